@@ -1,0 +1,1 @@
+//! The motes command: render, simulate, check and convert particle effects.

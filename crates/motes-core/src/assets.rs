@@ -1,0 +1,19 @@
+use std::io;
+
+/// The host's files: a folder, a pack file, or memory.
+///
+/// A name uses `/` between its parts. Names inside an effect are joined to the folder of the file
+/// that holds them before they get here, so `smoke.png` in `fx/fire.motes` is `fx/smoke.png`.
+pub trait Assets {
+    /// The bytes of the file `name`.
+    fn read(&self, name: &str) -> io::Result<Vec<u8>>;
+
+    /// The width and height of the texture `name` in texels, if the host knows them.
+    ///
+    /// The engine never reads a texture. It asks so that bounds can follow a sprite's aspect, and
+    /// takes the texture as square given `None`. An error is reported at the name in the effect.
+    fn texture_size(&self, name: &str) -> io::Result<Option<[u32; 2]>> {
+        let _ = name;
+        Ok(None)
+    }
+}

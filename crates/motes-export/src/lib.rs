@@ -1,0 +1,1 @@
+//! Frames from Motes as picture and video files (internal).

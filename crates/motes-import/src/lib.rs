@@ -1,0 +1,1 @@
+//! Other engines' particle files as Motes effects (internal).

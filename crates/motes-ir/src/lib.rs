@@ -1,0 +1,1 @@
+//! The typed program of a Motes effect, and its evaluator (internal).

@@ -1,0 +1,1 @@
+//! SIMD lanes chosen at run time, for Motes (internal).

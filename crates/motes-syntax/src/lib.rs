@@ -1,0 +1,1 @@
+//! The parser and messages of the Motes effect language (internal).

@@ -1,0 +1,1 @@
+//! A particle-effects engine for games, tools and the web.
