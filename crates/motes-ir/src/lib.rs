@@ -1,1 +1,39 @@
-//! The typed program of a Motes effect, and its evaluator (internal).
+//! The typed program of a Motes effect, and the evaluator that defines it. Internal to Motes.
+//!
+//! - A [`Graph`] is pure SSA over scalars. No [`Op`] traps, so a branch is a
+//!   [`Select`](Op::Select), and only loops need structure.
+//! - A [`Builder`] folds constants and shares common subexpressions as it makes a graph.
+//!   [`Builder::import`] copies the live part of one graph into another with some nodes replaced:
+//!   that is inlining, dead-code removal and, with [`Rate`], hoisting.
+//! - [`math`] writes each transcendental function once, over those operations.
+//! - A [`Program`] holds an effect's [`Kernel`]s and the plan of a step.
+//! - [`schedule`] recovers branches from a kernel, so that a back end can skip untaken sides.
+//! - A back end implements [`Pool`]. [`ReferencePool`] does so with the [`Evaluator`], as plainly
+//!   as it can, and every other is held to it.
+
+mod builder;
+mod eval;
+mod expr;
+mod fold;
+mod graph;
+mod import;
+mod kernel;
+pub mod math;
+mod op;
+mod pool;
+mod program;
+mod reference;
+mod rows;
+pub mod schedule;
+pub mod time;
+
+pub use builder::Builder;
+pub use eval::Evaluator;
+pub use expr::{Expr, IntoExpr};
+pub use graph::{Carried, Graph, Input, Loop, LoopId, Node, Rate, Value};
+pub use kernel::{Emit, Kernel, Store};
+pub use op::{FALSE, Op, TRUE, Type, hash};
+pub use pool::{Budget, Context, Pool, Tally};
+pub use program::*;
+pub use reference::ReferencePool;
+pub use rows::{Header, Look, Pose, Rows, Viewpoint};

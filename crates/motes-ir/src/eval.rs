@@ -1,0 +1,84 @@
+//! The scalar evaluator: what a graph means.
+
+use crate::{FALSE, Graph, Input, LoopId, Node, Value};
+
+/// Computes every node of a graph, in order, for one particle.
+#[derive(Clone, Debug, Default)]
+pub struct Evaluator {
+    words: Vec<u32>,
+    next: Vec<u32>,
+}
+
+impl Evaluator {
+    /// Evaluates `graph`. `data` is what [`Node::Fetch`] reads.
+    pub fn run(&mut self, graph: &Graph, data: &[u32], input: impl Fn(Input) -> u32) {
+        self.words.resize(graph.size(), 0);
+        let mut run = Run {
+            evaluator: self,
+            graph,
+            data,
+            input: &input,
+        };
+        for value in graph.values().filter(|&value| graph.scope(value).is_none()) {
+            run.compute(value);
+        }
+    }
+
+    /// The bits of `value` in the last run.
+    pub fn word(&self, value: Value) -> u32 {
+        self.words[value.index()]
+    }
+
+    /// Whether `condition` is given, and was true in the last run.
+    pub fn holds(&self, condition: impl Into<Option<Value>>) -> bool {
+        condition
+            .into()
+            .is_some_and(|value| self.word(value) != FALSE)
+    }
+}
+
+struct Run<'a, F> {
+    evaluator: &'a mut Evaluator,
+    graph: &'a Graph,
+    data: &'a [u32],
+    input: &'a F,
+}
+
+impl<F: Fn(Input) -> u32> Run<'_, F> {
+    fn compute(&mut self, value: Value) {
+        let word = |value| self.evaluator.word(value);
+        self.evaluator.words[value.index()] = match self.graph.node(value) {
+            Node::Const(_, bits) => bits,
+            Node::Input(_, input) => (self.input)(input),
+            Node::Op(op, operands) => op.apply(operands.map(word)),
+            Node::Fetch(_, index) => self.data.get(word(index) as usize).copied().unwrap_or(0),
+            Node::Exit(id, variable) => word(self.graph.loop_of(id).carried[variable].current),
+            Node::Carried(..) => return,
+            Node::Loop(id) => return self.repeat(id),
+        };
+    }
+
+    fn repeat(&mut self, id: LoopId) {
+        let definition = self.graph.loop_of(id);
+        for carried in &definition.carried {
+            self.evaluator.words[carried.current.index()] = self.evaluator.word(carried.first);
+        }
+        while self.evaluator.holds(definition.carried[0].current) {
+            definition
+                .body
+                .iter()
+                .for_each(|&value| self.compute(value));
+            let Evaluator { words, next } = &mut *self.evaluator;
+            next.clear();
+            next.extend(
+                definition
+                    .carried
+                    .iter()
+                    .map(|carried| words[carried.next.index()]),
+            );
+            for (carried, &word) in definition.carried.iter().zip(&*next) {
+                words[carried.current.index()] = word;
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A graph, and what is done with its results.
+
+use crate::{Graph, Value};
+
+/// A graph that runs once for each particle, or each instance. All reads come before all writes.
+#[derive(Clone, Debug, Default)]
+pub struct Kernel {
+    /// The computation. All of it is live.
+    pub graph: Graph,
+    /// What it writes, with no word written twice.
+    pub stores: Vec<Store>,
+    /// Whether the particle dies; in a drawing, whether it is hidden.
+    pub removes: Option<Value>,
+    /// The records that it hands to generators.
+    pub emits: Vec<Emit>,
+    /// Whether a loop was cut short.
+    pub overrun: Option<Value>,
+}
+
+/// A result of a [`Kernel`].
+#[derive(Clone, Copy, Debug)]
+pub struct Store {
+    /// Where it goes: a column in an update or a birth, a word of the row in an instance's kernel,
+    /// and otherwise a word of the output, which the stores fill in order.
+    pub word: usize,
+    /// What goes there.
+    pub value: Value,
+}
+
+/// A record that a [`Kernel`] may add to the queue of a generator, in the particle's instance.
+#[derive(Clone, Debug)]
+pub struct Emit {
+    /// The generator's index in the program.
+    pub generator: usize,
+    /// Whether it is added.
+    pub when: Value,
+    /// Its words. The first is how many particles it asks for, at least 1.
+    pub record: Vec<Value>,
+}
+
+impl Kernel {
+    /// Whether running it has no result.
+    pub fn is_empty(&self) -> bool {
+        self.graph.size() == 0
+    }
+}

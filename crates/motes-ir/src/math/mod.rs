@@ -1,0 +1,1 @@
+//! Functions written once over the primitive operations, so that every CPU gives the same bits.

@@ -1,0 +1,110 @@
+//! What a back end does.
+
+use std::ops::Range;
+
+use motes_core::{BatchData, Jobs};
+
+use crate::{KernelId, Pass, Rows};
+
+/// The particles of all the instances of one effect, and the means to run its kernels on them.
+///
+/// An instance is known by its slot: a small index that the driver picks, and uses again. No call
+/// that a step makes gives a count back, so a pool may live on another device.
+pub trait Pool: Send + Sync {
+    /// Makes `slot` a new instance, with no particles, records or counts.
+    fn reset(&mut self, slot: usize);
+
+    /// Removes an instance's particles and waiting records, and raises no event.
+    fn clear(&mut self, slot: usize);
+
+    /// Makes `to` an exact copy of `from`.
+    fn copy(&mut self, from: usize, to: usize);
+
+    /// Adds `offset` to each [`Place`](crate::Place) of an instance's particles and records.
+    fn shift(&mut self, slot: usize, offset: [f32; 3]);
+
+    /// Runs a kernel once for each of these instances, from its row and into it.
+    fn run_rows(&mut self, kernel: KernelId, rows: &mut Rows, context: &Context);
+
+    /// Adds whole records to the queue of a generator, and counts `refused` births as dropped.
+    fn fire(&mut self, generator: usize, slot: usize, records: &[u32], refused: u64);
+
+    /// Runs one pass of a step. Births go to instances in the order of [`Context::slots`].
+    fn run_pass(&mut self, pass: Pass, rows: &Rows, context: &Context);
+
+    /// Fills the sprites of a drawing with one of its kernels.
+    fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context);
+
+    /// What the last [`draw`](Self::draw) of a drawing made, for a range of its slots.
+    fn drawn(&self, drawing: usize, instances: Range<usize>) -> BatchData<'_>;
+
+    /// A kernel's outputs for each particle of an emitter that it does not remove, by id, in the
+    /// context's one instance. `row` stands for that instance's row.
+    fn read(&self, emitter: usize, kernel: KernelId, row: &[u32], context: &Context) -> Vec<u32>;
+
+    /// An instance's counts for one emitter.
+    fn tally(&self, slot: usize, emitter: usize) -> Tally;
+
+    /// How many times a loop was cut short for an instance or one of its particles.
+    fn overruns(&self, slot: usize) -> u64;
+
+    /// Whether an instance has no particles and no waiting records.
+    fn is_idle(&self, slot: usize) -> bool;
+
+    /// The particles of all instances.
+    fn alive(&self) -> usize;
+}
+
+/// What a run of a kernel applies to.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// The instances, each once.
+    pub slots: &'a [usize],
+    /// What [`Node::Fetch`](crate::Node::Fetch) reads: see [`CAMERA_PLANES`](crate::CAMERA_PLANES).
+    pub data: &'a [u32],
+    /// The limits on the work.
+    pub budget: Budget,
+    /// The threads.
+    pub jobs: &'a dyn Jobs,
+}
+
+/// Limits on a pool's work.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// The most particles in the pool.
+    pub pool_particles: usize,
+    /// The most particles in one instance.
+    pub instance_particles: usize,
+    /// The most loop turns for one particle in one block.
+    pub particle_turns: u32,
+    /// The most loop turns for all of an instance's particles in one block.
+    pub block_turns: u64,
+}
+
+impl Budget {
+    /// [`Input::TurnLimit`](crate::Input::TurnLimit) for each of `count` particles.
+    pub fn turn_limit(&self, count: usize) -> u32 {
+        let share = self.block_turns / count.max(1) as u64;
+        share.min(self.particle_turns.into()).min(i32::MAX as u64) as u32
+    }
+
+    /// How many more particles fit, given those alive in the emitter, its instance and the pool.
+    pub fn room(&self, capacity: u32, [emitter, instance, pool]: [usize; 3]) -> usize {
+        let in_emitter = (capacity as usize).saturating_sub(emitter);
+        let in_instance = self.instance_particles.saturating_sub(instance);
+        in_emitter
+            .min(in_instance)
+            .min(self.pool_particles.saturating_sub(pool))
+    }
+}
+
+/// The counts of one emitter in one instance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Particles alive now.
+    pub alive: usize,
+    /// Births so far. Its low 32 bits are the next id.
+    pub born: u64,
+    /// Births that found no room.
+    pub dropped: u64,
+}

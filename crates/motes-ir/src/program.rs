@@ -1,0 +1,307 @@
+//! A compiled effect.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use motes_core::{BlendSpace, Style};
+
+use crate::{Kernel, Type};
+
+/// All that a driver and a back end need to run an effect. A "word" indexes an instance's row.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// The `effect` item.
+    pub settings: Settings,
+    /// The `view` item.
+    pub preview: Preview,
+    /// The parameters, in file order.
+    pub params: Vec<Param>,
+    /// The row of a new instance: a blank header, then the parameters' defaults, then zeros.
+    pub first_row: Vec<u32>,
+    /// Every kernel.
+    pub kernels: Vec<Kernel>,
+    /// For each instance as a step begins: its `update` block.
+    pub advance: KernelId,
+    /// For each instance after that: generators' settings, and what was hoisted out of the passes.
+    pub prepare_step: KernelId,
+    /// For each instance before it is drawn: what was hoisted out of the drawings.
+    pub prepare_draw: KernelId,
+    /// The passes of a step, in order.
+    pub plan: Vec<Pass>,
+    /// The emitters, in file order.
+    pub emitters: Vec<Emitter>,
+    /// The generators of all emitters, in file order.
+    pub generators: Vec<Generator>,
+    /// The `draw` blocks of all emitters, in file order.
+    pub drawings: Vec<Drawing>,
+    /// The names of the files that the effect refers to.
+    pub assets: Vec<Arc<str>>,
+}
+
+/// One of a program's kernels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KernelId(pub usize);
+
+impl Index<KernelId> for Program {
+    type Output = Kernel;
+
+    fn index(&self, id: KernelId) -> &Kernel {
+        &self.kernels[id.0]
+    }
+}
+
+/// One pass over an emitter's particles, in all the instances that are stepping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// Runs the update kernel of the emitter at this index, and removes the dead.
+    Update(usize),
+    /// Serves the records that wait for the generator at this index.
+    Spawn(usize),
+}
+
+/// The settings of an effect as a whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Seconds simulated before the first step.
+    pub prewarm: f32,
+    /// The longest step in seconds.
+    pub max_step: f32,
+    /// Whether +y points down the screen.
+    pub y_down: bool,
+    /// The space that its colours are in.
+    pub blend_space: BlendSpace,
+}
+
+/// How an effect asks to be previewed: its `view` item. What it leaves out is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Preview {
+    /// Where the camera is.
+    pub eye: Option<[f32; 3]>,
+    /// What it looks at.
+    pub target: Option<[f32; 3]>,
+    /// The vertical field of view, in radians.
+    pub fov: Option<f32>,
+    /// The height of an orthographic view, in units.
+    pub ortho: Option<f32>,
+    /// The colour behind the effect, in the effect's blend space, with straight alpha.
+    pub background: Option<[f32; 4]>,
+    /// The strength of the glow around bright light; 0 is none.
+    pub bloom: Option<f32>,
+    /// How long the preview runs.
+    pub seconds: Option<f32>,
+}
+
+/// The type of a value in the effect language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ValueType {
+    /// `float`
+    Float,
+    /// `int`
+    Int,
+    /// `bool`
+    Bool,
+    /// `vec2`
+    Vec2,
+    /// `vec3`
+    Vec3,
+    /// `vec4`, which also holds colours and quaternions.
+    Vec4,
+}
+
+impl ValueType {
+    /// How many components it has: 1 to 4.
+    pub fn components(self) -> usize {
+        match self {
+            Self::Float | Self::Int | Self::Bool => 1,
+            Self::Vec2 => 2,
+            Self::Vec3 => 3,
+            Self::Vec4 => 4,
+        }
+    }
+}
+
+impl From<ValueType> for Type {
+    /// The type of a component.
+    fn from(ty: ValueType) -> Self {
+        match ty {
+            ValueType::Int => Self::Int,
+            ValueType::Bool => Self::Bool,
+            _ => Self::Float,
+        }
+    }
+}
+
+impl std::fmt::Display for ValueType {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Float => "float",
+            Self::Int => "int",
+            Self::Bool => "bool",
+            Self::Vec2 => "vec2",
+            Self::Vec3 => "vec3",
+            Self::Vec4 => "vec4",
+        })
+    }
+}
+
+/// A value that the host sets for each instance.
+#[derive(Clone, Debug)]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its `///` comment.
+    pub doc: String,
+    /// Its type.
+    pub ty: ValueType,
+    /// The word of its first component.
+    pub word: usize,
+    /// The ends of a slider for it.
+    pub range: Option<[f32; 2]>,
+}
+
+/// A pool of particles.
+#[derive(Clone, Debug)]
+pub struct Emitter {
+    /// Its name.
+    pub name: String,
+    /// How many words a particle stores.
+    pub columns: usize,
+    /// The columns that hold a place in the world.
+    pub places: Vec<Place>,
+    /// Ages, updates and kills a particle.
+    pub update: KernelId,
+    /// The word of its `capacity`, an int.
+    pub capacity: usize,
+    /// The word of its `delay`, in seconds.
+    pub delay: usize,
+    /// The word of its `duration`, in seconds.
+    pub duration: usize,
+    /// The word of its `loop` flag.
+    pub looping: usize,
+    /// Whether its particles move with the instance.
+    pub local: bool,
+    /// The attributes that have a name.
+    pub attributes: Vec<Attribute>,
+}
+
+/// A float that moves when the world's origin does.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    /// Which column of a particle, or word of a record.
+    pub word: usize,
+    /// 0, 1 or 2, for x, y or z.
+    pub axis: usize,
+}
+
+/// A named value of each particle.
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: ValueType,
+    /// How to read it, if the host asked to.
+    pub probes: Option<Probes>,
+}
+
+/// Kernels that output an attribute's components.
+#[derive(Clone, Copy, Debug)]
+pub struct Probes {
+    /// As it is simulated.
+    pub stored: KernelId,
+    /// As the emitter's first `draw` block leaves it, with positions in world space.
+    pub drawn: KernelId,
+}
+
+/// A `spawn` block. It serves a queue of records, each of which asks for a number of births.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    /// The index of its emitter.
+    pub emitter: usize,
+    /// When the driver makes it a [`Firing`]. With `None`, kernels emit its records.
+    pub timing: Option<Timing>,
+    /// The length of a record.
+    pub record_words: usize,
+    /// The words of a record that hold a place in the world.
+    pub places: Vec<Place>,
+    /// Gives a particle its first values and runs the rest of its step. It stores every column.
+    pub birth: KernelId,
+}
+
+/// When a timed generator fires.
+#[derive(Clone, Copy, Debug)]
+pub enum Timing {
+    /// The word of its births a second.
+    Rate(usize),
+    /// The word of its births for each unit that the origin travels.
+    Distance(usize),
+    /// The word of its births at the end of each step, an int.
+    EachStep(usize),
+    /// A kernel that takes the firing's ordinal as field 0, and outputs its count (an int), then
+    /// `at`, `every` and `times` (floats).
+    Burst(KernelId),
+}
+
+/// The record of a timed generator: births that share a moment.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Firing {
+    /// How many.
+    pub count: u32,
+    /// Their moment, on [`Header::clock`](crate::Header::clock).
+    pub moment: u32,
+    /// The same in seconds since the last start.
+    pub time: f32,
+    /// How much of the origin's path through the step is still ahead, from 1 down to 0.
+    pub ahead: f32,
+    /// The `nth` of the first.
+    pub first: u32,
+    /// Their `total`.
+    pub total: u32,
+}
+
+/// A `draw` block.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    /// The index of its emitter.
+    pub emitter: usize,
+    /// Its settings, in the effect's own axes and units.
+    pub style: Style,
+    /// A frame's height over its width, as far as the compiler could know.
+    pub aspect: f32,
+    /// Its layer, if that is not the instance's.
+    pub layer: Option<i32>,
+    /// The order of an instance's sprites.
+    pub sort: Sort,
+    /// Whether it has a [`SpriteShape`](motes_core::SpriteShape) for each sprite.
+    pub shaped: bool,
+    /// Outputs a [`Sprite`](motes_core::Sprite), then its shape if it has one, then with
+    /// [`Sort::Depth`] a key.
+    pub kernel: KernelId,
+    /// The same for instances whose look is [`Look::PLAIN`](crate::Look::PLAIN).
+    pub plain_kernel: KernelId,
+}
+
+/// The order in which an instance's sprites are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    /// By rising id.
+    OldestBehind,
+    /// By falling id.
+    NewestBehind,
+    /// By a rising unsigned key, then by id.
+    Depth,
+}
+
+/// The words of a [`Sprite`](motes_core::Sprite).
+pub const SPRITE_WORDS: usize = size_of::<motes_core::Sprite>() / 4;
+/// The words of a [`SpriteShape`](motes_core::SpriteShape).
+pub const SHAPE_WORDS: usize = size_of::<motes_core::SpriteShape>() / 4;
+
+/// How many planes bound what a camera sees.
+///
+/// The read-only data is a count of cameras, then for each these planes: an inward unit normal and
+/// an offset, whose sum with the normal's dot product with a point is the point's distance inside.
+pub const CAMERA_PLANES: usize = 6;
