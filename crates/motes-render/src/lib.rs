@@ -1,1 +1,47 @@
-//! The software renderer of Motes.
+//! The software renderer of Motes: batches of particles in, pixels out, with no GPU or display.
+//!
+//! ```
+//! use motes_core::Batch;
+//! use motes_render::{Error, Framing, Renderer, Settings};
+//!
+//! fn preview(batches: &[Batch]) -> Result<Vec<u8>, Error> {
+//!     let settings = Settings::new(640, 360);
+//!     let mut framing = Framing::new();
+//!     framing.add(batches.iter().copied());
+//!     let camera = framing.camera(settings.size);
+//!
+//!     let mut renderer = Renderer::new();
+//!     let frame = renderer.render(batches.iter().copied(), &camera, &settings)?;
+//!     Ok(frame.to_rgba8())
+//! }
+//! # assert_eq!(preview(&[]).unwrap().len(), 640 * 360 * 4);
+//! ```
+//!
+//! The pixels are the same for any number of threads and any level of SIMD.
+
+#![forbid(unsafe_code)]
+
+mod bloom;
+mod builtin;
+mod canvas;
+mod error;
+mod frame;
+mod framing;
+mod image;
+mod outline;
+mod raster;
+mod renderer;
+mod settings;
+mod splat;
+mod srgb;
+mod texture;
+mod view;
+mod wide;
+mod workers;
+
+pub use error::Error;
+pub use frame::Frame;
+pub use framing::Framing;
+pub use image::Image;
+pub use renderer::Renderer;
+pub use settings::Settings;

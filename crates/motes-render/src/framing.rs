@@ -1,0 +1,220 @@
+//! Finding a camera that shows an effect.
+
+use glam::{Vec2, Vec3};
+use motes_core::{Batch, BatchData, Blend, Camera, Sprite, SpriteShape, Style};
+
+/// The most sprites remembered. Past this, an even sample of them is.
+const MAX_SAMPLES: usize = 1 << 15;
+/// Sprites that change the picture by less than this are not framed.
+const FAINTEST: f32 = 0.01;
+/// Sprites that are larger, or farther from the origin, are not framed.
+const FARTHEST: f32 = 1e12;
+/// The share of the effect, at each end of each axis, that may be strays.
+const STRAYS: f32 = 0.01;
+/// How far beyond the rest, as a share of its extent, a sprite is still no stray.
+const LEEWAY: f32 = 0.15;
+/// A large sprite counts for at most this many typical ones.
+const GREATEST_WEIGHT: f32 = 30.0;
+/// The view over the effect's extent.
+const MARGIN: f32 = 1.1;
+/// A y-down effect at least this many units across is taken to be measured in pixels.
+const LEAST_PIXEL_EXTENT: f32 = 16.0;
+const FOV_DEGREES: f32 = 35.0;
+
+/// Watches the batches of a trial run, and then gives a camera that shows them all.
+#[derive(Clone, Debug, Default)]
+pub struct Framing {
+    samples: Vec<Sample>,
+    /// Only sprites of at least this rank are remembered.
+    least_rank: u32,
+    seen: u64,
+    y_down: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sample {
+    position: Vec3,
+    radius: f32,
+    visibility: f32,
+    /// Each rank is half as common as the one below.
+    rank: u32,
+}
+
+impl Framing {
+    /// One that has seen nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes note of one frame's batches, drawn with any camera.
+    pub fn add<'a>(&mut self, batches: impl IntoIterator<Item = Batch<'a>>) {
+        for batch in batches {
+            self.y_down |= batch.style.y_down;
+            if let BatchData::Sprites(sprites) = batch.data {
+                for (index, sprite) in sprites.instances.iter().enumerate() {
+                    self.add_sprite(sprite, sprites.shape(index), batch.style);
+                }
+            }
+        }
+    }
+
+    fn add_sprite(&mut self, sprite: &Sprite, shape: &SpriteShape, style: &Style) {
+        // Multiples of the golden ratio fall in step with no pattern in the effect.
+        self.seen += 1;
+        let rank = self
+            .seen
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .leading_zeros();
+        if rank < self.least_rank {
+            return;
+        }
+        let [red, green, blue, alpha] = sprite.rgba();
+        let light = red.max(green).max(blue);
+        let visibility = match style.blend {
+            Blend::Add => light * alpha,
+            Blend::Premultiplied => light.max(alpha),
+            Blend::Opaque => alpha.round(),
+            _ => light.max(1.0) * alpha,
+        };
+        let pivot = Vec2::from(style.pivot);
+        let sides = Vec2::from(shape.stretch) * Vec2::new(1.0, style.aspect([1, 1])) * sprite.size;
+        let reach = sides.abs() * pivot.max(1.0 - pivot);
+        let (position, radius) = (Vec3::from(sprite.position), reach.max_element());
+        let sane = position.abs().element_sum() + reach.element_sum() < FARTHEST;
+        if sane && visibility >= FAINTEST && reach.min_element() > 0.0 {
+            self.samples.push(Sample {
+                position,
+                radius,
+                visibility: visibility.min(1.0),
+                rank,
+            });
+        }
+        if self.samples.len() > MAX_SAMPLES {
+            self.least_rank += 1;
+            self.samples.retain(|sample| sample.rank >= self.least_rank);
+        }
+    }
+
+    /// A camera for a frame of `size` pixels, which leaves out strays and invisible sprites.
+    ///
+    /// An effect with y down, or all at one z, is seen face-on and orthographically. With y down,
+    /// a unit is a pixel, unless the effect would not fit or is under 16 units across. Any other
+    /// effect is seen in perspective, from a little above and to the right.
+    pub fn camera(&self, size: [u32; 2]) -> Camera {
+        let size = Vec2::from(size.map(|side| side.max(1) as f32));
+        let samples = self.without_strays();
+        let [least, greatest] = bounds(&samples, 1.0);
+        let (center, extent) = ((least + greatest) / 2.0, greatest - least);
+        let [least, greatest] = bounds(&samples, 0.0);
+        let spread = greatest - least;
+        if !self.y_down && spread.z > 1e-3 * spread.max_element() {
+            return three_quarter(&samples, center, extent, size.x / size.y);
+        }
+
+        let mut target = center;
+        let mut height = MARGIN * extent.y.max(extent.x * size.y / size.x);
+        if self.y_down
+            && height <= size.y * MARGIN
+            && extent.truncate().max_element() >= LEAST_PIXEL_EXTENT
+        {
+            // Whole units fall on the edges of pixels.
+            target = ((center.truncate() - size / 2.0).round() + size / 2.0).extend(center.z);
+            height = size.y;
+        }
+        let (forward, up) = if self.y_down {
+            (Vec3::Z, Vec3::NEG_Y)
+        } else {
+            (Vec3::NEG_Z, Vec3::Y)
+        };
+        let mut camera = Camera::orthographic(
+            [0.0; 3],
+            forward.into(),
+            height.max(f32::EPSILON),
+            size.x / size.y,
+        );
+        camera.position = (target - forward * extent.max_element()).into();
+        camera.with_up(up.into())
+    }
+
+    /// Never empty: a ball at the origin stands in for an effect that showed nothing.
+    fn without_strays(&self) -> Vec<Sample> {
+        let mut samples = self.samples.clone();
+        if samples.is_empty() {
+            return vec![Sample {
+                position: Vec3::ZERO,
+                radius: 1.0,
+                visibility: 1.0,
+                rank: 0,
+            }];
+        }
+        samples.sort_by(|a, b| a.radius.total_cmp(&b.radius));
+        let heaviest = samples[samples.len() / 2].radius * GREATEST_WEIGHT;
+        let weight =
+            |sample: &Sample| f64::from(sample.visibility) * f64::from(sample.radius.min(heaviest));
+        let stray_weight = samples.iter().map(weight).sum::<f64>() * f64::from(STRAYS);
+        // How far the bulk of the effect reaches in a direction.
+        let mut bulk = |direction: Vec3| {
+            let reach = |sample: &Sample| sample.position.dot(direction) + sample.radius;
+            samples.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
+            let mut passed = 0.0;
+            let outermost = samples.iter().find(|sample| {
+                passed += weight(sample);
+                passed >= stray_weight
+            });
+            outermost.map_or(0.0, reach)
+        };
+        let greatest = Vec3::from(Vec3::AXES.map(&mut bulk));
+        let least = -Vec3::from(Vec3::AXES.map(|axis| bulk(-axis)));
+        let leeway = LEEWAY * (greatest - least).max_element();
+        samples.retain(|sample| {
+            let beyond = (least - (sample.position - sample.radius))
+                .max(sample.position + sample.radius - greatest);
+            beyond.max_element() <= leeway
+        });
+        samples
+    }
+}
+
+/// The box around the samples, each taken to have this share of its radius.
+fn bounds(samples: &[Sample], share: f32) -> [Vec3; 2] {
+    samples.iter().fold(
+        [Vec3::INFINITY, Vec3::NEG_INFINITY],
+        |[least, greatest], sample| {
+            let radius = sample.radius * share;
+            [
+                least.min(sample.position - radius),
+                greatest.max(sample.position + radius),
+            ]
+        },
+    )
+}
+
+/// The nearest perspective camera that sees all the samples.
+fn three_quarter(samples: &[Sample], center: Vec3, extent: Vec3, aspect: f32) -> Camera {
+    // What lies along the ground is seen from higher up.
+    let tallness = (extent.y / extent.x.max(extent.z)).min(1.0);
+    let (elevation, azimuth) = (
+        (30.0 - 18.0 * tallness.sqrt()).to_radians(),
+        25f32.to_radians(),
+    );
+    let back = Vec3::new(azimuth.sin(), elevation.tan(), azimuth.cos());
+    let mut camera = Camera::perspective(back.into(), [0.0; 3], FOV_DEGREES.to_radians(), aspect);
+    let [right, up, forward] = [camera.right, camera.up, camera.forward].map(Vec3::from);
+    let slope = Vec2::new(aspect, 1.0) * camera.half_height(1.0) / MARGIN;
+
+    // Slide each side of the view inwards until it touches a sample.
+    let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    for sample in samples {
+        let offset = sample.position - center;
+        let seen = Vec2::new(offset.dot(right), offset.dot(up));
+        let slack = slope * offset.dot(forward) - sample.radius;
+        (low, high) = (low.min(seen + slack), high.max(seen - slack));
+    }
+    let (middle, distance) = (
+        (low + high) / 2.0,
+        ((high - low) / (2.0 * slope)).max_element(),
+    );
+    camera.position = (center + right * middle.x + up * middle.y - forward * distance).into();
+    camera.near = camera.near.min(distance / 100.0);
+    camera
+}

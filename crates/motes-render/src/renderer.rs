@@ -1,0 +1,169 @@
+use std::fmt;
+use std::sync::Arc;
+
+use motes_core::{Batch, BatchData, Camera, Jobs};
+use motes_simd::{MAX_WIDTH, Simd};
+
+use crate::bloom::Bloom;
+use crate::canvas::Canvas;
+use crate::raster::Rasterize;
+use crate::splat::{Chunk, Draw, Prepare, Scene};
+use crate::texture::Textures;
+use crate::view::View;
+use crate::workers::Workers;
+use crate::{Error, Frame, Image, Settings};
+
+/// Sprites are prepared and drawn this many chunks at a time, so that memory does not grow with
+/// their number.
+const CHUNKS_PER_ROUND: usize = 32;
+
+/// Draws batches into frames. Keep one for a whole animation: it reuses its buffers and mip-maps.
+pub struct Renderer {
+    textures: Textures,
+    chunks: Vec<Chunk>,
+    depth: Vec<f32>,
+    bloom: Bloom,
+    frame: Frame,
+}
+
+impl Renderer {
+    /// A renderer that has the built-in textures, and works on the calling thread.
+    pub fn new() -> Self {
+        Self {
+            textures: Textures::default(),
+            chunks: (0..CHUNKS_PER_ROUND).map(|_| Chunk::default()).collect(),
+            depth: Vec::new(),
+            bloom: Bloom::default(),
+            frame: Frame {
+                canvas: Canvas::default(),
+                workers: Workers::default(),
+            },
+        }
+    }
+
+    /// Gives the texels of the [`Texture::Asset`](motes_core::Texture::Asset) called `name`, in
+    /// place of any given before.
+    pub fn add_texture(&mut self, name: &str, image: &Image) {
+        self.textures.add(name.into(), image);
+    }
+
+    /// Spreads the work over threads. The pixels do not depend on how many there are.
+    pub fn set_jobs(&mut self, jobs: Arc<dyn Jobs>) {
+        self.frame.workers.jobs = jobs;
+    }
+
+    /// Picks the level of SIMD. The pixels do not depend on it.
+    #[doc(hidden)]
+    pub fn set_simd(&mut self, simd: Simd) {
+        self.frame.workers.simd = simd;
+    }
+
+    /// Draws `batches` in order, as `camera` sees them. The camera's view fills the frame, so give
+    /// it the frame's aspect. Sprites whose geometry is not finite are left out.
+    ///
+    /// # Errors
+    /// If a batch uses a texture that was not added, or the camera, the settings or a style is
+    /// invalid.
+    pub fn render<'a>(
+        &mut self,
+        batches: impl IntoIterator<Item = Batch<'a>>,
+        camera: &Camera,
+        settings: &Settings,
+    ) -> Result<&Frame, Error> {
+        self.draw(&mut batches.into_iter(), camera, settings, None)
+    }
+
+    /// As [`render`](Self::render), in a scene that hides the particles behind it, and into which
+    /// [`soft`](motes_core::Style::soft) ones fade.
+    ///
+    /// `depth` has the scene's [`Camera::depth`] at each pixel, with the top row first, and
+    /// infinity where there is nothing.
+    ///
+    /// # Errors
+    /// As for `render`, and if `depth` has the wrong length.
+    pub fn render_with_depth<'a>(
+        &mut self,
+        batches: impl IntoIterator<Item = Batch<'a>>,
+        camera: &Camera,
+        settings: &Settings,
+        depth: &[f32],
+    ) -> Result<&Frame, Error> {
+        self.draw(&mut batches.into_iter(), camera, settings, Some(depth))
+    }
+
+    fn draw<'a>(
+        &mut self,
+        batches: &mut dyn Iterator<Item = Batch<'a>>,
+        camera: &Camera,
+        settings: &Settings,
+        depth: Option<&[f32]>,
+    ) -> Result<&Frame, Error> {
+        settings.check()?;
+        let view = View::new(camera, settings.size)?;
+        if let Some(depth) = depth {
+            let (expected, found) = ((settings.size[0] * settings.size[1]) as usize, depth.len());
+            if found != expected {
+                return Err(Error::DepthSize { expected, found });
+            }
+            self.depth.clear();
+            self.depth.extend(depth.iter().chain(&[0.0; MAX_WIDTH]));
+        }
+        let Frame { canvas, workers } = &mut self.frame;
+        canvas.reset(settings, workers);
+        let format = canvas.format;
+
+        self.textures.trim();
+        let (mut draws, mut total) = (Vec::new(), 0);
+        for Batch { style, data, .. } in batches {
+            if let BatchData::Sprites(sprites) = data {
+                let sheet = self.textures.sheet(style, format.srgb)?;
+                draws.push(Draw {
+                    style,
+                    sprites,
+                    sheet,
+                    first: total,
+                });
+                total += sprites.instances.len();
+            }
+        }
+
+        let scene = &Scene {
+            draws: &draws,
+            view,
+            format,
+            depth: depth.map(|_| self.depth.as_slice()),
+        };
+        for first in (0..total).step_by(CHUNKS_PER_ROUND * Chunk::SPRITES) {
+            let starts = (first..total).step_by(Chunk::SPRITES);
+            let chunks = &mut self.chunks[..starts.len().min(CHUNKS_PER_ROUND)];
+            workers.run(chunks.iter_mut().zip(starts).map(|(chunk, start)| Prepare {
+                scene,
+                sprites: start..start + Chunk::SPRITES,
+                chunk,
+            }));
+            let (chunks, tiles) = (&*chunks, canvas.tiles_mut().enumerate());
+            workers.run(tiles.map(|(index, tile)| Rasterize {
+                scene,
+                chunks,
+                index,
+                tile,
+            }));
+        }
+        if settings.bloom > 0.0 && !format.srgb && total > 0 {
+            self.bloom.apply(canvas, settings.bloom, workers);
+        }
+        Ok(&self.frame)
+    }
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
+    }
+}

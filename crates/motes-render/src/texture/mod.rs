@@ -1,0 +1,66 @@
+//! Textures, and the filtered copies of them that are made as sprites need them.
+
+mod level;
+mod planes;
+mod sampler;
+mod sheet;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use motes_core::{Style, Texture};
+
+use crate::{Error, Image};
+pub(crate) use level::Detail;
+pub(crate) use sampler::{Lookup, Sampler};
+use sheet::Layout;
+pub(crate) use sheet::Sheet;
+
+/// Past this many bytes, filtered copies that the last frame did not use are dropped.
+const CACHE_BYTES: usize = 256 << 20;
+
+#[derive(Default)]
+pub(crate) struct Textures {
+    images: HashMap<Texture, Image>,
+    sheets: HashMap<(Texture, Layout), Arc<Sheet>>,
+}
+
+impl Textures {
+    pub fn add(&mut self, name: Arc<str>, image: &Image) {
+        let texture = Texture::Asset(name);
+        self.sheets.retain(|(source, _), _| *source != texture);
+        self.images.insert(texture, image.clone());
+    }
+
+    /// The frames that `style` draws with, in sRGB values or in linear light.
+    pub fn sheet(&mut self, style: &Style, srgb: bool) -> Result<Arc<Sheet>, Error> {
+        let texture = &style.texture;
+        if let Texture::Builtin(builtin) = *texture {
+            let entry = self.images.entry(texture.clone());
+            entry.or_insert_with(|| Image::builtin(builtin));
+        }
+        let image = self.images.get(texture).ok_or_else(|| {
+            Error::MissingTexture(match texture {
+                Texture::Asset(name) => name.clone(),
+                other => format!("{other:?}").into(),
+            })
+        })?;
+        let layout = Layout::new(style, image, srgb)?;
+        let entry = self.sheets.entry((texture.clone(), layout));
+        Ok(entry
+            .or_insert_with(|| Arc::new(Sheet::new(image, layout)))
+            .clone())
+    }
+
+    /// Call between frames, to keep the cache within its budget.
+    pub fn trim(&mut self) {
+        let over_budget = self
+            .sheets
+            .values()
+            .map(|sheet| sheet.bytes())
+            .sum::<usize>()
+            > CACHE_BYTES;
+        self.sheets
+            .retain(|_, sheet| Arc::get_mut(sheet).is_none_or(|sheet| sheet.trim(over_budget)));
+    }
+}
