@@ -254,9 +254,6 @@ fn noise_has_its_stated_mean_and_size() {
     }
     let peak = samples.iter().map(|v| v[3].abs()).fold(0.0, f32::max);
     let squares: [f32; 3] = from_fn(|k| mean(&|v| v[k] * v[k]));
-        "peak {peak}, squares {squares:?} {}",
-        mean(&|v| v[3] * v[3])
-    );
     assert!((0.85..=1.05).contains(&peak), "{peak}");
     assert!(
         squares
