@@ -1,1 +1,86 @@
 //! A particle-effects engine for games, tools and the web.
+//!
+//! An [`Effect`] is compiled once from text. A [`World`] runs any number of [`Instance`]s of any
+//! number of effects, and hands their particles to a renderer as [`Batch`]es.
+//!
+//! ```
+//! use motes::{BatchData, Camera, Effect, World};
+//!
+//! let effect = Effect::parse(
+//!     "param wind = vec3(0)
+//!      emitter sparks {
+//!          spawn rate(120) { lifetime = 1 }
+//!          update { drag(2, wind: wind) }
+//!          draw sprite(blend: add) { size = 0.1 }
+//!      }",
+//! )?;
+//! let mut world = World::new();
+//! let torch = world.spawn(&effect, [0.0, 1.0, 0.0])?;
+//! world.get_mut(torch)?.set("wind", [2.0, 0.0, 0.0])?;
+//! world.update(0.5)?;
+//!
+//! let camera = Camera::perspective([0.0, 1.0, 5.0], [0.0, 1.0, 0.0], 1.0, 16.0 / 9.0);
+//! for batch in world.draw(&camera) {
+//!     if let BatchData::Sprites(sprites) = batch.data {
+//!         assert_eq!(sprites.instances.len(), 60);
+//!     }
+//! }
+//! # Ok::<(), motes::Error>(())
+//! ```
+//!
+//! # Features
+//! All are on by default. With none, the crate opens no file and starts no thread.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `threads` | `Threads`, which a world then uses unless it is given other [`Jobs`] |
+//! | `presets` | `Preset`, the built-in effects |
+//! | `import` | the `psi` module, and `.psi` files in [`Effect::load`] |
+//! | `files` | `Folder`, the [`Assets`] in a folder |
+
+mod diagnostic;
+mod driver;
+mod effect;
+mod error;
+#[cfg(feature = "files")]
+mod folder;
+mod instance;
+mod limits;
+#[cfg(feature = "presets")]
+mod presets;
+mod simd;
+#[cfg(feature = "threads")]
+mod threads;
+mod transform;
+mod units;
+mod value;
+mod view;
+mod world;
+mod world_builder;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use driver::Batches;
+pub use effect::{Attribute, Effect, EffectBuilder, Emitter, Event, Param};
+pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "files")]
+pub use folder::Folder;
+pub use instance::{Instance, State};
+pub use limits::{Counts, Limits};
+pub use motes_core::{
+    Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, Facing, Filter,
+    Jobs, OneThread, Projection, Quad, Sprite, SpriteShape, Sprites, Style, Texture, Wrap,
+};
+#[cfg(feature = "import")]
+pub use motes_import::psi;
+pub use motes_ir::{Preview, ValueType};
+#[cfg(feature = "presets")]
+pub use presets::Preset;
+pub use simd::Simd;
+#[cfg(feature = "threads")]
+pub use threads::Threads;
+pub use transform::Transform;
+pub use units::{Axes, Units};
+pub use value::Value;
+pub use view::View;
+pub use world::{Handle, World};
+pub use world_builder::WorldBuilder;

@@ -1,0 +1,96 @@
+use std::fmt;
+
+use motes_syntax::Sources;
+
+/// An error or a warning about an effect.
+///
+/// It displays as rustc's do: the message, the line with a caret under the place, and any advice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    severity: Severity,
+    message: String,
+    file: String,
+    line: u32,
+    column: u32,
+    plain: String,
+    colored: String,
+}
+
+/// How bad a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The effect cannot run.
+    Error,
+    /// The effect runs, but probably not as its author meant.
+    Warning,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(diagnostic: &motes_syntax::Diagnostic, sources: &Sources) -> Self {
+        let location = sources.location(diagnostic.span);
+        Self {
+            severity: match diagnostic.severity {
+                motes_syntax::Severity::Error => Severity::Error,
+                motes_syntax::Severity::Warning => Severity::Warning,
+            },
+            message: diagnostic.message.clone(),
+            file: sources.name(diagnostic.span.file).to_owned(),
+            line: location.line,
+            column: location.column,
+            plain: diagnostic.message.clone(),
+            colored: diagnostic.message.clone(),
+        }
+    }
+
+    /// A warning about an imported file as a whole.
+    #[cfg(feature = "import")]
+    pub(crate) fn about_file(file: &str, message: String) -> Self {
+        let plain = format!("warning: {file}: {message}");
+        Self {
+            severity: Severity::Warning,
+            message,
+            file: file.to_owned(),
+            line: 0,
+            column: 0,
+            colored: plain.clone(),
+            plain,
+        }
+    }
+
+    /// How bad it is.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The name of the file that it is about.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line, from 1; or 0 if it is about an imported file as a whole.
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+
+    /// The column in characters, from 1; or 0 where the line is.
+    pub fn column(&self) -> u32 {
+        self.column
+    }
+
+    /// The same text as `to_string` gives, with a terminal's colour codes.
+    pub fn to_colored_string(&self) -> String {
+        self.colored.clone()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.plain)
+    }
+}

@@ -1,0 +1,131 @@
+//! The instances of one effect in one world.
+
+use std::sync::Arc;
+
+use motes_ir::{FALSE, KernelId, Pool, Program, Rows, TRUE};
+use slab::Slab;
+
+use super::Member;
+use super::timer::Timers;
+use crate::effect::WeakEffect;
+use crate::units::Conversion;
+use crate::{Counts, Effect, Handle, State, Style, Units};
+
+/// The instances of one effect. A slot indexes the members, the rows, the timers and the pool.
+pub(crate) struct Group {
+    /// Weak, so that the group can tell when the host has let go of it.
+    pub effect: WeakEffect,
+    pub program: Arc<Program>,
+    pub conversion: Conversion,
+    pub members: Slab<Member>,
+    pub rows: Rows,
+    pub pool: Box<dyn Pool>,
+    /// How many slots have ever been used.
+    pub(super) slots: usize,
+    pub(super) timers: Timers,
+    /// For each drawing, its style in the host's units.
+    pub(super) styles: Vec<Style>,
+    /// For each drawing, the slots of the last draw in their order.
+    pub(super) queues: Vec<Vec<usize>>,
+}
+
+impl Group {
+    pub fn new(effect: &Effect, pool: Box<dyn Pool>, units: Option<Units>) -> Self {
+        let program = effect.program();
+        let conversion = Conversion::new(units, effect.y_down());
+        let styles = program.drawings.iter().map(|drawing| &drawing.style);
+        Self {
+            effect: effect.downgrade(),
+            program: program.clone(),
+            conversion,
+            members: Slab::new(),
+            rows: Rows::new(program.first_row.len()),
+            pool,
+            slots: 0,
+            timers: Timers::new(program),
+            styles: styles.map(|style| conversion.style(style)).collect(),
+            queues: vec![Vec::new(); program.drawings.len()],
+        }
+    }
+
+    /// Adds a stopped instance, and gives its slot.
+    pub fn add(&mut self, member: Member) -> usize {
+        let seed = motes_ir::hash((member.serial as u32).wrapping_add(1));
+        let slot = self.members.insert(member);
+        self.slots = self.slots.max(slot + 1);
+        self.rows.set(slot, &self.program.first_row);
+        self.rows.header_mut(slot).seed = seed;
+        self.timers.reset(slot);
+        self.pool.reset(slot);
+        slot
+    }
+
+    /// Adds a copy of the instance in the slot `original`, and gives its slot.
+    pub fn duplicate(&mut self, original: usize, handle: Handle, serial: u64) -> usize {
+        let slot = self.add(Member {
+            handle,
+            serial,
+            ..self.members[original].clone()
+        });
+        let row = self.rows.row(original).to_vec();
+        self.rows.set(slot, &row);
+        self.timers.copy(original, slot);
+        self.pool.copy(original, slot);
+        slot
+    }
+
+    pub fn remove(&mut self, slot: usize) {
+        self.members.remove(slot);
+        self.pool.clear(slot);
+    }
+
+    pub fn start(&mut self, slot: usize) {
+        let was_spawning = self.is_spawning(slot);
+        let member = &mut self.members[slot];
+        if !was_spawning {
+            member.path.arrive();
+        }
+        member.clock.age = 0;
+        member.started = true;
+        member.can_fire = true;
+        let header = self.rows.header_mut(slot);
+        header.playing = TRUE;
+        header.time = 0.0;
+        self.timers.reset(slot);
+    }
+
+    pub fn state(&self, slot: usize) -> State {
+        if !self.is_spawning(slot) && self.pool.is_idle(slot) {
+            State::Finished
+        } else if self.is_playing(slot) {
+            State::Playing
+        } else {
+            State::Stopped
+        }
+    }
+
+    pub fn counts(&self, slot: usize) -> Counts {
+        (0..self.program.emitters.len())
+            .map(|emitter| Counts::of(self.pool.tally(slot, emitter)))
+            .sum()
+    }
+
+    pub fn overruns(&self, slot: usize) -> u64 {
+        (self.members[slot].overruns).saturating_add(self.pool.overruns(slot))
+    }
+
+    pub(super) fn is_playing(&self, slot: usize) -> bool {
+        self.rows.header(slot).playing != FALSE
+    }
+
+    /// Runs an instance's kernel for each of the context's slots, unless it has nothing to do.
+    pub(super) fn run_rows(&mut self, kernel: KernelId, context: &motes_ir::Context) {
+        if !self.program[kernel].is_empty() {
+            self.pool.run_rows(kernel, &mut self.rows, context);
+        }
+    }
+
+    fn is_spawning(&self, slot: usize) -> bool {
+        self.members[slot].can_fire && self.is_playing(slot)
+    }
+}

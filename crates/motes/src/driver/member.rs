@@ -1,0 +1,98 @@
+//! What the driver keeps for each instance, beside its row.
+
+use glam::Vec3;
+use motes_ir::{Header, Look, Pose, Viewpoint};
+
+use super::clock::Clock;
+use super::path::Path;
+use crate::units::Conversion;
+use crate::{Effect, Handle, Transform};
+
+/// One instance of a [`Group`](super::Group).
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub effect: Effect,
+    pub handle: Handle,
+    /// How many instances the world had before it.
+    pub serial: u64,
+    /// As the host gave it.
+    pub transform: Transform,
+    pub path: Path,
+    pub clock: Clock,
+    pub appearance: Appearance,
+    pub kept: bool,
+    /// Whether it has taken a step.
+    pub stepped: bool,
+    /// Whether it has been started since its last step.
+    pub started: bool,
+    /// Whether its prewarming is behind it.
+    pub warm: bool,
+    /// Whether any of its timed generators could fire again, as of its last step.
+    pub can_fire: bool,
+    /// How often the driver has cut its work short. The pool counts the kernels' cuts.
+    pub overruns: u64,
+}
+
+impl Member {
+    pub fn new(
+        effect: Effect,
+        handle: Handle,
+        serial: u64,
+        transform: Transform,
+        pose: Pose,
+    ) -> Self {
+        Self {
+            effect,
+            handle,
+            serial,
+            transform,
+            path: Path::at(pose),
+            clock: Clock::default(),
+            appearance: Appearance::default(),
+            kept: false,
+            stepped: false,
+            started: false,
+            warm: false,
+            can_fire: false,
+            overruns: 0,
+        }
+    }
+
+    /// Fills the parts of its header that drawing reads and a step may have left stale.
+    pub fn present(&self, header: &mut Header, camera: Viewpoint, look: Look) {
+        header.pose = self.path.to;
+        header.previous_pose = self.path.from;
+        header.camera = camera;
+        header.look = look;
+    }
+}
+
+/// How the host wants an instance drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Appearance {
+    pub visible: bool,
+    pub layer: i32,
+    pub order: i32,
+    pub tint: [f32; 4],
+    pub offset: Vec3,
+    pub scale: f32,
+}
+
+impl Default for Appearance {
+    fn default() -> Self {
+        Self {
+            visible: true,
+            layer: 0,
+            order: 0,
+            tint: [1.0; 4],
+            offset: Vec3::ZERO,
+            scale: 1.0,
+        }
+    }
+}
+
+impl Appearance {
+    pub fn look(&self, conversion: &Conversion, world_offset: Vec3) -> Look {
+        conversion.look(self.scale, self.offset + world_offset, self.tint)
+    }
+}

@@ -1,0 +1,195 @@
+//! The one driver of a step and of a draw, for every back end.
+//!
+//! The instances of one effect form a [`Group`], which shares a [`Pool`]. The driver keeps their
+//! clocks, fires their timed generators and orders their batches; the pool runs the kernels.
+
+mod burst;
+mod cameras;
+mod clock;
+mod draw;
+mod group;
+mod member;
+mod path;
+mod reader;
+mod step;
+mod stream;
+mod timer;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec3;
+use motes_ir::{Budget, Context, Pool, Program};
+use slab::Slab;
+
+pub(crate) use cameras::checked_camera;
+pub use draw::Batches;
+pub(crate) use group::Group;
+pub(crate) use member::Member;
+pub(crate) use path::normalized;
+pub(crate) use reader::Reader;
+
+use crate::{Camera, Effect, Handle, Jobs, Limits, Result, State, Units, View};
+use draw::Painter;
+use step::{Span, Stepper};
+
+/// Makes the pool for an effect.
+pub(crate) type Backend = Box<dyn Fn(Arc<Program>) -> Box<dyn Pool> + Send + Sync>;
+
+/// Where an instance is kept.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Address {
+    pub group: usize,
+    pub slot: usize,
+}
+
+/// The instances that a call applies to.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope {
+    All,
+    One(Address),
+}
+
+impl Scope {
+    /// Its slots in the group at `index`, if it has any. Some may be vacant.
+    fn slots(self, index: usize, group: &Group) -> Option<Range<usize>> {
+        match self {
+            Self::All => (!group.members.is_empty()).then_some(0..group.slots),
+            Self::One(Address { group, slot }) => (group == index).then_some(slot..slot + 1),
+        }
+    }
+}
+
+/// What the host has said of the world as a whole.
+pub(crate) struct Environment {
+    pub units: Option<Units>,
+    pub limits: Limits,
+    pub jobs: Box<dyn Jobs>,
+    pub cameras: Vec<Camera>,
+    pub offset: Vec3,
+}
+
+impl Environment {
+    pub fn new(jobs: Box<dyn Jobs>) -> Self {
+        Self {
+            units: None,
+            limits: Limits::default(),
+            jobs,
+            cameras: Vec::new(),
+            offset: Vec3::ZERO,
+        }
+    }
+
+    /// The context of a kernel that runs for `slots`, in a pool that has the world to itself.
+    fn context<'a>(&'a self, slots: &'a [usize], data: &'a [u32]) -> Context<'a> {
+        Context {
+            slots,
+            data,
+            budget: Budget {
+                pool_particles: self.limits.world_particles,
+                instance_particles: self.limits.instance_particles,
+                particle_turns: self.limits.particle_turns,
+                block_turns: self.limits.block_turns,
+            },
+            jobs: &*self.jobs,
+        }
+    }
+}
+
+/// All of a world but its handles.
+pub(crate) struct Driver {
+    pub environment: Environment,
+    pub groups: Slab<Group>,
+    /// The instances that the last update of all left for the world to remove.
+    pub finished: Vec<Handle>,
+    backend: Backend,
+    stepper: Stepper,
+    painter: Painter,
+}
+
+impl Driver {
+    pub fn new(environment: Environment, backend: Backend) -> Self {
+        Self {
+            environment,
+            groups: Slab::new(),
+            finished: Vec::new(),
+            backend,
+            stepper: Stepper::default(),
+            painter: Painter::default(),
+        }
+    }
+
+    /// The index of the group of `effect`, which is made if need be.
+    pub fn group_for(&mut self, effect: &Effect) -> usize {
+        let mut groups = self.groups.iter();
+        if let Some((index, _)) = groups.find(|(_, group)| group.effect.is(effect)) {
+            return index;
+        }
+        let pool = (self.backend)(effect.program().clone());
+        self.groups
+            .insert(Group::new(effect, pool, self.environment.units))
+    }
+
+    /// Frees the memory of effects that can never be spawned again.
+    pub fn drop_unused_groups(&mut self) {
+        self.groups.retain(|_, group| group.effect.is_held());
+    }
+
+    /// The particles of all groups.
+    pub fn alive(&self) -> usize {
+        let groups = self.groups.iter();
+        groups.map(|(_, group)| group.pool.alive()).sum()
+    }
+
+    pub fn update(&mut self, scope: Scope, dt: f32) {
+        self.step(scope, Span::Prewarm);
+        self.step(scope, Span::Ticks(clock::exact_ticks(dt)));
+        if let Scope::All = scope {
+            for (_, group) in &self.groups {
+                let done = (group.members.iter())
+                    .filter(|&(slot, member)| !member.kept && group.state(slot) == State::Finished);
+                self.finished.extend(done.map(|(_, member)| member.handle));
+            }
+        }
+    }
+
+    pub fn draw(&mut self, scope: Scope, view: &View) -> Batches<'_> {
+        self.step(scope, Span::Prewarm);
+        self.painter
+            .draw(&mut self.groups, scope, view, &self.environment)
+    }
+
+    pub fn shift(&mut self, offset: Vec3) -> Result<()> {
+        let moved = |position: [f32; 3]| (Vec3::from(position) + offset).to_array();
+        for (_, group) in &self.groups {
+            for (_, member) in &group.members {
+                (group.conversion).position(moved(member.transform.position))?;
+            }
+        }
+        for (_, group) in &mut self.groups {
+            let converted = group.conversion.point_to_effect(offset);
+            for (slot, member) in &mut group.members {
+                member.transform.position = moved(member.transform.position);
+                member.path.shift(converted);
+                group.pool.shift(slot, converted.into());
+            }
+        }
+        for camera in &mut self.environment.cameras {
+            camera.position = moved(camera.position);
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, scope: Scope, span: Span) {
+        let mut alive = self.alive();
+        for (index, group) in &mut self.groups {
+            if let Some(slots) = scope.slots(index, group)
+                && self.stepper.plan(group, slots, span, &self.environment)
+            {
+                let elsewhere = alive - group.pool.alive();
+                self.stepper.run(group, elsewhere, &self.environment);
+                alive = elsewhere + group.pool.alive();
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! From a file or a text to an effect.
+
+use std::fmt;
+use std::sync::Arc;
+
+use motes_compile::{Options, compile};
+
+use super::{Compiled, Effect, Emitter, Param};
+use crate::{Assets, Diagnostic, Error, ErrorKind, Result};
+
+/// The settings for compiling an [`Effect`]. It starts at [`Effect::builder`].
+#[derive(Clone)]
+#[must_use]
+pub struct EffectBuilder<'a> {
+    name: String,
+    assets: Option<&'a dyn Assets>,
+    keep: Vec<String>,
+}
+
+impl<'a> EffectBuilder<'a> {
+    pub(super) fn new() -> Self {
+        Self {
+            name: "effect.motes".to_owned(),
+            assets: None,
+            keep: Vec::new(),
+        }
+    }
+
+    /// Names the effect's file, `effect.motes` by default. Messages use the name, and the names in
+    /// the effect are relative to it.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Sets where `use` finds files, and textures their sizes.
+    pub fn assets(mut self, assets: &'a dyn Assets) -> Self {
+        self.assets = Some(assets);
+        self
+    }
+
+    /// Adds attributes that the host will [read](crate::Instance::attribute). The compiler is free
+    /// to drop all others. An emitter that lacks one of them ignores it.
+    pub fn keep(mut self, attributes: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let names = attributes.into_iter().map(|name| name.as_ref().to_owned());
+        self.keep.extend(names);
+        self
+    }
+
+    /// Compiles `source`.
+    pub fn parse(&self, source: &str) -> Result<Effect> {
+        self.compile(source, Vec::new())
+    }
+
+    /// Reads the [named](Self::name) file from the [assets](Self::assets), as [`Effect::load`] does.
+    pub fn load(&self) -> Result<Effect> {
+        let assets = self
+            .assets
+            .ok_or_else(|| self.unreadable("no assets were given"))?;
+        let bytes = assets
+            .read(&self.name)
+            .map_err(|cause| self.unreadable(cause))?;
+        let extension = self.name.rsplit_once('.').map(|(_, extension)| extension);
+        if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("psi")) {
+            return self.import_psi(&bytes);
+        }
+        let source = str::from_utf8(&bytes)
+            .map_err(|cause| self.unreadable(format_args!("it is not UTF-8 text ({cause})")))?;
+        self.parse(source)
+    }
+
+    #[cfg(feature = "import")]
+    fn import_psi(&self, bytes: &[u8]) -> Result<Effect> {
+        use crate::psi::{Options, Psi};
+
+        let imported = Psi::from_bytes(bytes)
+            .and_then(|psi| psi.to_effect(&Options::default()))
+            .map_err(|cause| self.unreadable(cause))?;
+        let warnings = imported.warnings.into_iter();
+        let warnings = warnings.map(|message| Diagnostic::about_file(&self.name, message));
+        self.compile(&imported.text, warnings.collect())
+    }
+
+    #[cfg(not(feature = "import"))]
+    fn import_psi(&self, _: &[u8]) -> Result<Effect> {
+        Err(self.unreadable("Motes was built without its `import` feature"))
+    }
+
+    fn compile(&self, source: &str, mut diagnostics: Vec<Diagnostic>) -> Result<Effect> {
+        let options = Options {
+            assets: self.assets,
+            keep: &self.keep,
+        };
+        let compiled = compile(&self.name, source, options);
+        let found = compiled.diagnostics.iter();
+        diagnostics.extend(found.map(|found| Diagnostic::new(found, &compiled.sources)));
+        let Some(program) = compiled.program else {
+            return Err(Error::compile(diagnostics));
+        };
+        Ok(Effect(Arc::new(Compiled {
+            name: self.name.clone(),
+            source: source.to_owned(),
+            params: Param::all(&program),
+            emitters: Emitter::all(&program),
+            program: Arc::new(program),
+            warnings: diagnostics,
+        })))
+    }
+
+    fn unreadable(&self, cause: impl fmt::Display) -> Error {
+        let message = format!("cannot load {}: {cause}", self.name);
+        Error::new(ErrorKind::Load, message)
+    }
+}
+
+impl fmt::Debug for EffectBuilder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EffectBuilder")
+            .field("name", &self.name)
+            .field("keep", &self.keep)
+            .finish_non_exhaustive()
+    }
+}

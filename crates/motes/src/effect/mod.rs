@@ -1,0 +1,155 @@
+//! A compiled effect, and what it tells a host about itself.
+
+mod builder;
+mod outline;
+
+use std::fmt;
+use std::sync::{Arc, Weak};
+
+use motes_ir::Program;
+
+pub use builder::EffectBuilder;
+pub use outline::{Attribute, Emitter, Event, Param};
+
+use crate::{Assets, BlendSpace, Diagnostic, Error, Preview, Result};
+
+/// A compiled effect. Clones are cheap and share it, across worlds and threads.
+///
+/// Two effects are equal if one is a clone of the other.
+#[derive(Clone)]
+pub struct Effect(Arc<Compiled>);
+
+struct Compiled {
+    name: String,
+    source: String,
+    program: Arc<Program>,
+    params: Vec<Param>,
+    emitters: Vec<Emitter>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Effect {
+    /// Compiles an effect that `use`s no other file.
+    pub fn parse(source: &str) -> Result<Self> {
+        Self::builder().parse(source)
+    }
+
+    /// Reads the file `name` from `assets` and compiles it. The names in it are relative to it.
+    ///
+    /// With the `import` feature, a name that ends in `.psi`, in any letter case, is an HGE file.
+    pub fn load(name: &str, assets: &dyn Assets) -> Result<Self> {
+        Self::builder().name(name).assets(assets).load()
+    }
+
+    /// For an effect that needs a name, assets, or attributes that the host can read.
+    pub fn builder<'a>() -> EffectBuilder<'a> {
+        EffectBuilder::new()
+    }
+
+    /// The name of its file.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its text. For an imported file, that is what the file was converted to.
+    pub fn source(&self) -> &str {
+        &self.0.source
+    }
+
+    /// Its parameters, in file order.
+    pub fn params(&self) -> &[Param] {
+        &self.0.params
+    }
+
+    /// The parameter called `name`.
+    pub fn param(&self, name: &str) -> Result<&Param> {
+        self.find("parameter", name, self.params(), Param::name)
+    }
+
+    /// Its emitters, in file order.
+    pub fn emitters(&self) -> &[Emitter] {
+        &self.0.emitters
+    }
+
+    /// The emitter called `name`.
+    pub fn emitter(&self, name: &str) -> Result<&Emitter> {
+        self.find("emitter", name, self.emitters(), Emitter::name)
+    }
+
+    /// The events that a host can send it. There are none until the language supports `event`.
+    pub fn events(&self) -> &[Event] {
+        &[]
+    }
+
+    /// The files that it refers to, named as [`Assets`] would be asked for them.
+    pub fn asset_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.program.assets.iter().map(|name| &**name)
+    }
+
+    /// What the compiler doubted.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// How it asks to be previewed, in its own axes and units.
+    pub fn preview(&self) -> Preview {
+        self.0.program.preview
+    }
+
+    /// Whether its +y points down the screen.
+    pub fn y_down(&self) -> bool {
+        self.0.program.settings.y_down
+    }
+
+    /// The space that its colours are given in, and blend in.
+    pub fn blend_space(&self) -> BlendSpace {
+        self.0.program.settings.blend_space
+    }
+
+    pub(crate) fn program(&self) -> &Arc<Program> {
+        &self.0.program
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakEffect {
+        WeakEffect(Arc::downgrade(&self.0))
+    }
+
+    fn find<'a, T>(
+        &self,
+        noun: &str,
+        name: &str,
+        items: &'a [T],
+        name_of: fn(&T) -> &str,
+    ) -> Result<&'a T> {
+        let found = items.iter().find(|item| name_of(item) == name);
+        found.ok_or_else(|| Error::unknown(self.name(), noun, name, items.iter().map(name_of)))
+    }
+}
+
+impl PartialEq for Effect {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Effect {}
+
+impl fmt::Debug for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Effect").field(&self.name()).finish()
+    }
+}
+
+/// Knows an effect again, without keeping it.
+pub(crate) struct WeakEffect(Weak<Compiled>);
+
+impl WeakEffect {
+    pub fn is(&self, effect: &Effect) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&effect.0)
+    }
+
+    /// Whether the host, or an instance in any world, still has the effect.
+    pub fn is_held(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}

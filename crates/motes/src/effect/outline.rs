@@ -1,0 +1,155 @@
+//! The named parts of an effect.
+
+use std::ops::RangeInclusive;
+
+use motes_ir::{Probes, Program};
+
+use crate::{Error, ErrorKind, Result, Value, ValueType};
+
+/// A `param`: a value that the host can [`set`](crate::Instance::set) for each instance.
+#[derive(Clone, Debug)]
+pub struct Param {
+    inner: motes_ir::Param,
+    default: Value,
+}
+
+impl Param {
+    pub(super) fn all(program: &Program) -> Vec<Self> {
+        let outline = |param: &motes_ir::Param| Self {
+            inner: param.clone(),
+            default: Value::read(param.ty, &program.first_row[param.word..]),
+        };
+        program.params.iter().map(outline).collect()
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.inner.name
+    }
+
+    /// Its `///` comment, or an empty string.
+    pub fn doc(&self) -> &str {
+        &self.inner.doc
+    }
+
+    /// Its type.
+    pub fn ty(&self) -> ValueType {
+        self.inner.ty
+    }
+
+    /// Its value in a new instance.
+    pub fn default(&self) -> Value {
+        self.default
+    }
+
+    /// The ends of a slider for it. Values outside them are allowed.
+    pub fn range(&self) -> Option<RangeInclusive<f32>> {
+        self.inner.range.map(|[low, high]| low..=high)
+    }
+
+    pub(crate) fn word(&self) -> usize {
+        self.inner.word
+    }
+
+    /// `value` as this parameter would hold it.
+    pub(crate) fn accept(&self, value: Value) -> Result<Value> {
+        let (name, ty) = (self.name(), self.ty());
+        let value = match value {
+            Value::Int(whole) if ty == ValueType::Float => Value::Float(whole as f32),
+            _ => value,
+        };
+        if value.ty() != ty {
+            let message = format!("parameter `{name}` has type `{ty}`, not `{}`", value.ty());
+            return Err(Error::new(ErrorKind::WrongType, message));
+        }
+        if let Some(bad) = value.floats().iter().find(|float| !float.is_finite()) {
+            let message = format!("parameter `{name}` must be finite, not {bad}");
+            return Err(Error::invalid(message));
+        }
+        Ok(value)
+    }
+}
+
+/// An `emitter`: one kind of particle in an effect.
+#[derive(Clone, Debug)]
+pub struct Emitter {
+    name: String,
+    attributes: Vec<Attribute>,
+    pub(crate) index: usize,
+}
+
+impl Emitter {
+    pub(super) fn all(program: &Program) -> Vec<Self> {
+        let outline = |(index, emitter): (usize, &motes_ir::Emitter)| Self {
+            name: emitter.name.clone(),
+            attributes: emitter.attributes.iter().cloned().map(Attribute).collect(),
+            index,
+        };
+        program.emitters.iter().enumerate().map(outline).collect()
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its particles' attributes, the built-in ones included.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// The attribute called `name`.
+    pub fn attribute(&self, name: &str) -> Result<&Attribute> {
+        let found = self.attributes.iter().find(|found| found.name() == name);
+        found.ok_or_else(|| {
+            let owner = format!("emitter `{}`", self.name);
+            let known = self.attributes.iter().map(Attribute::name);
+            Error::unknown(&owner, "attribute", name, known)
+        })
+    }
+}
+
+/// A named value that each particle of an [`Emitter`] has.
+#[derive(Clone, Debug)]
+pub struct Attribute(motes_ir::Attribute);
+
+impl Attribute {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its type.
+    pub fn ty(&self) -> ValueType {
+        self.0.ty
+    }
+
+    /// Whether the host can read it: see [`EffectBuilder::keep`](crate::EffectBuilder::keep).
+    pub fn is_kept(&self) -> bool {
+        self.0.probes.is_some()
+    }
+
+    pub(crate) fn probes(&self) -> Result<Probes> {
+        self.0.probes.ok_or_else(|| {
+            let name = self.name();
+            let message = format!(
+                "attribute `{name}` was not kept; to read it, compile the effect with \
+                 `Effect::builder().keep([\"{name}\"])`"
+            );
+            Error::new(ErrorKind::NotKept, message)
+        })
+    }
+}
+
+/// An `event`: something that the host can send to an instance.
+#[derive(Clone, Debug)]
+pub struct Event {
+    name: String,
+}
+
+impl Event {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}

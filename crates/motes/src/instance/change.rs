@@ -1,0 +1,169 @@
+use glam::Vec3;
+use motes_ir::{FALSE, Header};
+
+use super::Instance;
+use crate::driver::{Group, Member, Scope};
+use crate::error::{finite, not_negative};
+use crate::{Batches, Result, Transform, Value, View, World};
+
+impl<'w> Instance<&'w mut World> {
+    /// Plays it from the beginning: its age and its timed generators go back to 0. Its particles
+    /// stay. If it had stopped spawning, nothing is born along any move since.
+    pub fn start(&mut self) {
+        let slot = self.address.slot;
+        self.group_mut().start(slot);
+    }
+
+    /// [Teleports](Self::teleport) it to `position`, and starts it.
+    pub fn start_at(&mut self, position: impl Into<[f32; 3]>) -> Result<()> {
+        self.teleport(position)?;
+        self.start();
+        Ok(())
+    }
+
+    /// Halts its timed generators. Its particles live on, and may still have children.
+    pub fn stop(&mut self) {
+        self.header_mut().playing = FALSE;
+    }
+
+    /// Removes its particles, and raises no `death`. It plays on.
+    pub fn clear(&mut self) {
+        let slot = self.address.slot;
+        self.group_mut().pool.clear(slot);
+    }
+
+    /// Stops it and removes its particles, which finishes it.
+    pub fn stop_and_clear(&mut self) {
+        self.stop();
+        self.clear();
+    }
+
+    /// Sets whether it stays in the world when it is finished, to be started again.
+    pub fn set_kept(&mut self, kept: bool) {
+        self.member_mut().kept = kept;
+    }
+
+    /// Moves it to `position` during the next update, with births spread along the way.
+    pub fn move_to(&mut self, position: impl Into<[f32; 3]>) -> Result<()> {
+        let position = position.into();
+        let converted = self.group().conversion.position(position)?;
+        let member = self.member_mut();
+        member.transform.position = position;
+        member.path.to.position = converted;
+        Ok(())
+    }
+
+    /// Puts it at `position` at once, with no births along the way. A new rotation or scale also
+    /// applies at once.
+    pub fn teleport(&mut self, position: impl Into<[f32; 3]>) -> Result<()> {
+        self.move_to(position)?;
+        self.member_mut().path.arrive();
+        Ok(())
+    }
+
+    /// Puts it at `position` at once, and takes its particles along.
+    pub fn carry_to(&mut self, position: impl Into<[f32; 3]>) -> Result<()> {
+        let before = Vec3::from(self.member_mut().path.to.position);
+        self.move_to(position)?;
+        let path = &mut self.member_mut().path;
+        let offset = Vec3::from(path.to.position) - before;
+        path.from.position = (Vec3::from(path.from.position) + offset).into();
+        let slot = self.address.slot;
+        self.group_mut().pool.shift(slot, offset.into());
+        Ok(())
+    }
+
+    /// Moves, turns and scales it to `transform` during the next update. Each birth takes the
+    /// transform of its own moment.
+    pub fn set_transform(&mut self, transform: Transform) -> Result<()> {
+        let pose = self.group().conversion.pose(&transform)?;
+        let member = self.member_mut();
+        member.transform = transform;
+        member.path.head_for(pose);
+        Ok(())
+    }
+
+    /// Sets the parameter `name`, in the effect's own axes and units. An `i32` serves for a
+    /// `float`; otherwise the types must match.
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
+        let param = self.effect().param(name)?;
+        let (value, word, slot) = (param.accept(value.into())?, param.word(), self.address.slot);
+        value.write(&mut self.group_mut().rows.row_mut(slot)[word..]);
+        Ok(())
+    }
+
+    /// Sets the seed of its random numbers, which is the effect's `seed`.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.header_mut().seed = seed;
+    }
+
+    /// Sets the factor on its time: 1 by default. At 0 it is paused, and still drawn.
+    pub fn set_speed(&mut self, speed: f32) -> Result<()> {
+        self.member_mut().clock.speed = not_negative("a speed", speed)?;
+        Ok(())
+    }
+
+    /// Shows or hides it. A hidden instance still runs.
+    pub fn set_visible(&mut self, visible: bool) {
+        self.member_mut().appearance.visible = visible;
+    }
+
+    /// Multiplies the red, green, blue and alpha that it draws, in the effect's blend space.
+    pub fn set_tint(&mut self, tint: impl Into<[f32; 4]>) -> Result<()> {
+        self.member_mut().appearance.tint = finite("a tint", tint.into())?;
+        Ok(())
+    }
+
+    /// Sets its layer: 0 by default. Lower layers are drawn first, and a [`View`] can select them.
+    pub fn set_layer(&mut self, layer: i32) {
+        self.member_mut().appearance.layer = layer;
+    }
+
+    /// Sets its order within its layer: 0 by default. Lower orders are drawn first, and equal ones
+    /// from far to near.
+    pub fn set_order(&mut self, order: i32) {
+        self.member_mut().appearance.order = order;
+    }
+
+    /// Draws it moved by `offset`, after any [scale](Self::set_draw_scale). The simulation does
+    /// not see it.
+    pub fn set_draw_offset(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
+        self.member_mut().appearance.offset = finite("an offset", offset.into())?.into();
+        Ok(())
+    }
+
+    /// Draws it with positions and sizes multiplied by `scale`, about the world's origin. The
+    /// simulation does not see it.
+    pub fn set_draw_scale(&mut self, scale: f32) -> Result<()> {
+        [self.member_mut().appearance.scale] = finite("a scale", [scale])?;
+        Ok(())
+    }
+
+    /// Advances it alone by `dt` seconds. Only [`World::update`] removes it when it is finished.
+    pub fn update(&mut self, dt: f32) -> Result<()> {
+        if not_negative("`dt`", dt)? > 0.0 {
+            self.world.driver.update(Scope::One(self.address), dt);
+        }
+        Ok(())
+    }
+
+    /// As [`World::draw`], for this instance alone.
+    pub fn draw(self, view: impl Into<View>) -> Batches<'w> {
+        let scope = Scope::One(self.address);
+        self.world.driver.draw(scope, &view.into())
+    }
+
+    fn group_mut(&mut self) -> &mut Group {
+        &mut self.world.driver.groups[self.address.group]
+    }
+
+    fn member_mut(&mut self) -> &mut Member {
+        let slot = self.address.slot;
+        &mut self.group_mut().members[slot]
+    }
+
+    fn header_mut(&mut self) -> &mut Header {
+        let slot = self.address.slot;
+        self.group_mut().rows.header_mut(slot)
+    }
+}

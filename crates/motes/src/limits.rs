@@ -1,0 +1,70 @@
+use std::iter::Sum;
+
+use motes_ir::Tally;
+
+/// How much work a world does for its effects, whatever they ask.
+///
+/// Births past a limit count as [`dropped`](Counts::dropped). Other work is cut short, and counts
+/// among the [`overruns`](crate::World::overruns).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Particles in the world. Default: 2²⁵.
+    pub world_particles: usize,
+    /// Particles in one instance. Default: 2²⁴.
+    pub instance_particles: usize,
+    /// Steps of one instance in one update, and in its prewarming; 0 counts as 1. Default: 1,000.
+    pub update_steps: u32,
+    /// Firings and loop cycles of one `burst` in one step. Default: 65,536.
+    pub step_firings: u32,
+    /// Loop turns of one particle in one block. Default: 60,000.
+    pub particle_turns: u32,
+    /// Loop turns in one block, shared equally by an emitter's particles in one instance.
+    /// Default: 2³¹.
+    pub block_turns: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            world_particles: 1 << 25,
+            instance_particles: 1 << 24,
+            update_steps: 1000,
+            step_firings: 1 << 16,
+            particle_turns: 60_000,
+            block_turns: 1 << 31,
+        }
+    }
+}
+
+/// How many particles an emitter, an instance or a world has, and has had.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Particles alive now.
+    pub alive: usize,
+    /// Births so far.
+    pub born: u64,
+    /// Births that found no room, under an emitter's `capacity` or the [`Limits`].
+    pub dropped: u64,
+}
+
+impl Counts {
+    pub(crate) fn of(tally: Tally) -> Self {
+        Self {
+            alive: tally.alive,
+            born: tally.born,
+            dropped: tally.dropped,
+        }
+    }
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
+        counts.fold(Self::default(), |a, b| Self {
+            alive: a.alive.saturating_add(b.alive),
+            born: a.born.saturating_add(b.born),
+            dropped: a.dropped.saturating_add(b.dropped),
+        })
+    }
+}

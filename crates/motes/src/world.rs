@@ -1,0 +1,278 @@
+use std::fmt;
+
+use glam::Vec3;
+use slotmap::{DefaultKey, SlotMap};
+
+use crate::driver::{Address, Backend, Driver, Environment, Member, Scope, checked_camera};
+use crate::error::{finite, not_negative};
+use crate::{
+    Batches, Camera, Counts, Effect, Error, ErrorKind, Instance, Limits, Result, Transform, Units,
+    View, WorldBuilder,
+};
+
+/// Names an instance in the [`World`] that gave it.
+///
+/// Once the instance is gone the handle is stale: it names no other, and using it is an error.
+/// The default handle is always stale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(DefaultKey);
+
+/// Running instances of any number of effects.
+///
+/// The same calls on a new world give the same bits, on any CPU and any number of threads.
+pub struct World {
+    pub(crate) driver: Driver,
+    addresses: SlotMap<DefaultKey, Address>,
+    /// How many instances it has had.
+    spawned: u64,
+    ledger: Ledger,
+}
+
+impl World {
+    /// An empty world with the default settings.
+    pub fn new() -> Self {
+        Self::builder().build()
+    }
+
+    /// For a world with other units, limits, threads or SIMD.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::new()
+    }
+
+    pub(crate) fn with(environment: Environment, backend: Backend) -> Self {
+        Self {
+            driver: Driver::new(environment, backend),
+            addresses: SlotMap::new(),
+            spawned: 0,
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// Adds a playing instance of `effect` at a position or a [`Transform`].
+    ///
+    /// It has a seed of its own. Nothing runs until the next update or draw, so there is time to
+    /// set it up. When it finishes it is removed, unless it is [kept](Instance::set_kept).
+    pub fn spawn(&mut self, effect: &Effect, at: impl Into<Transform>) -> Result<Handle> {
+        let (handle, address) = self.add(effect, at.into())?;
+        Instance::new(self, address).start();
+        Ok(handle)
+    }
+
+    /// Adds an instance that waits for [`start`](Instance::start), and is
+    /// [kept](Instance::set_kept) whenever it is finished.
+    pub fn spawn_stopped(&mut self, effect: &Effect, at: impl Into<Transform>) -> Result<Handle> {
+        let (handle, address) = self.add(effect, at.into())?;
+        Instance::new(self, address).set_kept(true);
+        Ok(handle)
+    }
+
+    /// Adds an exact copy of an instance, with its particles, clock and seed.
+    pub fn duplicate(&mut self, handle: Handle) -> Result<Handle> {
+        let Address { group, slot } = self.address(handle)?;
+        let counts = self.driver.groups[group].counts(slot);
+        let limit = self.limits().world_particles;
+        if counts.alive > limit.saturating_sub(self.driver.alive()) {
+            let message = format!("a copy would pass the world's limit of {limit} particles");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        let original = &mut self.driver.groups[group];
+        // What the copy inherits did not happen twice.
+        self.ledger.enter(-1, counts, original.overruns(slot));
+        let key = self.addresses.insert_with_key(|key| Address {
+            group,
+            slot: original.duplicate(slot, Handle(key), self.spawned),
+        });
+        self.spawned += 1;
+        Ok(Handle(key))
+    }
+
+    /// Removes an instance and its particles at once. Returns whether it was alive.
+    pub fn kill(&mut self, handle: Handle) -> bool {
+        let Some(Address { group, slot }) = self.addresses.remove(handle.0) else {
+            return false;
+        };
+        let group = &mut self.driver.groups[group];
+        self.ledger
+            .enter(1, group.counts(slot), group.overruns(slot));
+        group.remove(slot);
+        true
+    }
+
+    /// Removes every instance.
+    pub fn kill_all(&mut self) {
+        for handle in self.handles().collect::<Vec<_>>() {
+            self.kill(handle);
+        }
+    }
+
+    /// Whether the handle's instance is still in the world.
+    pub fn is_alive(&self, handle: Handle) -> bool {
+        self.addresses.contains_key(handle.0)
+    }
+
+    /// The handles of all its instances.
+    pub fn handles(&self) -> impl ExactSizeIterator<Item = Handle> + '_ {
+        self.addresses.keys().map(Handle)
+    }
+
+    /// An instance, to read.
+    pub fn get(&self, handle: Handle) -> Result<Instance<&Self>> {
+        Ok(Instance::new(self, self.address(handle)?))
+    }
+
+    /// An instance, to read and change.
+    pub fn get_mut(&mut self, handle: Handle) -> Result<Instance<&mut Self>> {
+        let address = self.address(handle)?;
+        Ok(Instance::new(self, address))
+    }
+
+    /// Advances every instance by `dt` seconds, then removes those that are finished and not kept.
+    ///
+    /// A `dt` of 0 changes nothing. One above an effect's `max_step` is cut into equal steps.
+    pub fn update(&mut self, dt: f32) -> Result<()> {
+        if not_negative("`dt`", dt)? > 0.0 {
+            self.driver.update(Scope::All, dt);
+            while let Some(handle) = self.driver.finished.pop() {
+                self.kill(handle);
+            }
+            self.driver.drop_unused_groups();
+        }
+        Ok(())
+    }
+
+    /// The batches that show the world to a [`Camera`] or a [`View`], in the order to draw them.
+    ///
+    /// Drawing leaves the simulation as it is, and may repeat for another view. A camera that
+    /// [`set_cameras`](Self::set_cameras) would refuse sees nothing.
+    pub fn draw(&mut self, view: impl Into<View>) -> Batches<'_> {
+        self.driver.draw(Scope::All, &view.into())
+    }
+
+    /// The cameras that effects know of during an update.
+    pub fn cameras(&self) -> &[Camera] {
+        &self.driver.environment.cameras
+    }
+
+    /// Sets the cameras that effects know of during an update: none at first. A particle is out of
+    /// view when none of them sees it.
+    ///
+    /// Their numbers must be finite, except for `near` and `far`.
+    pub fn set_cameras(&mut self, cameras: &[Camera]) -> Result<()> {
+        cameras.iter().try_for_each(checked_camera)?;
+        cameras.clone_into(&mut self.driver.environment.cameras);
+        Ok(())
+    }
+
+    /// What is added to everything drawn.
+    pub fn draw_offset(&self) -> [f32; 3] {
+        self.driver.environment.offset.into()
+    }
+
+    /// Draws all present and future instances moved by `offset`, on top of
+    /// [their own](Instance::set_draw_offset). The simulation does not see it.
+    pub fn set_draw_offset(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
+        self.driver.environment.offset = finite("an offset", offset.into())?.into();
+        Ok(())
+    }
+
+    /// Adds `offset` to the position of every instance, particle and camera, for a host that
+    /// moves its origin. Nothing is born along the jump.
+    pub fn shift(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
+        self.driver
+            .shift(Vec3::from(finite("an offset", offset.into())?))
+    }
+
+    /// The host's axes and unit, if it was told them.
+    pub fn units(&self) -> Option<Units> {
+        self.driver.environment.units
+    }
+
+    /// The limits on its work.
+    pub fn limits(&self) -> Limits {
+        self.driver.environment.limits
+    }
+
+    /// Sets the limits on its work from now on. It removes no particle.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.driver.environment.limits = limits;
+    }
+
+    /// Its particles, and the births of all the instances that it has ever had.
+    pub fn counts(&self) -> Counts {
+        let ledger = self.total();
+        Counts {
+            alive: self.driver.alive(),
+            born: saturate(ledger.born),
+            dropped: saturate(ledger.dropped),
+        }
+    }
+
+    /// How often a [limit](Limits) has cut work short, in all the instances that it has ever had.
+    pub fn overruns(&self) -> u64 {
+        saturate(self.total().overruns)
+    }
+
+    fn total(&self) -> Ledger {
+        let mut ledger = self.ledger;
+        for &Address { group, slot } in self.addresses.values() {
+            let group = &self.driver.groups[group];
+            ledger.enter(1, group.counts(slot), group.overruns(slot));
+        }
+        ledger
+    }
+
+    fn address(&self, handle: Handle) -> Result<Address> {
+        let message = "the handle is stale: its instance was killed, or has finished";
+        let address = self.addresses.get(handle.0).copied();
+        address.ok_or_else(|| Error::new(ErrorKind::StaleHandle, message))
+    }
+
+    /// Adds a stopped instance.
+    fn add(&mut self, effect: &Effect, transform: Transform) -> Result<(Handle, Address)> {
+        let group = self.driver.group_for(effect);
+        let home = &mut self.driver.groups[group];
+        let pose = home.conversion.pose(&transform)?;
+        let key = self.addresses.insert_with_key(|key| {
+            let member = Member::new(effect.clone(), Handle(key), self.spawned, transform, pose);
+            let slot = home.add(member);
+            Address { group, slot }
+        });
+        self.spawned += 1;
+        Ok((Handle(key), self.addresses[key]))
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("instances", &self.addresses.len())
+            .field("counts", &self.counts())
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a world's counters hold beyond the sums over its present instances.
+#[derive(Clone, Copy, Default)]
+struct Ledger {
+    born: i128,
+    dropped: i128,
+    overruns: i128,
+}
+
+impl Ledger {
+    fn enter(&mut self, sign: i128, counts: Counts, overruns: u64) {
+        self.born += sign * i128::from(counts.born);
+        self.dropped += sign * i128::from(counts.dropped);
+        self.overruns += sign * i128::from(overruns);
+    }
+}
+
+fn saturate(count: i128) -> u64 {
+    count.try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,87 @@
+use std::fmt;
+use std::sync::Arc;
+
+use motes_ir::{Pool, Program, ReferencePool};
+
+use crate::driver::{Backend, Environment};
+use crate::{Jobs, Limits, Simd, Units, World};
+
+/// The settings of a new [`World`]. It starts at [`World::builder`].
+#[must_use]
+pub struct WorldBuilder {
+    environment: Environment,
+    simd: Simd,
+    backend: Option<Backend>,
+}
+
+impl WorldBuilder {
+    pub(crate) fn new() -> Self {
+        #[cfg(feature = "threads")]
+        let jobs = crate::Threads::shared();
+        #[cfg(not(feature = "threads"))]
+        let jobs = crate::OneThread;
+        Self {
+            environment: Environment::new(Box::new(jobs)),
+            simd: Simd::best(),
+            backend: None,
+        }
+    }
+
+    /// Tells the world the host's axes and unit. By default it converts nothing.
+    pub fn units(mut self, units: Units) -> Self {
+        self.environment.units = Some(units);
+        self
+    }
+
+    /// Sets the limits on its work.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.environment.limits = limits;
+        self
+    }
+
+    /// Sets the threads that it spreads work over. The default is `Threads::shared`, or
+    /// [`OneThread`](crate::OneThread) without the `threads` feature.
+    pub fn jobs(mut self, jobs: impl Jobs + 'static) -> Self {
+        self.environment.jobs = Box::new(jobs);
+        self
+    }
+
+    /// Sets the level of SIMD. The default is the fastest.
+    pub fn simd(mut self, simd: Simd) -> Self {
+        self.simd = simd;
+        self
+    }
+
+    /// Runs effects in the pools that `make` gives. For Motes' own crates: no promise covers it.
+    #[doc(hidden)]
+    pub fn pools(
+        mut self,
+        make: impl Fn(Arc<Program>) -> Box<dyn Pool> + Send + Sync + 'static,
+    ) -> Self {
+        self.backend = Some(Box::new(make));
+        self
+    }
+
+    /// Runs effects on the slow back end that defines the others. For tests: no promise covers it.
+    #[doc(hidden)]
+    pub fn reference_backend(self) -> Self {
+        self.pools(|program| Box::new(ReferencePool::new(program)))
+    }
+
+    /// An empty world with these settings.
+    pub fn build(self) -> World {
+        let Simd(_simd) = self.simd;
+        let cpu = || -> Backend { Box::new(move |program| Box::new(ReferencePool::new(program))) };
+        World::with(self.environment, self.backend.unwrap_or_else(cpu))
+    }
+}
+
+impl fmt::Debug for WorldBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WorldBuilder")
+            .field("units", &self.environment.units)
+            .field("limits", &self.environment.limits)
+            .field("simd", &self.simd)
+            .finish_non_exhaustive()
+    }
+}
