@@ -82,6 +82,7 @@ pub struct Sprite {
 
 impl Sprite {
     /// [`color`](Self::color) as floats.
+    #[inline]
     pub fn rgba(&self) -> [f32; 4] {
         self.color.map(|bits| f16::from_bits(bits).to_f32())
     }
