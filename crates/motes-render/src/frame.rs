@@ -11,9 +11,9 @@ use crate::wide::Wide;
 use crate::workers::Workers;
 
 /// The light beyond 1 at which a colour is half-way to white.
-const BLEACH: f32 = 8.0;
+const BLEACH: f32 = 12.0;
 /// How far a bright colour goes the way of clipped channels, so that orange runs to yellow.
-const HUE_SHIFT: f32 = 0.25;
+const HUE_SHIFT: f32 = 0.7;
 
 /// The sRGB bytes of light from 0 to 1, indexed by its square root, which spaces them evenly.
 static ENCODED: LazyLock<Vec<u32>> = LazyLock::new(|| {

@@ -45,3 +45,7 @@ pub use framing::Framing;
 pub use image::Image;
 pub use renderer::Renderer;
 pub use settings::Settings;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rendering.md")]
+struct Manual;

@@ -7,7 +7,7 @@ use crate::view::{Projected, View};
 use crate::wide::Wide;
 
 /// A sprite is drawn at least this many pixels thick, and dimmed to keep its light.
-const LEAST_PIXELS: f64 = 1.5;
+const LEAST_PIXELS: f64 = 2.0;
 /// Perspective within a sprite is ignored if it would move no point by more pixels than this.
 const FLAT_PIXELS: f64 = 0.1;
 /// Turns a distance in pixels into coverage that is all or nothing.
@@ -54,7 +54,7 @@ pub(crate) struct Outline {
 pub(crate) enum Edge {
     /// Fading over one pixel.
     Smooth,
-    /// Cut off, this many pixels out.
+    /// Cut off: this many pixels out, if the sprite is flat.
     Hard(f64),
 }
 
@@ -131,14 +131,31 @@ impl Shape {
             down,
             ..
         } = self.quad;
-        let [(reach_u, sharpness_u), (reach_v, sharpness_v)] = edges.map(|edge| match edge {
-            Edge::Smooth => (0.5, 1.0),
-            Edge::Hard(reach) => (reach, HARD),
-        });
-        let per_thickness = self.thickness.map(f64::recip);
+        // The rows of the inverse of the matrix that takes (u, v, 1) to the screen.
+        let corner = center - (across + down) / 2.0;
+        let normal = across.cross(down);
+        let scale = normal.dot(corner).recip();
+        let (u, v, divisor) = (
+            down.cross(corner) * scale,
+            corner.cross(across) * scale,
+            normal * scale,
+        );
+        // For an edge where `row` is 0: how far out it reaches, and the slope of its coverage.
+        let fade = |row: DVec3, axis: usize| match edges[axis] {
+            // The width of a pixel across the edge. Any other would make diagonal edges shimmer.
+            Edge::Smooth => {
+                let width = row.x.abs() + row.y.abs();
+                (width / 2.0, width.recip())
+            }
+            Edge::Hard(reach) if self.flat => {
+                (reach / self.thickness[axis], HARD * self.thickness[axis])
+            }
+            Edge::Hard(_) => (0.0, HARD * row.truncate().length_recip()),
+        };
+        let fades = [fade(u, 0), fade(v, 1)];
         let [least, greatest] = if self.flat {
-            let half = across.truncate().abs() * (0.5 + reach_u * per_thickness[0])
-                + down.truncate().abs() * (0.5 + reach_v * per_thickness[1]);
+            let half = across.truncate().abs() * (0.5 + fades[0].0)
+                + down.truncate().abs() * (0.5 + fades[1].0);
             [center.truncate() - half, center.truncate() + half]
         } else {
             let [least, greatest] = self.quad.bounds_beyond(view.near);
@@ -155,37 +172,28 @@ impl Shape {
             return None;
         }
 
-        // The rows of the inverse of the matrix that takes (u, v, 1) to the screen.
-        let corner = center - (across + down) / 2.0;
-        let normal = across.cross(down);
-        let scale = normal.dot(corner).recip();
-        let (u, v, divisor) = (
-            down.cross(corner) * scale,
-            corner.cross(across) * scale,
-            normal * scale,
-        );
         let first = (origin + sample).extend(1.0);
         let gradient = |row: DVec3| Gradient {
             per_column: row.x as f32,
             per_row: row.y as f32,
             start: row.dot(first) as f32,
         };
-        let edge = |row: DVec3, axis: usize, reach: f64, sharpness: f64| {
-            let pixels = if self.flat {
-                self.thickness[axis]
-            } else {
-                row.truncate().length_recip()
-            };
-            gradient((row * pixels + DVec3::Z * reach) * sharpness)
+        let edge =
+            |row: DVec3, (reach, slope): (f64, f64)| gradient((row + DVec3::Z * reach) * slope);
+        let (right, bottom) = (divisor - u, divisor - v);
+        let far_fades = if self.flat {
+            fades
+        } else {
+            [fade(right, 0), fade(bottom, 1)]
         };
         (scale.is_finite() && first.is_finite()).then(|| Outline {
             origin: [origin.x as u16, origin.y as u16],
             size: [size.x as u16, size.y as u16],
             edges: [
-                edge(u, 0, reach_u, sharpness_u),
-                edge(divisor - u, 0, reach_u, sharpness_u),
-                edge(v, 1, reach_v, sharpness_v),
-                edge(divisor - v, 1, reach_v, sharpness_v),
+                edge(u, fades[0]),
+                edge(right, far_fades[0]),
+                edge(v, fades[1]),
+                edge(bottom, far_fades[1]),
             ],
             place: [gradient(u), gradient(v)],
             divisor: (!self.flat).then(|| gradient(divisor)),

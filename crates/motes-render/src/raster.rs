@@ -30,6 +30,7 @@ impl Task for Rasterize<'_> {
     #[inline(always)]
     fn run<V: Lanes>(mut self) {
         for chunk in self.chunks {
+            chunk.prefetch(self.index);
             for splat in chunk.in_tile(self.index) {
                 let plain = splat.outline.divisor.is_none()
                     && splat.depth.is_none()
@@ -120,8 +121,10 @@ impl Rasterize<'_> {
                 let blended = Wide::read(pixels, at) * factors[channel] + light[channel];
                 blended.at_most(format.ceiling).write(pixels, at);
             }
-            let at = 3 * format.stride + x;
-            (Wide::read(pixels, at) * factors[3]).write(pixels, at);
+            if splat.color[3] > 0.0 {
+                let at = 3 * format.stride + x;
+                (Wide::read(pixels, at) * factors[3]).write(pixels, at);
+            }
             xs = xs + float(V::WIDTH);
             x += V::WIDTH;
         }

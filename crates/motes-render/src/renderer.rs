@@ -8,7 +8,7 @@ use crate::bloom::Bloom;
 use crate::canvas::Canvas;
 use crate::raster::Rasterize;
 use crate::splat::{Chunk, Draw, Prepare, Scene};
-use crate::texture::Textures;
+use crate::texture::{CACHE_BYTES, Textures};
 use crate::view::View;
 use crate::workers::Workers;
 use crate::{Error, Frame, Image, Settings};
@@ -112,7 +112,7 @@ impl Renderer {
         canvas.reset(settings, workers);
         let format = canvas.format;
 
-        self.textures.trim();
+        self.textures.trim(CACHE_BYTES);
         let (mut draws, mut total) = (Vec::new(), 0);
         for Batch { style, data, .. } in batches {
             if let BatchData::Sprites(sprites) = data {

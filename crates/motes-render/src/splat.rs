@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use motes_core::{Blend, BlendSpace, Filter, Sprite, Sprites, Style};
-use motes_simd::{Lanes, Task};
+use motes_simd::{Lanes, Task, prefetch};
 
 use crate::canvas::{BRIGHTEST, Format, TILE_ROWS};
 use crate::outline::{Edge, Outline, Shape, fills_a_pixel};
@@ -43,6 +43,7 @@ pub(crate) enum Mode {
 }
 
 /// A sprite on the screen.
+#[repr(align(64))]
 pub(crate) struct Splat {
     pub draw: u32,
     pub outline: Outline,
@@ -178,6 +179,16 @@ impl Chunk {
         self.tiles[tile]
             .iter()
             .map(|&index| &self.splats[usize::from(index)])
+    }
+
+    /// A tile's splats lie scattered, so the CPU cannot guess which come next.
+    pub fn prefetch(&self, tile: usize) {
+        const CACHE_LINE_WORDS: usize = 16;
+        for splat in self.in_tile(tile) {
+            for word in (0..size_of::<Splat>() / 4).step_by(CACHE_LINE_WORDS) {
+                prefetch(std::ptr::from_ref(splat).cast::<u32>().wrapping_add(word));
+            }
+        }
     }
 }
 

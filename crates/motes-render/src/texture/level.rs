@@ -12,6 +12,8 @@ use super::planes::{Beyond, Planes, Taps};
 
 const STEPS_PER_OCTAVE: u8 = 3;
 const TEXELS_PER_PIXEL: f64 = 2.0;
+/// A small sprite has too few pixels to average out the error of bilinear sampling.
+const LEAST_TEXELS: f64 = 24.0;
 /// Less than this lets small sprites shimmer, and more looks soft.
 const BLUR_PIXELS: f64 = 0.9;
 
@@ -41,7 +43,7 @@ impl Detail {
         }
     }
 
-    /// The step at which a frame has become one texel.
+    /// The step at which a frame spans half a pixel.
     fn last_step(texels: usize) -> u8 {
         match texels {
             1 => 0,
@@ -90,7 +92,8 @@ impl Level {
         let (mut inner, mut border) = (texels, [1; 2]);
         let taps = array::from_fn(|axis| {
             let (original, shrink) = (texels[axis] as f64, detail[axis].shrink());
-            inner[axis] = (original * TEXELS_PER_PIXEL / shrink).ceil().min(original) as usize;
+            let wanted = (original * TEXELS_PER_PIXEL / shrink).ceil();
+            inner[axis] = wanted.max(LEAST_TEXELS).min(original) as usize;
             // As a share of the frame. The original's texels are a blur already.
             let blur = BLUR_PIXELS * (shrink * shrink - 1.0).sqrt() / original;
             let mut beyond = beyond;

@@ -17,7 +17,7 @@ use sheet::Layout;
 pub(crate) use sheet::Sheet;
 
 /// Past this many bytes, filtered copies that the last frame did not use are dropped.
-const CACHE_BYTES: usize = 256 << 20;
+pub(crate) const CACHE_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub(crate) struct Textures {
@@ -53,14 +53,43 @@ impl Textures {
     }
 
     /// Call between frames, to keep the cache within its budget.
-    pub fn trim(&mut self) {
+    pub fn trim(&mut self, budget_bytes: usize) {
         let over_budget = self
             .sheets
             .values()
             .map(|sheet| sheet.bytes())
             .sum::<usize>()
-            > CACHE_BYTES;
+            > budget_bytes;
         self.sheets
             .retain(|_, sheet| Arc::get_mut(sheet).is_none_or(|sheet| sheet.trim(over_budget)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_frame_left_unused_is_dropped_and_only_over_budget() {
+        let mut textures = Textures::default();
+        let mut draw = |sizes: &[f32], budget| {
+            let sheet = textures.sheet(&Style::default(), false).unwrap();
+            for &pixels in sizes {
+                sheet.level([Detail::new(128, pixels, false); 2]);
+            }
+            drop(sheet);
+            textures.trim(budget);
+            textures
+                .sheets
+                .values()
+                .map(|sheet| sheet.bytes())
+                .sum::<usize>()
+        };
+        let one = draw(&[50.0], 0);
+        let both = draw(&[40.0], usize::MAX);
+        assert!(0 < one && one < both);
+        assert_eq!(draw(&[40.0, 50.0], 0), both);
+        assert_eq!(draw(&[50.0], 0), one);
+        assert_eq!(draw(&[], 0), 0);
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Sampler<'a> {
     row_len: u32,
     plane_len: usize,
     white: bool,
+    /// The one colour of a sheet that has only one.
+    solid: Option<[f32; 4]>,
 }
 
 /// From a place on the sprite to a place among a level's texels.
@@ -83,12 +85,21 @@ impl<'a> Sampler<'a> {
             row_len: level.size[0] as u32,
             plane_len,
             white: sheet.white,
+            solid: sheet.solid,
         }
     }
 
     /// Premultiplied red, green, blue and alpha. `u` and `v` run from 0 to 1 over the sprite.
     #[inline(always)]
     pub fn sample<V: Lanes>(&self, u: Wide<V>, v: Wide<V>) -> [Wide<V>; 4] {
+        if let Some([red, green, blue, alpha]) = self.solid {
+            return [
+                Wide::splat(red),
+                Wide::splat(green),
+                Wide::splat(blue),
+                Wide::splat(alpha),
+            ];
+        }
         let (column, right) = self.axes[0].locate(u);
         let (row, down) = self.axes[1].locate(v);
         let above = row.imul(V::splat(self.row_len)).iadd(column);

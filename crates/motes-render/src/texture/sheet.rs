@@ -56,6 +56,8 @@ pub(crate) struct Sheet {
     /// A frame is alpha alone if this is set. If not, it is alpha, red, green and blue.
     pub(super) white: bool,
     pub(super) repeats: bool,
+    /// The premultiplied colour, if every texel has the same.
+    pub(super) solid: Option<[f32; 4]>,
     /// The premultiplied frames at full size.
     original: Planes,
     /// The same at a half, a quarter and so on, from which small levels are made cheaply.
@@ -75,7 +77,8 @@ impl Sheet {
         let extent: [f64; 2] =
             array::from_fn(|axis| region[axis + 2] / f64::from(layout.frames[axis]));
         // One colour needs no filtering, and so keeps crisp edges.
-        let texels = match rgba.iter().all(|texel| *texel == rgba[0]) {
+        let solid = rgba.iter().all(|texel| *texel == rgba[0]);
+        let texels = match solid {
             true => [1; 2],
             false => extent.map(|side| (side.round() as usize).max(1)),
         };
@@ -116,6 +119,7 @@ impl Sheet {
             frame_count: (columns * rows) as usize,
             texels,
             white,
+            solid: solid.then(|| [1, 2, 3, 0].map(|plane| values[if white { 0 } else { plane }])),
             repeats: layout.repeats,
             original: Planes {
                 size: texels,
