@@ -1,10 +1,28 @@
 //! The parser and messages of the Motes effect language (internal).
+//!
+//! ```
+//! use motes_syntax::{Sources, Style, parse};
+//!
+//! let mut sources = Sources::new();
+//! let file = sources.add("sparks.motes", "param heat = .5");
+//! let mut diagnostics = Vec::new();
+//! let tree = parse(file, sources.text(file), &mut diagnostics);
+//!
+//! assert_eq!(tree.items.len(), 1);
+//! assert!(diagnostics[0].render(&sources, Style::Plain).contains("sparks.motes:1:14"));
+//! ```
 
 pub mod ast;
 mod diagnostic;
+mod lexer;
+mod literal;
+mod parser;
+mod render;
 mod source;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, did_you_mean};
+pub use parser::{RESERVED_WORDS, parse};
+pub use render::Style;
 pub use source::{FileId, Location, Sources, Span};
 
 /// The largest file that is parsed, in bytes.
