@@ -47,14 +47,18 @@ impl Diagnostic {
                 kind.span(excerpt.range(span))
                     .label(label.map(|label| printable(label)))
             });
-            // The place is given apart, since an excerpt of a long line would give a false column.
-            let place = sources.location(first);
-            let origin = Origin::path(printable(sources.name(first.file)))
-                .line(place.line as usize)
-                .char_column(place.column as usize);
-            group = group
-                .element(origin)
-                .element(excerpt.snippet().annotations(annotations));
+            let path = printable(sources.name(first.file));
+            let snippet = excerpt.snippet().annotations(annotations);
+            group = if excerpt.lacks_line_start {
+                // The renderer would count the column from the cut.
+                let place = sources.location(first);
+                let origin = Origin::path(path)
+                    .line(place.line as usize)
+                    .char_column(place.column as usize);
+                group.element(origin).element(snippet)
+            } else {
+                group.element(snippet.path(path))
+            };
         }
 
         let notes = self
@@ -102,6 +106,7 @@ fn is_near(sources: &Sources, a: Span, b: Span) -> bool {
 struct Excerpt {
     text: String,
     first_line: usize,
+    lacks_line_start: bool,
     /// For each line, the bytes of the file that it shows, and where they start in `text`.
     lines: Vec<(Range<usize>, usize)>,
 }
@@ -122,6 +127,7 @@ impl Excerpt {
         let mut excerpt = Self {
             text: String::new(),
             first_line,
+            lacks_line_start: false,
             lines: Vec::new(),
         };
         for whole in (first_line..=last_line).map(|line| file.line(line)) {
@@ -135,7 +141,8 @@ impl Excerpt {
                 shown.end = file.text.floor_char_boundary(end).min(whole.end);
             }
             let ellipsis = |is_cut| if is_cut { "..." } else { "" };
-            excerpt.text += ellipsis(shown.start > whole.start);
+            excerpt.lacks_line_start = shown.start > whole.start;
+            excerpt.text += ellipsis(excerpt.lacks_line_start);
             excerpt.lines.push((shown.clone(), excerpt.text.len()));
             // The renderer makes ASCII controls visible by itself. These stand-ins for the others
             // have the same length in bytes, so that offsets still hold.

@@ -271,9 +271,10 @@ impl Parser<'_> {
 
     /// `(a, name: b)`, where the next token is the `(`.
     pub(super) fn arguments(&mut self, or_line_ends: bool) -> Parsed<Vec<Argument>> {
+        let is_closed = self.brackets.is_closed(self.at);
         self.comma_separated(or_line_ends, |parser| {
             let first = parser.expression()?;
-            if first.as_name().is_some() && parser.peek() == Kind::Equals {
+            if is_closed && first.as_name().is_some() && parser.peek() == Kind::Equals {
                 parser.equals_for_colon("a named argument");
             } else if parser.eat(Kind::Colon).is_none() {
                 return Ok(Argument {

@@ -42,6 +42,11 @@ impl Brackets {
         }
     }
 
+    /// Whether the bracket that is the token `opener` has a partner.
+    pub fn is_closed(&self, opener: usize) -> bool {
+        self.closers[opener] != opener
+    }
+
     pub fn has_spare_closing_brace(&self) -> bool {
         self.unclosed_braces < 0
     }
@@ -65,10 +70,7 @@ impl Parser<'_> {
         mut entry: impl FnMut(&mut Self) -> Parsed<T>,
         broken: impl Fn(Span) -> Option<T>,
     ) -> Parsed<Vec<T>> {
-        if self.token().kind != Kind::OpenBrace {
-            return Err(self.unexpected("`{`"));
-        }
-        let open = self.bump();
+        let open = self.opening_brace()?;
         let indent = self.entry_indent;
         let list = self.nested(false, |parser| {
             let mut list = Vec::new();
@@ -88,6 +90,19 @@ impl Parser<'_> {
         });
         self.entry_indent = indent;
         list
+    }
+
+    fn opening_brace(&mut self) -> Parsed<Span> {
+        if self.token().kind == Kind::OpenBrace {
+            return Ok(self.bump());
+        }
+        let reported = self.unexpected("`{`");
+        if !self.brackets.has_spare_closing_brace() {
+            return Err(reported);
+        }
+        // Its `}` is there, so carry on as if it were too.
+        self.brackets.unclosed_braces += 1;
+        Ok(self.previous().span)
     }
 
     pub(super) fn skip_separators(&mut self, entries: Entries) {
@@ -150,9 +165,12 @@ impl Parser<'_> {
             && self.spelling() != "else";
         match entries {
             Entries::Items => starts_entry && (token.indent == 0 || self.at_item_header()),
-            _ => {
-                starts_entry || token.kind == Kind::CloseBrace || is_separator(token.kind, entries)
+            // Any other comma may be one between arguments that have lost their `(`.
+            _ if token.kind == Kind::Comma => {
+                is_separator(token.kind, entries)
+                    && matches!(self.ahead(2).kind, Kind::Colon | Kind::Equals)
             }
+            _ => starts_entry || matches!(token.kind, Kind::CloseBrace | Kind::Semicolon),
         }
     }
 
@@ -236,7 +254,7 @@ impl Parser<'_> {
         } else {
             format!("`{closing}`")
         };
-        let error = if self.brackets.closers[opener] == opener {
+        let error = if !self.brackets.is_closed(opener) {
             Diagnostic::error(format!("this `{opening}` is never closed"), open)
                 .secondary(gap, format!("expected {expected} here"))
         } else if let Some(slip) = self.foreign_operator() {
