@@ -1,1 +1,56 @@
-//! The compiler of the Motes effect language (internal).
+//! The compiler of the Motes effect language. Internal to Motes.
+//!
+//! 1. [`files`] parses the effect and what it uses, beside the standard modules.
+//! 2. [`check`] resolves names and types, and inlines each block into SSA. There, what depends on
+//!    how a block is run is still a [`Symbol`](checked::Symbol).
+//! 3. [`plan`] wraps those blocks in the rules of a step (age, death, events, transforms), decides
+//!    what is stored, hoists what is the same for a whole instance, and emits the kernels.
+
+mod attributes;
+mod calls;
+mod check;
+mod checked;
+mod files;
+mod geometry;
+pub mod limits;
+mod plan;
+mod report;
+
+use motes_core::Assets;
+use motes_ir::Program;
+use motes_syntax::{Diagnostic, Sources};
+
+use files::Files;
+use report::Report;
+
+/// What a compilation needs apart from the text.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Where `use` finds files, and textures their sizes.
+    pub assets: Option<&'a dyn Assets>,
+    /// The attributes that the host will read. An emitter that lacks one ignores it.
+    pub keep: &'a [String],
+}
+
+/// The result of a compilation.
+pub struct Compiled {
+    /// `None` if there was an error.
+    pub program: Option<Program>,
+    /// Errors and warnings, in the order of their places.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that they point into.
+    pub sources: Sources,
+}
+
+/// Compiles the file `name`, whose content is `text`.
+pub fn compile(name: &str, text: &str, options: Options) -> Compiled {
+    let report = Report::default();
+    let files = Files::load(name, text, options.assets, &report);
+    let checked = check::check(&files, options.assets, &report);
+    let program = checked.and_then(|checked| plan::plan(checked, options.keep, &report));
+    Compiled {
+        program: program.ok(),
+        diagnostics: report.finish(),
+        sources: files.sources,
+    }
+}

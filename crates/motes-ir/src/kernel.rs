@@ -1,6 +1,6 @@
 //! A graph, and what is done with its results.
 
-use crate::{Graph, Value};
+use crate::{Builder, Graph, Value};
 
 /// A graph that runs once for each particle, or each instance. All reads come before all writes.
 #[derive(Clone, Debug, Default)]
@@ -42,5 +42,23 @@ impl Kernel {
     /// Whether running it has no result.
     pub fn is_empty(&self) -> bool {
         self.graph.size() == 0
+    }
+
+    /// Every value that leaves the graph.
+    pub fn results_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let stored = self.stores.iter_mut().map(|store| &mut store.value);
+        let emitted = self.emits.iter_mut().flat_map(|emit| emit.record.iter_mut().chain([&mut emit.when]));
+        stored.chain(emitted).chain(&mut self.removes).chain(&mut self.overrun)
+    }
+
+    /// The same kernel with no dead code.
+    #[must_use]
+    pub fn pruned(mut self) -> Self {
+        let builder = Builder::default();
+        let roots: Vec<_> = self.results_mut().map(|value| *value).collect();
+        let copies = builder.import(&self.graph, &roots, |_| None);
+        self.results_mut().zip(copies).for_each(|(value, copy)| *value = copy.value());
+        self.graph = builder.finish();
+        self
     }
 }

@@ -1,0 +1,159 @@
+//! Expressions.
+
+use motes_core::BlendSpace;
+use motes_ir::ValueType;
+use motes_syntax::ast::{self, ExprKind, Name, UnaryOp};
+use motes_syntax::{Diagnostic, Span};
+
+use super::Checker;
+use super::statement::Tail;
+use super::value::{Operand, Val, with_article};
+use crate::limits::{MAX_INLINED_DEPTH, MAX_OPERATIONS};
+use crate::report::{Reported, Result, past_limit, unsupported};
+
+impl<'a> Checker<'a> {
+    /// Runs `check` one level deeper, if the limits allow.
+    pub(super) fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.within_limits(span)?;
+        self.depth += 1;
+        let result = check(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn within_limits(&mut self, span: Span) -> Result<()> {
+        if self.depth >= MAX_INLINED_DEPTH {
+            self.give_up(past_limit(MAX_INLINED_DEPTH, "levels of nesting, once calls are inlined", span));
+        } else if self.builder.size() > MAX_OPERATIONS {
+            self.give_up(past_limit(MAX_OPERATIONS, "operations in an effect", span));
+        }
+        if self.gave_up || self.report.is_full() { Err(Reported) } else { Ok(()) }
+    }
+
+    pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand<'a>> {
+        Ok((self.expr(expr)?, expr.span))
+    }
+
+    /// An expression, widened to `ty`.
+    pub(super) fn typed(&mut self, expr: &'a ast::Expr, ty: ValueType) -> Result<Val<'a>> {
+        let operand = self.operand(expr)?;
+        self.convert(operand, ty)
+    }
+
+    pub(super) fn expr(&mut self, expr: &'a ast::Expr) -> Result<Val<'a>> {
+        let span = expr.span;
+        self.nested(span, |this| match &expr.kind {
+            ExprKind::Name(name) => this.meaning(name).map(|meaning| this.read(meaning)),
+            ExprKind::Unary { op, operand } => match (op, &operand.kind) {
+                (UnaryOp::Neg, ExprKind::Int(whole)) => Ok(this.whole_literal(-whole)),
+                _ => this.unary(*op, operand),
+            },
+            ExprKind::Binary { op, op_span, left, right } => this.binary(*op, *op_span, left, right),
+            ExprKind::Call { function, arguments } => this.call(function, arguments, span)?.ok_or_else(|| this.no_value(function)),
+            ExprKind::MethodCall { receiver, method, arguments } => match this.object(receiver) {
+                Some(camera) if camera.text == "camera" => this.method_of_camera(camera, method, arguments, span),
+                _ => Err(this.no_method(receiver, method)),
+            },
+            ExprKind::Member { base, member } => this.member(base, member),
+            ExprKind::Index { base, index } => this.index(base, index),
+            ExprKind::If(choice) => this.choice_of_values(choice, span)?.ok_or_else(|| this.error("no side of this `if` gives a value", span)),
+            _ => this.literal(expr),
+        })
+    }
+
+    fn literal(&self, expr: &ast::Expr) -> Result<Val<'a>> {
+        match expr.kind {
+            ExprKind::Int(whole) => Ok(self.whole_literal(whole)),
+            ExprKind::Float(x) => Ok(self.builder.of(x).into()),
+            ExprKind::Bool(truth) => Ok(self.builder.of(truth).into()),
+            ExprKind::Color(bytes) => Ok(Val::from_fn(ValueType::Vec4, |k| {
+                let x = f64::from(bytes[k]) / 255.0;
+                let is_decoded = k < 3 && self.settings.blend_space == BlendSpace::Linear;
+                self.builder.of(if is_decoded { decode_srgb(x) } else { x } as f32)
+            })),
+            ExprKind::String(_) => Err(self.error("text is not a value: only `use` and `texture:` take it", expr.span)),
+            ExprKind::List(_) => Err(self.fail(Diagnostic::error("a list is not a value", expr.span).help("a vector is written `vec3(x, y, z)`"))),
+            _ => Err(Reported),
+        }
+    }
+
+    /// An int, or a float if it is too large for one.
+    fn whole_literal(&self, whole: i64) -> Val<'a> {
+        i32::try_from(whole).map_or_else(|_| self.builder.of(whole as f32), |int| self.builder.of(int)).into()
+    }
+
+    /// An `if` whose value is wanted. It has none if both sides jump away.
+    pub(super) fn choice_of_values(&mut self, choice: &'a ast::If, span: Span) -> Result<Option<Val<'a>>> {
+        if choice.otherwise.is_none() {
+            self.choice(choice, Tail::Value).ok();
+            return Err(self.error("this `if` must give a value, so it needs an `else`", span.before().to(choice.condition.span)));
+        }
+        self.choice(choice, Tail::Value)
+    }
+
+    /// The name of `self`, `source` or `camera`, if `expr` is one and nothing hides it.
+    pub(super) fn object(&mut self, expr: &'a ast::Expr) -> Option<&'a Name> {
+        let ExprKind::Name(name) = &expr.kind else {
+            return None;
+        };
+        (matches!(&*name.text, "self" | "source" | "camera") && self.find(name).is_none()).then_some(name)
+    }
+
+    fn member(&mut self, base: &'a ast::Expr, member: &Name) -> Result<Val<'a>> {
+        match self.object(base) {
+            Some(object) if object.text == "self" => self.member_of_self(member).map(|meaning| self.read(meaning)),
+            Some(object) if object.text == "source" => self.member_of_source(object, member),
+            Some(camera) => self.member_of_camera(camera, member),
+            None => {
+                let base = self.expr(base)?;
+                let picked: Vec<_> = self.swizzle(base.ty, member)?.into_iter().map(|k| base.part(k)).collect();
+                Ok(Val::new(&picked))
+            }
+        }
+    }
+
+    /// The components that `member` picks from a value of type `ty`.
+    pub(super) fn swizzle(&self, ty: ValueType, member: &Name) -> Result<Vec<usize>> {
+        let count = ty.components();
+        let pick = |letters: &str| member.text.chars().map(|letter| letters[..count].find(letter)).collect::<Option<Vec<_>>>();
+        let picked = pick("xyzw").or_else(|| pick("rgba")).filter(|picked| count > 1 && picked.len() <= 4);
+        picked.ok_or_else(|| {
+            let error = Diagnostic::error(format!("{} has no `.{}`", with_article(ty), member.text), member.span);
+            self.fail(match count {
+                1 => error,
+                _ => error.note(format!("it has up to four of `{}`, or of `{}`", &"xyzw"[..count], &"rgba"[..count])),
+            })
+        })
+    }
+
+    /// `vector[index]`. An index out of range gives 0.
+    fn index(&mut self, base: &'a ast::Expr, index: &'a ast::Expr) -> Result<Val<'a>> {
+        let (vector, index) = (self.expr(base), self.typed(index, ValueType::Int));
+        let (vector, index) = (vector?, index?.scalar());
+        if vector.ty.components() == 1 {
+            return Err(self.error(format!("{} cannot be indexed", with_article(vector.ty)), base.span));
+        }
+        let parts = vector.parts().iter().zip(0..);
+        Ok(parts.fold(self.builder.of(0.0), |rest, (&part, k)| index.equals(k).select(part, rest)).into())
+    }
+
+    fn no_value(&self, function: &Name) -> Reported {
+        let error = Diagnostic::error(format!("`{}` gives no value", function.text), function.span);
+        self.fail(error.help("call it on a line of its own; a function that gives a value says so, as in `fn f() -> float`"))
+    }
+
+    fn no_method(&mut self, receiver: &'a ast::Expr, method: &Name) -> Reported {
+        match self.expr(receiver) {
+            Ok(_) if self.items.function(method).is_some() || super::builtins::names().any(|name| name == method.text) => {
+                let error = Diagnostic::error("values have no methods", method.span);
+                self.fail(error.help(format!("write `{}({}, …)`", method.text, self.text(receiver.span))))
+            }
+            Ok(_) => self.fail(unsupported("methods of anything but `camera` are", method.span)),
+            Err(reported) => reported,
+        }
+    }
+}
+
+fn decode_srgb(x: f64) -> f64 {
+    if x <= 0.04045 { x / 12.92 } else { libm::pow((x + 0.055) / 1.055, 2.4) }
+}

@@ -1,0 +1,155 @@
+//! From the tree to SSA: names, types and inlining.
+//!
+//! A [`Checker`] runs each block symbolically. Both sides of an `if` run, and their variables are
+//! joined by selects; a call runs the callee's body in place.
+
+mod arguments;
+mod assignment;
+mod builtins;
+mod call;
+mod control;
+mod curve;
+mod declaration;
+mod drawing;
+mod emitter;
+mod environment;
+mod expression;
+mod generator;
+mod instance;
+mod items;
+mod names;
+mod operators;
+mod random;
+mod run;
+mod settings;
+mod statement;
+mod value;
+mod variables;
+
+use std::sync::Arc;
+
+use motes_core::Assets;
+use motes_ir::{Builder, Header, Settings};
+use motes_syntax::ast::ItemKind;
+use motes_syntax::{Diagnostic, Span};
+
+use crate::attributes::Attributes;
+use crate::checked::Checked;
+use crate::files::Files;
+use crate::report::{Report, Reported, Result, unsupported};
+use items::Items;
+use run::{Run, Stage};
+
+pub fn check(files: &Files, assets: Option<&dyn Assets>, report: &Report) -> Result<Checked> {
+    let builder = Builder::default();
+    let mut checker = Checker {
+        builder: &builder,
+        files,
+        assets,
+        report,
+        items: Items::collect(files, report),
+        settings: settings::DEFAULT,
+        first_row: vec![0; Header::WORDS],
+        attributes: Vec::new(),
+        broken_attributes: Vec::new(),
+        textures: Vec::new(),
+        inlined: 0,
+        depth: 0,
+        gave_up: false,
+        run: Run::new(&builder, Stage::Constant, 0),
+    };
+    checker.effect()
+}
+
+struct Checker<'a> {
+    builder: &'a Builder,
+    files: &'a Files,
+    assets: Option<&'a dyn Assets>,
+    report: &'a Report,
+    items: Items<'a>,
+    settings: Settings,
+    first_row: Vec<u32>,
+    /// The attributes of each emitter.
+    attributes: Vec<Attributes>,
+    /// The names of attributes whose declarations have been reported.
+    broken_attributes: Vec<&'a str>,
+    textures: Vec<Arc<str>>,
+    /// The expressions and statements that inlining has added so far.
+    inlined: usize,
+    /// How many expressions and blocks are open.
+    depth: usize,
+    /// Whether a limit was passed. Nothing is checked after that.
+    gave_up: bool,
+    /// The block that is being checked.
+    run: Run<'a>,
+}
+
+impl Checker<'_> {
+    fn effect(&mut self) -> Result<Checked> {
+        self.refuse_unsupported_items();
+        self.effect_settings();
+        let preview = self.preview();
+        self.all_constants();
+        let params = self.params();
+        let advance = self.instance_update();
+        let emitters = self.emitters();
+        self.uncalled_functions();
+        self.report.check()?;
+
+        let used = &self.files.user[..self.files.user.len() - 1];
+        let used = used.iter().map(|file| self.files.sources.name(file.id).into());
+        Ok(Checked {
+            graph: self.builder.finish(),
+            settings: self.settings,
+            preview,
+            params,
+            first_row: std::mem::take(&mut self.first_row),
+            advance,
+            emitters: emitters?,
+            assets: used.chain(self.textures.drain(..)).collect(),
+        })
+    }
+
+    fn refuse_unsupported_items(&self) {
+        for item in &self.files.main().tree.items {
+            let (what, span) = match &item.kind {
+                ItemKind::Grid(grid) => ("grids are", grid.name.span),
+                ItemKind::Event(event) => ("events from the host are", event.name.span),
+                ItemKind::Export(export) => ("`export` is", export.emitter.span),
+                _ => continue,
+            };
+            self.report.add(unsupported(what, item.span.before().to(span)));
+        }
+    }
+
+    /// Reports a diagnostic, with the call that led to it. One inside a standard module is moved to
+    /// the user's call, which is what the user can mend.
+    fn fail(&self, mut diagnostic: Diagnostic) -> Reported {
+        let mut calls = self.run.frames.iter().rev().filter_map(|frame| frame.call);
+        if let Some(call) = calls.find(|call| !Files::is_standard(call.span.file)) {
+            diagnostic = if Files::is_standard(diagnostic.span.file) {
+                let cause = format!("the standard module `{}` does so", call.text);
+                Diagnostic { severity: diagnostic.severity, ..Diagnostic::error(diagnostic.message, call.span).label(cause) }
+            } else {
+                diagnostic.secondary(call.span, "in this call")
+            };
+        }
+        self.report.add(diagnostic)
+    }
+
+    fn error(&self, message: impl Into<String>, span: Span) -> Reported {
+        self.fail(Diagnostic::error(message, span))
+    }
+
+    /// Reports a passed limit, and stops all further work.
+    fn give_up(&mut self, diagnostic: Diagnostic) -> Reported {
+        if !std::mem::replace(&mut self.gave_up, true) {
+            self.fail(diagnostic);
+        }
+        Reported
+    }
+
+    fn text(&self, span: Span) -> &str {
+        self.files.sources.snippet(span)
+    }
+}

@@ -1,0 +1,218 @@
+//! The state of one block while it is checked.
+
+use std::mem;
+
+use motes_ir::{Builder, Expr, Input, Type, ValueType};
+use motes_syntax::Span;
+use motes_syntax::ast::Name;
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use super::control::Exits;
+use super::value::Val;
+use super::variables::{Variable, Variables};
+use crate::checked::{Block, Symbol};
+use crate::report::Result;
+
+/// The kind of text that is being checked, which decides what it may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// A value that is known at compile time.
+    Constant,
+    /// The instance's `update`.
+    Instance,
+    /// An emitter's settings, or the first value of a variable of the instance.
+    Setting,
+    /// The first value of an attribute.
+    FirstValue,
+    /// A generator's arguments.
+    Arguments,
+    Spawn,
+    Update,
+    Draw,
+    /// A function that nothing calls. It may do whatever some block could.
+    Uncalled,
+}
+
+impl Stage {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Constant => "a constant",
+            Self::Instance => "the instance's `update`",
+            Self::Setting => "a value of the whole instance",
+            Self::FirstValue => "the first value of an attribute",
+            Self::Arguments => "a generator's arguments",
+            Self::Spawn => "`spawn`",
+            Self::Update => "`update`",
+            Self::Draw => "`draw`",
+            Self::Uncalled => "a function",
+        }
+    }
+
+    /// Whether there is a particle to read and write.
+    pub fn has_particle(self) -> bool {
+        matches!(self, Self::Spawn | Self::Update | Self::Draw | Self::Uncalled)
+    }
+}
+
+/// What a name that a function or block declares stands for.
+#[derive(Clone, Copy)]
+pub enum Local<'a> {
+    /// A `let`, an argument or a loop's counter, and where it is declared.
+    Fixed(Val<'a>, Span),
+    Mutable(ValueType, Variable),
+    /// An attribute that a function declares, and its first slot.
+    Attribute(ValueType, usize),
+}
+
+/// The block's own text, or one inlined call.
+#[derive(Default)]
+pub struct Frame<'a> {
+    /// The name in the call.
+    pub call: Option<&'a Name>,
+    pub locals: FxHashMap<&'a str, Result<Local<'a>>>,
+    /// What each declaration hid, so that it can come back when its block ends.
+    hidden: Vec<(&'a str, Option<Result<Local<'a>>>)>,
+    /// Where `return` puts its value, if it gives one.
+    pub result: Option<Result<(ValueType, Variable)>>,
+    pub loops: usize,
+    /// A digest of the calls that led here.
+    pub place: u32,
+    /// How many calls and random draws it has made.
+    pub calls: u32,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(call: Option<&'a Name>, place: u32) -> Self {
+        Self { call, place, ..Self::default() }
+    }
+
+    pub fn declare(&mut self, name: &'a Name, local: Result<Local<'a>>) {
+        self.hidden.push((&name.text, self.locals.insert(&name.text, local)));
+    }
+
+    /// A mark for [`forget_since`](Self::forget_since).
+    pub fn declarations(&self) -> usize {
+        self.hidden.len()
+    }
+
+    pub fn forget_since(&mut self, mark: usize) {
+        for (name, hidden) in self.hidden.drain(mark..).rev() {
+            match hidden {
+                Some(local) => self.locals.insert(name, local),
+                None => self.locals.remove(name),
+            };
+        }
+    }
+}
+
+pub struct Run<'a> {
+    pub stage: Stage,
+    pub emitter: Option<usize>,
+    /// The emitter that `source` is a particle of.
+    pub source: Option<Result<usize>>,
+    /// Whether `position` is in the instance's space.
+    pub is_local: bool,
+    /// Whether random draws change from step to step.
+    pub draws_afresh: bool,
+    /// What random draws take as the particle's id.
+    pub id: Expr<'a>,
+    /// A digest of the turns of the open loops.
+    pub turns: Expr<'a>,
+    /// Whether the point that is being checked is reached.
+    pub reached: Expr<'a>,
+    pub exits: Exits<'a>,
+    pub variables: Variables<'a>,
+    /// The variable of each slot of the particle, or word of the row, that the block has named,
+    /// with its value as the block began.
+    pub slots: FxHashMap<usize, (Variable, Expr<'a>)>,
+    pub signals: Vec<(&'a str, Variable)>,
+    pub frames: Vec<Frame<'a>>,
+}
+
+/// The variables that every run begins with.
+pub const TURNS_LEFT: Variable = 0;
+pub const OVERRUN: Variable = 1;
+pub const INTEGRATED: Variable = 2;
+
+impl<'a> Run<'a> {
+    /// `place` sets this run's random draws apart from all others.
+    pub fn new(builder: &'a Builder, stage: Stage, place: u32) -> Self {
+        let mut variables = Variables::default();
+        let no = builder.of(false);
+        variables.add_lasting(&[builder.input(Type::Int, Input::TurnLimit), no, no]);
+        Self {
+            stage,
+            emitter: None,
+            source: None,
+            is_local: false,
+            draws_afresh: false,
+            id: builder.of(0),
+            turns: builder.of(0),
+            reached: builder.of(true),
+            exits: Exits::none(builder),
+            variables,
+            slots: FxHashMap::default(),
+            signals: Vec::new(),
+            frames: vec![Frame::new(None, place)],
+        }
+    }
+
+    pub fn frame(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("a run has its own frame")
+    }
+
+    /// The variable for a slot, which began as `first`.
+    pub fn slot(&mut self, slot: usize, first: Expr<'a>) -> Variable {
+        self.slots.entry(slot).or_insert_with(|| (self.variables.add_lasting(&[first]), first)).0
+    }
+
+    /// The variable for a slot of the particle.
+    pub fn own(&mut self, slot: usize, ty: Type) -> Variable {
+        self.slot(slot, Symbol::Own(slot).expr(self.id.builder(), ty))
+    }
+
+    pub fn read(&mut self, ty: ValueType, first: Variable) -> Val<'a> {
+        Val::from_fn(ty, |k| self.variables.get(first + k))
+    }
+
+    pub fn write(&mut self, first: Variable, value: Val<'a>) {
+        for (k, &part) in value.parts().iter().enumerate() {
+            self.variables.set(first + k, part);
+        }
+    }
+
+    fn finish(mut self, results: &[Expr<'a>]) -> Block {
+        let written = self.slots.iter().filter_map(|(&slot, &(variable, first))| {
+            let last = self.variables.get(variable);
+            (last != first).then_some((slot, last.value()))
+        });
+        let mut writes: Vec<_> = written.collect();
+        writes.sort_unstable();
+        let signals = self.signals.iter().map(|&(name, flag)| (name.to_owned(), self.variables.get(flag).value()));
+        Block {
+            writes,
+            results: results.iter().map(|result| result.value()).collect(),
+            signals: signals.collect(),
+            killed: self.exits.killed.value(),
+            overrun: self.variables.get(OVERRUN).value(),
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Checks some text as `run`, apart from whatever is being checked now.
+    pub(super) fn apart<T>(&mut self, run: Run<'a>, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = Box::new(mem::replace(&mut self.run, run));
+        let result = check(self);
+        self.run = *outer;
+        result
+    }
+
+    /// Checks a block as `run`. `check` gives the block's results.
+    pub(super) fn block_of(&mut self, run: Run<'a>, check: impl FnOnce(&mut Self) -> Vec<Expr<'a>>) -> Block {
+        let outer = mem::replace(&mut self.run, run);
+        let results = check(self);
+        mem::replace(&mut self.run, outer).finish(&results)
+    }
+}

@@ -1,0 +1,28 @@
+//! Limits on an effect's text, each far above real use. The parser has its own.
+
+/// Files that one effect may `use`, directly or not.
+pub const MAX_FILES: usize = 64;
+
+/// Calls inside calls.
+pub const MAX_CALL_DEPTH: usize = 32;
+
+/// Expressions and blocks inside each other, once calls are inlined.
+pub const MAX_INLINED_DEPTH: usize = 300;
+
+/// Expressions and statements that inlining may add to an effect.
+pub const MAX_INLINED_SIZE: usize = 250_000;
+
+/// Primitive operations in a compiled effect.
+pub const MAX_OPERATIONS: usize = 500_000;
+
+/// Emitters in an effect.
+pub const MAX_EMITTERS: usize = 256;
+
+/// `spawn` and `draw` blocks in an effect, together.
+pub const MAX_BLOCKS: usize = 1024;
+
+/// Attributes in an emitter, built-in and private ones included.
+pub const MAX_ATTRIBUTES: usize = 256;
+
+/// Columns or rows in a flipbook.
+pub const MAX_FRAMES: usize = 4096;

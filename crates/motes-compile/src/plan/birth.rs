@@ -1,0 +1,101 @@
+//! A particle's birth: from a generator's record to the end of its `spawn` block.
+
+use std::mem::offset_of;
+
+use motes_ir::{Expr, Firing, Input, Type, header_word};
+
+use super::age::seconds;
+use super::scene::{Circumstances, Particle, Ran, Scene, choose, place_in_world, set, vector};
+use crate::attributes::slot;
+use crate::checked::Generator;
+use crate::geometry::Pose;
+
+/// An event that waits is served at most this many ticks late, which keeps ages from wrapping.
+const LATEST: i32 = 1 << 30;
+
+/// A particle that has just been born.
+pub struct Birth<'b> {
+    /// The `spawn` block's outcome, with the particle in its emitter's space.
+    pub spawned: Ran<'b>,
+    /// The instance's clock at its birth.
+    pub moment: Expr<'b>,
+    /// The ticks from then to the end of the step.
+    pub rest: Expr<'b>,
+}
+
+/// What a record says of one birth.
+pub struct Occasion<'b> {
+    pub moment: Expr<'b>,
+    pub nth: Expr<'b>,
+    pub total: Expr<'b>,
+    pub source: Particle<'b>,
+    /// Where the source was at that moment, in its own space.
+    pub start: Option<[Expr<'b>; 3]>,
+}
+
+impl<'b> Scene<'b> {
+    pub fn field(&self, ty: Type, word: usize) -> Expr<'b> {
+        self.builder.input(ty, Input::Field(word))
+    }
+
+    pub fn birth(&self, emitter: usize, generator: &'b Generator) -> Birth<'b> {
+        let firing = |ty, offset: usize| self.field(ty, offset / 4);
+        let occasion = match &generator.source {
+            Some(source) => self.occasion(generator, source),
+            None => Occasion {
+                moment: firing(Type::Int, offset_of!(Firing, moment)),
+                nth: firing(Type::Int, offset_of!(Firing, first)) + self.builder.input(Type::Int, Input::Nth),
+                total: firing(Type::Int, offset_of!(Firing, total)),
+                source: Vec::new(),
+                start: None,
+            },
+        };
+        let now = self.now();
+        let (rest, time, ahead) = match generator.source {
+            Some(_) => {
+                let rest = (self.clock() - occasion.moment).clamp(0, LATEST);
+                let step = self.uniform(Type::Int, header_word!(dt_ticks));
+                (rest, (now.time - seconds(rest)).max(0.0), (rest.to_float() / step.to_float()).min(1.0))
+            }
+            None => {
+                let [time, ahead] = [offset_of!(Firing, time), offset_of!(Firing, ahead)].map(|at| firing(Type::Float, at));
+                (self.clock() - occasion.moment, time, ahead)
+            }
+        };
+        let previous = self.pose_at(header_word!(previous_pose));
+        let pose = now.pose.towards(&previous, ahead);
+        let at = Circumstances { time, pose, nth: occasion.nth, total: occasion.total, source: occasion.source, ..now.clone() };
+
+        let mut particle = self.first_values(emitter, &at);
+        if let (Some(start), Some(source)) = (occasion.start, &generator.source) {
+            let start = match [source.emitter, emitter].map(|index| self.checked.emitters[index].local) {
+                [true, false] => pose.point_to_world(start),
+                [false, true] => pose.point_to_local(start),
+                _ => start,
+            };
+            set(&mut particle, slot::POSITION, start);
+            set(&mut particle, slot::PREVIOUS_POSITION, start);
+        }
+        let mut spawned = self.run(&generator.body, &particle, &at);
+        if generator.transformed {
+            // Most instances only move. Their turn and scale are then hoisted, and the rest skipped.
+            let unturned = Pose { position: pose.position, ..now.pose };
+            let words = 3..motes_ir::Pose::WORDS;
+            let turns = words.fold(self.builder.of(false), |any, k| any | !now.pose.word(k).equals(previous.word(k)));
+            let [turning, steady] = [pose, unturned].map(|pose| place_in_world(&spawned.particle, &pose));
+            spawned.particle = choose(turns, &turning, &steady);
+        }
+        let position = vector(&spawned.particle, slot::POSITION);
+        set(&mut spawned.particle, slot::PREVIOUS_POSITION, position);
+        Birth { spawned, moment: self.clock() - rest, rest }
+    }
+
+    fn first_values(&self, emitter: usize, at: &Circumstances<'b>) -> Particle<'b> {
+        let id = self.builder.input(Type::Int, Input::Id);
+        let slots = &self.checked.emitters[emitter].attributes.slots;
+        let firsts: Vec<_> = slots.iter().map(|slot| slot.first).collect();
+        let mut particle = self.import(&firsts, &[id; slot::ID + 1], at);
+        particle[slot::ID] = id;
+        particle
+    }
+}

@@ -1,0 +1,68 @@
+//! Finds the attributes that every particle of an emitter has alike, which then need no column.
+
+use motes_ir::{Builder, Expr, Input};
+
+use super::age::Age;
+use super::birth::Birth;
+use super::scene::{Particle, Scene};
+use crate::attributes::slot;
+
+/// How often the guess is narrowed before all that `update` assigns is taken to vary.
+const ROUNDS: usize = 4;
+
+impl<'b> Scene<'b> {
+    /// A particle as kernels find it between steps, with its age as of the instance's clock.
+    pub fn stored_particle(&self, emitter: usize, births: &[Birth<'b>]) -> Particle<'b> {
+        let mut particle = self.load(emitter, &self.constant_slots(emitter, births));
+        let first = particle.len();
+        let own = self.own_slot_types(emitter).enumerate();
+        particle.extend(own.map(|(k, ty)| self.builder.input(ty, Input::Column(first + k))));
+        particle[slot::AGE] = self.age_of(emitter, &particle).seconds();
+        particle
+    }
+
+    /// The two slots after the attributes hold the age.
+    pub fn age_slot(&self, emitter: usize) -> usize {
+        self.checked.emitters[emitter].attributes.slots.len()
+    }
+
+    pub fn age_of(&self, emitter: usize, particle: &[Expr<'b>]) -> Age<'b> {
+        Age::new([0, 1].map(|k| particle[self.age_slot(emitter) + k]), self.clock())
+    }
+
+    fn load(&self, emitter: usize, constants: &[Option<u32>]) -> Particle<'b> {
+        let slots = self.checked.emitters[emitter].attributes.slots.iter().zip(constants).enumerate();
+        let load = slots.map(|(index, (slot, constant))| match constant {
+            Some(bits) => self.builder.constant(slot.ty, *bits),
+            None => self.builder.input(slot.ty, Input::Column(index)),
+        });
+        load.collect()
+    }
+
+    /// Guesses that whatever all generators set alike is constant, and narrows the guess until
+    /// `update` bears it out.
+    fn constant_slots(&self, index: usize, births: &[Birth<'b>]) -> Vec<Option<u32>> {
+        let emitter = &self.checked.emitters[index];
+        let at_birth = |slot: usize| {
+            let mut values = births.iter().map(|birth| birth.spawned.particle[slot].constant());
+            let first = values.next()??;
+            values.all(|other| other == Some(first)).then_some(first)
+        };
+        let mut constants: Vec<_> = (0..emitter.attributes.slots.len()).map(at_birth).collect();
+        constants[slot::AGE..=slot::ID].fill(None);
+        emitter.attributes.places(emitter.local).for_each(|(slot, _)| constants[slot] = None);
+
+        for _ in 0..ROUNDS {
+            let scratch = Builder::default();
+            let trial = Scene::new(&scratch, self.checked);
+            let updated = trial.run(&emitter.update, &trial.load(index, &constants), &trial.now()).particle;
+            let narrowed: Vec<_> = constants.iter().zip(updated).map(|(&guess, value)| guess.filter(|_| value.constant() == guess)).collect();
+            if narrowed == constants {
+                return constants;
+            }
+            constants = narrowed;
+        }
+        emitter.update.writes.iter().for_each(|&(slot, _)| constants[slot] = None);
+        constants
+    }
+}

@@ -1,0 +1,153 @@
+//! From checked blocks to kernels.
+//!
+//! The rules of a step are written here, once, as SSA: so no back end knows what ageing, a death or
+//! a transform is. Kernels are first drafted as if every slot were stored; [`storage`] then keeps
+//! what is read, and [`extract`] numbers the columns and hoists.
+
+mod age;
+mod birth;
+mod constants;
+mod draft;
+mod drawing;
+mod events;
+mod extract;
+mod scene;
+mod step;
+mod storage;
+
+use motes_ir::{Attribute, Builder, Drawing, Emitter, Generator, Pass, Probes, Program, Timing};
+
+use crate::checked::{self, Checked, GeneratorKind};
+use crate::limits::MAX_OPERATIONS;
+use crate::report::{Report, Result, past_limit};
+use draft::Drafts;
+use extract::Extractor;
+use scene::Scene;
+use storage::Storage;
+
+pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Program> {
+    let builder = Builder::default();
+    let mut planner = Planner {
+        scene: Scene::new(&builder, &checked),
+        drafts: Drafts::new(checked.first_row.len()),
+        emitters: Vec::new(),
+        generators: Vec::new(),
+        drawings: Vec::new(),
+    };
+    for (index, emitter) in checked.emitters.iter().enumerate() {
+        planner.emitter(index, keep);
+        if planner.scene.is_too_large() {
+            return Err(report.add(past_limit(MAX_OPERATIONS, "operations in an effect", emitter.span)));
+        }
+    }
+    let advance = planner.drafts.add(planner.scene.advance());
+
+    let Planner { drafts, mut emitters, mut generators, drawings, .. } = planner;
+    let graph = builder.finish();
+    let storage = Storage::decide(&graph, &drafts, emitters.len(), &generators);
+    for (index, (emitter, source)) in emitters.iter_mut().zip(&checked.emitters).enumerate() {
+        emitter.columns = storage.columns[index].len();
+        emitter.places = storage.columns[index].places(source.attributes.places(source.local));
+    }
+    for (generator, fields) in generators.iter_mut().zip(&storage.fields) {
+        generator.record_words = fields.len();
+        generator.places = fields.places(generator.places.iter().map(|place| (place.word, place.axis)));
+    }
+    let kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
+
+    let timed_first = [true, false].into_iter().flat_map(|timed| {
+        let generators = generators.iter().enumerate();
+        generators.filter(move |(_, generator)| generator.timing.is_some() == timed)
+    });
+    let plan = (0..emitters.len()).map(Pass::Update).chain(timed_first.map(|(index, _)| Pass::Spawn(index)));
+    Ok(Program {
+        settings: checked.settings,
+        preview: checked.preview,
+        params: checked.params,
+        first_row: kernels.first_row,
+        kernels: kernels.all,
+        advance,
+        prepare_step: kernels.prepare_step,
+        prepare_draw: kernels.prepare_draw,
+        plan: plan.collect(),
+        emitters,
+        generators,
+        drawings,
+        assets: checked.assets,
+    })
+}
+
+struct Planner<'b> {
+    scene: Scene<'b>,
+    drafts: Drafts,
+    emitters: Vec<Emitter>,
+    generators: Vec<Generator>,
+    drawings: Vec<Drawing>,
+}
+
+impl Planner<'_> {
+    fn emitter(&mut self, index: usize, keep: &[String]) {
+        let scene = &self.scene;
+        let emitter = &scene.checked.emitters[index];
+        let births: Vec<_> = emitter.generators.iter().map(|generator| scene.birth(index, generator)).collect();
+        let stored = scene.stored_particle(index, &births);
+
+        for (generator, birth) in emitter.generators.iter().zip(births) {
+            let draft = scene.birth_kernel(index, self.generators.len(), birth);
+            self.generators.push(Generator {
+                emitter: index,
+                timing: generator.source.is_none().then(|| timing(scene, &mut self.drafts, generator)),
+                record_words: 0,
+                places: scene.record_places(generator),
+                birth: self.drafts.add(draft),
+            });
+        }
+        for drawing in &emitter.drawings {
+            let (shaped, [plain, general]) = scene.drawing_kernels(index, drawing, &stored);
+            self.drawings.push(Drawing {
+                emitter: index,
+                style: drawing.style.clone(),
+                aspect: drawing.aspect,
+                layer: drawing.layer,
+                sort: drawing.sort,
+                shaped,
+                kernel: self.drafts.add(general),
+                plain_kernel: self.drafts.add(plain),
+            });
+        }
+
+        let attributes = emitter.attributes.visible().map(|attribute| Attribute {
+            name: attribute.name.clone(),
+            ty: attribute.ty,
+            probes: keep.contains(&attribute.name).then(|| {
+                let [stored, drawn] = scene.probes(index, attribute, &stored).map(|draft| self.drafts.add(draft));
+                Probes { stored, drawn }
+            }),
+        });
+        let attributes = attributes.collect();
+        let settings = scene.run_for_instance(&emitter.settings);
+        let [capacity, delay, duration, looping] = std::array::from_fn(|k| self.drafts.prepare(&settings, k));
+        self.emitters.push(Emitter {
+            name: emitter.name.clone(),
+            columns: 0,
+            places: Vec::new(),
+            update: self.drafts.add(scene.update_kernel(index, stored)),
+            capacity,
+            delay,
+            duration,
+            looping,
+            local: emitter.local,
+            attributes,
+        });
+    }
+}
+
+fn timing(scene: &Scene, drafts: &mut Drafts, generator: &checked::Generator) -> Timing {
+    let mut word = || drafts.prepare(&scene.run_for_instance(&generator.arguments), 0);
+    match generator.kind {
+        GeneratorKind::Rate => Timing::Rate(word()),
+        GeneratorKind::Distance => Timing::Distance(word()),
+        GeneratorKind::EachStep => Timing::EachStep(word()),
+        GeneratorKind::Burst => Timing::Burst(drafts.add(scene.burst_kernel(generator))),
+    }
+}

@@ -1,0 +1,85 @@
+//! One step of one particle: ageing, `update` and death. A newborn takes what is left of its step.
+
+use motes_ir::{Expr, Type, header_word};
+
+use super::age::seconds;
+use super::birth::Birth;
+use super::draft::{Draft, Phase, Target, flag};
+use super::events::{Lived, Outbox};
+use super::scene::{Circumstances, Particle, Scene, choose, set, vector};
+use crate::attributes::slot;
+use crate::checked::Event;
+
+/// How much of a step a particle has before it.
+#[derive(Clone, Copy)]
+struct Stint<'b> {
+    ticks: Expr<'b>,
+    dt: Expr<'b>,
+    /// Whether it runs `update` at all.
+    runs: Expr<'b>,
+    /// Whether its `spawn` block killed it.
+    stillborn: Expr<'b>,
+}
+
+impl<'b> Scene<'b> {
+    pub fn update_kernel(&self, emitter: usize, stored: Particle<'b>) -> Draft {
+        let stint = Stint {
+            ticks: self.uniform(Type::Int, header_word!(dt_ticks)),
+            dt: self.now().dt,
+            runs: self.builder.of(true),
+            stillborn: self.builder.of(false),
+        };
+        self.step(Target::Update, stored, stint, Outbox::new(self, emitter))
+    }
+
+    pub fn birth_kernel(&self, emitter: usize, generator: usize, birth: Birth<'b>) -> Draft {
+        let Birth { spawned, moment, rest } = birth;
+        let mut outbox = Outbox::new(self, emitter);
+        outbox.overrun = spawned.overrun;
+        outbox.raise(&Event::Birth, self.builder.of(true), moment, &spawned.particle);
+        outbox.signal(&spawned.signals, self.builder.of(true), &spawned.particle);
+
+        let mut particle = spawned.particle;
+        particle.extend([moment, self.builder.of(0)]);
+        outbox.wind_clocks(&mut particle);
+        particle[slot::AGE] = self.age_of(emitter, &particle).seconds();
+        let stint = Stint { ticks: rest, dt: seconds(rest), runs: !spawned.killed & rest.gt(0), stillborn: spawned.killed };
+        self.step(Target::Birth(generator), particle, stint, outbox)
+    }
+
+    /// `before` has its age at the end of the step already.
+    fn step(&self, target: Target, mut before: Particle<'b>, stint: Stint<'b>, mut outbox: Outbox<'_, 'b>) -> Draft {
+        let emitter = outbox.emitter;
+        let position = vector(&before, slot::POSITION);
+        set(&mut before, slot::PREVIOUS_POSITION, position);
+        let age = self.age_of(emitter, &before);
+        let (is_past, overdue) = age.past(before[slot::LIFETIME]);
+        let expired = stint.runs & is_past;
+        let updates = stint.runs & !is_past;
+
+        let ran = self.run(&self.checked.emitters[emitter].update, &before, &Circumstances { dt: stint.dt, ..self.now() });
+        let mut after = choose(stint.runs, &ran.particle, &before);
+        outbox.overrun = outbox.overrun | (updates & ran.overrun);
+        outbox.signal(&ran.signals, updates, &after);
+
+        // A life that runs out ends inside the step, at that place along the velocity.
+        let unlived = expired.select(overdue.to_int().clamp(0, stint.ticks), 0);
+        let ticks = stint.ticks - unlived;
+        let moved = [0, 1, 2].map(|k| position[k] + before[slot::VELOCITY + k] * seconds(ticks));
+        set(&mut before, slot::POSITION, moved);
+        before[slot::AGE] = before[slot::LIFETIME].max(before[slot::AGE] - stint.dt).max(0.0);
+        let last = choose(expired, &before, &after);
+        let dies = stint.stillborn | expired | (stint.runs & ran.killed);
+        let end = self.clock() - unlived;
+        outbox.raise(&Event::Death, dies, end, &last);
+        outbox.follow(&Lived { last: &last, end, ticks, dies, counts: !stint.stillborn }, &mut after);
+
+        set(&mut after, self.age_slot(emitter), age.words());
+        Draft {
+            removes: flag(dies),
+            overrun: flag(outbox.overrun),
+            emits: outbox.emits,
+            ..Draft::new(Some(emitter), target, Some(Phase::Step), &after)
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Decides what is stored: a slot gets a column, and a word a place in a record, only if something
+//! that is drawn, read by the host or needed for a birth or a death depends on it.
+
+use std::collections::BTreeSet;
+
+use motes_ir::{Firing, Generator, Graph, Input, Node, Place, Value};
+use rustc_hash::FxHashSet;
+
+use super::draft::{Draft, Drafts, Target};
+
+/// The slots or words that are kept, in rising order.
+#[derive(Clone, Default)]
+pub struct Kept(Vec<usize>);
+
+impl Kept {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().copied()
+    }
+
+    /// Where `word` is kept, if it is.
+    pub fn place_of(&self, word: usize) -> Option<usize> {
+        self.0.binary_search(&word).ok()
+    }
+
+    /// Those of `places`, each a word and an axis, that are kept.
+    pub fn places(&self, places: impl Iterator<Item = (usize, usize)>) -> Vec<Place> {
+        places.filter_map(|(word, axis)| Some(Place { word: self.place_of(word)?, axis })).collect()
+    }
+}
+
+pub struct Storage {
+    /// For each emitter.
+    pub columns: Vec<Kept>,
+    /// For each generator.
+    pub fields: Vec<Kept>,
+}
+
+impl Storage {
+    pub fn decide(graph: &Graph, drafts: &Drafts, emitters: usize, generators: &[Generator]) -> Self {
+        let mut search = Search {
+            pending: Vec::new(),
+            columns: vec![BTreeSet::new(); emitters],
+            fields: vec![BTreeSet::new(); generators.len()],
+            writers: vec![Vec::new(); emitters],
+            senders: vec![Vec::new(); generators.len()],
+        };
+        for (index, draft) in drafts.kernels.iter().enumerate() {
+            search.add_roots(index, draft);
+        }
+        for (index, generator) in generators.iter().enumerate() {
+            let words = if generator.timing.is_some() { size_of::<Firing>() / 4 } else { 1 };
+            (0..words).for_each(|word| search.keep_field(index, word));
+        }
+
+        let mut seen = FxHashSet::default();
+        while let Some((index, value)) = search.pending.pop() {
+            if !seen.insert((index, value)) {
+                continue;
+            }
+            let draft = &drafts.kernels[index];
+            match (graph.node(value), draft.emitter, draft.target) {
+                (Node::Input(_, Input::Column(slot)), Some(emitter), _) => search.keep_column(emitter, slot),
+                (Node::Input(_, Input::Field(word)), _, Target::Birth(generator)) => search.keep_field(generator, word),
+                _ => graph.for_each_need(value, |need| search.pending.push((index, need))),
+            }
+        }
+        let kept = |sets: Vec<BTreeSet<usize>>| sets.into_iter().map(|set| Kept(set.into_iter().collect())).collect();
+        Self { columns: kept(search.columns), fields: kept(search.fields) }
+    }
+}
+
+struct Search<'a> {
+    /// Values that are needed, each with the index of the draft that needs it.
+    pending: Vec<(usize, Value)>,
+    columns: Vec<BTreeSet<usize>>,
+    fields: Vec<BTreeSet<usize>>,
+    /// The drafts that store each emitter's slots.
+    writers: Vec<Vec<(usize, &'a Draft)>>,
+    /// The records that drafts send to each generator.
+    senders: Vec<Vec<(usize, &'a [Value])>>,
+}
+
+impl<'a> Search<'a> {
+    fn add_roots(&mut self, index: usize, draft: &'a Draft) {
+        match (draft.target, draft.emitter) {
+            (Target::Update | Target::Birth(_), Some(emitter)) => self.writers[emitter].push((index, draft)),
+            _ => self.pending.extend(draft.stores.iter().map(|store| (index, store.value))),
+        }
+        for emit in &draft.emits {
+            self.senders[emit.generator].push((index, &emit.record));
+            self.pending.push((index, emit.when));
+        }
+        self.pending.extend(draft.removes.into_iter().chain(draft.overrun).map(|flag| (index, flag)));
+    }
+
+    fn keep_column(&mut self, emitter: usize, slot: usize) {
+        if self.columns[emitter].insert(slot) {
+            self.pending.extend(self.writers[emitter].iter().map(|&(index, draft)| (index, draft.stores[slot].value)));
+        }
+    }
+
+    fn keep_field(&mut self, generator: usize, word: usize) {
+        if self.fields[generator].insert(word) {
+            self.pending.extend(self.senders[generator].iter().map(|&(index, record)| (index, record[word])));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Collects errors and warnings.
+
+use std::cell::{Cell, RefCell};
+
+use motes_syntax::{Diagnostic, MAX_DIAGNOSTICS, Span};
+
+/// Proof that an error has been reported, so that what depends on it can fail in silence.
+#[derive(Clone, Copy, Debug)]
+pub struct Reported;
+
+pub type Result<T, E = Reported> = std::result::Result<T, E>;
+
+#[derive(Default)]
+pub struct Report {
+    diagnostics: RefCell<Vec<Diagnostic>>,
+    errors: Cell<usize>,
+}
+
+impl Report {
+    /// Adds a diagnostic, unless another inlining of the same text has raised it already.
+    pub fn add(&self, diagnostic: Diagnostic) -> Reported {
+        let mut all = self.diagnostics.borrow_mut();
+        let is_new = |all: &[Diagnostic]| !all.iter().any(|d| d.span == diagnostic.span && d.message == diagnostic.message);
+        let alike = if diagnostic.is_error() { self.errors.get() } else { all.len() - self.errors.get() };
+        if alike <= MAX_DIAGNOSTICS && is_new(&all) {
+            self.errors.set(self.errors.get() + usize::from(diagnostic.is_error()));
+            all.push(diagnostic);
+        }
+        Reported
+    }
+
+    /// Whether further errors would be dropped, so that nobody need work out their hints.
+    pub fn is_full(&self) -> bool {
+        self.errors.get() > MAX_DIAGNOSTICS
+    }
+
+    pub fn has_error_in(&self, span: Span) -> bool {
+        let is_inside = |d: &Diagnostic| d.span.file == span.file && span.range().contains(&d.span.range().start);
+        self.diagnostics.borrow().iter().any(|d| d.is_error() && is_inside(d))
+    }
+
+    /// Fails if there has been an error.
+    pub fn check(&self) -> Result<()> {
+        if self.errors.get() == 0 { Ok(()) } else { Err(Reported) }
+    }
+
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let mut all = self.diagnostics.into_inner();
+        all.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+        all
+    }
+}
+
+/// The error for passing a limit. `what` is a plural, as in "emitters in an effect".
+pub fn past_limit(most: usize, what: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(format!("this passes the limit of {most} {what}"), span)
+}
+
+/// The error for a part of the language that this release lacks.
+pub fn unsupported(what: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(format!("{what} not supported yet"), span)
+}
+
+/// "`a`, `b` or `c`"
+pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// The error for a `what` called `name` that is not among `known`, which are few enough to list.
+pub fn unknown<'a>(
+    what: &str,
+    name: &str,
+    span: Span,
+    known: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
+) -> Diagnostic {
+    let known = known.into_iter();
+    let error = Diagnostic::error(format!("unknown {what} `{name}`"), span);
+    match known.clone().next() {
+        Some(_) => error.note(format!("expected {}", one_of(known.clone()))).suggest(name, span, known),
+        None => error.note("there are none"),
+    }
+}
+
+/// The error for a second definition of `name`.
+pub fn duplicate(name: &str, span: Span, first: Span) -> Diagnostic {
+    Diagnostic::error(format!("`{name}` is given twice"), span).secondary(first, "first given here")
+}
