@@ -41,7 +41,12 @@ const BUILTIN: &[(&str, usize, ValueType, &[f32])] = {
         ("size", slot::SIZE, Float, &[1.0]),
         ("stretch", slot::STRETCH, Vec3, &[1.0; 3]),
         ("rotation", slot::ROTATION, Float, &[0.0]),
-        ("orientation", slot::ORIENTATION, Vec4, &[0.0, 0.0, 0.0, 1.0]),
+        (
+            "orientation",
+            slot::ORIENTATION,
+            Vec4,
+            &[0.0, 0.0, 0.0, 1.0],
+        ),
         ("color", slot::COLOR, Vec4, &[1.0; 4]),
         ("brightness", slot::BRIGHTNESS, Float, &[1.0]),
         ("heat", slot::HEAT, Float, &[0.0]),
@@ -51,7 +56,12 @@ const BUILTIN: &[(&str, usize, ValueType, &[f32])] = {
         ("uv_scale", slot::UV_SCALE, Vec2, &[1.0; 2]),
         ("age", slot::AGE, Float, &[0.0]),
         ("life", slot::LIFE, Float, &[0.0]),
-        ("previous_position", slot::PREVIOUS_POSITION, Vec3, &[0.0; 3]),
+        (
+            "previous_position",
+            slot::PREVIOUS_POSITION,
+            Vec3,
+            &[0.0; 3],
+        ),
         ("id", slot::ID, Int, &[0.0]),
     ]
 };
@@ -103,7 +113,10 @@ impl Attributes {
     pub fn builtin(builder: &Builder) -> Self {
         let mut attributes = Self::default();
         for &(name, slot, ty, first) in BUILTIN {
-            let first: Vec<_> = first.iter().map(|x| builder.constant(ty.into(), x.to_bits())).collect();
+            let first: Vec<_> = first
+                .iter()
+                .map(|x| builder.constant(ty.into(), x.to_bits()))
+                .collect();
             let attribute = attributes.add(name, ty, &first);
             debug_assert_eq!(attribute.slot, slot);
             attribute.in_library = true;
@@ -117,18 +130,31 @@ impl Attributes {
 
     pub fn add(&mut self, name: &str, ty: ValueType, first: &[Expr]) -> &mut Attribute {
         let slot = self.slots.len();
-        self.slots.extend(first.iter().map(|first| Slot { ty: ty.into(), first: first.value() }));
+        self.slots.extend(first.iter().map(|first| Slot {
+            ty: ty.into(),
+            first: first.value(),
+        }));
         let index = self.list.len();
-        self.list.push(Attribute { name: name.into(), ty, slot, in_file: false, in_library: false });
+        self.list.push(Attribute {
+            name: name.into(),
+            ty,
+            slot,
+            in_file: false,
+            in_library: false,
+        });
         &mut self.list[index]
     }
 
     pub fn in_file(&self, name: &str) -> Option<&Attribute> {
-        self.list.iter().find(|attribute| attribute.in_file && attribute.name == name)
+        self.list
+            .iter()
+            .find(|attribute| attribute.in_file && attribute.name == name)
     }
 
     pub fn in_library(&self, name: &str) -> Option<&Attribute> {
-        self.list.iter().find(|attribute| attribute.in_library && attribute.name == name)
+        self.list
+            .iter()
+            .find(|attribute| attribute.in_library && attribute.name == name)
     }
 
     /// What `name` means to the user's files and to the host.
@@ -138,14 +164,21 @@ impl Attributes {
 
     /// Every attribute that [`named`](Self::named) can give.
     pub fn visible(&self) -> impl Iterator<Item = &Attribute> + Clone {
-        self.list.iter().filter(|a| a.in_file || a.in_library && self.in_file(&a.name).is_none())
+        self.list
+            .iter()
+            .filter(|a| a.in_file || a.in_library && self.in_file(&a.name).is_none())
     }
 
     /// The slot and axis of each component that is a place in the world. In a local emitter, only
     /// what modules keep in world space is one.
     pub fn places(&self, local: bool) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let own = [slot::POSITION, slot::PREVIOUS_POSITION].into_iter().filter(move |_| !local);
-        let vectors = own.chain(self.in_library(HIT_POSITION).map(|attribute| attribute.slot));
+        let own = [slot::POSITION, slot::PREVIOUS_POSITION]
+            .into_iter()
+            .filter(move |_| !local);
+        let vectors = own.chain(
+            self.in_library(HIT_POSITION)
+                .map(|attribute| attribute.slot),
+        );
         vectors.flat_map(|first| (0..3).map(move |axis| (first + axis, axis)))
     }
 }

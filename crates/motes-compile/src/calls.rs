@@ -16,7 +16,11 @@ impl<'a> Contents<'a> {
     pub fn of_function(function: &'a Function) -> Self {
         let mut contents = Self::default();
         contents.size += function.inputs.len();
-        function.inputs.iter().flat_map(|input| &input.default).for_each(|default| contents.expr(default));
+        function
+            .inputs
+            .iter()
+            .flat_map(|input| &input.default)
+            .for_each(|default| contents.expr(default));
         contents.block(&function.body);
         contents
     }
@@ -26,7 +30,9 @@ impl<'a> Contents<'a> {
         for member in &emitter.members {
             match &member.kind {
                 MemberKind::Attr(binding) => contents.attributes.push(binding),
-                MemberKind::Spawn(Spawn { body, .. }) | MemberKind::Update(body) => contents.block(body),
+                MemberKind::Spawn(Spawn { body, .. }) | MemberKind::Update(body) => {
+                    contents.block(body)
+                }
                 MemberKind::Draw(draw) => {
                     contents.arguments(&draw.settings);
                     contents.block(&draw.body);
@@ -41,10 +47,14 @@ impl<'a> Contents<'a> {
         for statement in &block.statements {
             self.size += 1;
             match &statement.kind {
-                StatementKind::Let(binding) | StatementKind::Var(binding) | StatementKind::PrivateVar(binding) => {
+                StatementKind::Let(binding)
+                | StatementKind::Var(binding)
+                | StatementKind::PrivateVar(binding) => {
                     self.expr(&binding.value);
                 }
-                StatementKind::Attr { private, binding, .. } => {
+                StatementKind::Attr {
+                    private, binding, ..
+                } => {
                     self.attributes.extend((!private).then_some(binding));
                     self.expr(&binding.value);
                 }
@@ -82,16 +92,29 @@ impl<'a> Contents<'a> {
         self.size += 1;
         match &expr.kind {
             ExprKind::List(items) => self.exprs(items),
-            ExprKind::Unary { operand: inner, .. } | ExprKind::Member { base: inner, .. } => self.expr(inner),
-            ExprKind::Binary { left, right, .. } | ExprKind::Index { base: left, index: right } => {
+            ExprKind::Unary { operand: inner, .. } | ExprKind::Member { base: inner, .. } => {
+                self.expr(inner)
+            }
+            ExprKind::Binary { left, right, .. }
+            | ExprKind::Index {
+                base: left,
+                index: right,
+            } => {
                 self.expr(left);
                 self.expr(right);
             }
-            ExprKind::Call { function, arguments } => {
+            ExprKind::Call {
+                function,
+                arguments,
+            } => {
                 self.calls.push(function);
                 self.arguments(arguments);
             }
-            ExprKind::MethodCall { receiver, arguments, .. } => {
+            ExprKind::MethodCall {
+                receiver,
+                arguments,
+                ..
+            } => {
                 self.expr(receiver);
                 self.arguments(arguments);
             }

@@ -15,8 +15,15 @@ macro_rules! standard_modules {
     };
 }
 
-const STANDARD: &[(&str, &str)] =
-    standard_modules!("shapes", "color", "forces", "collision", "heat", "cleaners", "hge");
+const STANDARD: &[(&str, &str)] = standard_modules!(
+    "shapes",
+    "color",
+    "forces",
+    "collision",
+    "heat",
+    "cleaners",
+    "hge"
+);
 
 /// The standard modules, parsed once. They take the first file ids of every compilation.
 struct Library {
@@ -112,13 +119,19 @@ impl Loader<'_> {
                 },
                 ItemKind::Format(format) if *format != 1 => {
                     let error = Diagnostic::error(format!("unknown format {format}"), item.span);
-                    self.report.add(error.note("this release of Motes reads format 1"));
+                    self.report
+                        .add(error.note("this release of Motes reads format 1"));
                 }
                 _ => {}
             }
         }
         self.open.pop();
-        self.files.user.push(UserFile { id, tree, uses, is_incomplete });
+        self.files.user.push(UserFile {
+            id,
+            tree,
+            uses,
+            is_incomplete,
+        });
         self.files.user.len() - 1
     }
 
@@ -137,10 +150,16 @@ impl Loader<'_> {
             return Err(fail(format!("{cycle} uses {name}, which is a cycle")));
         }
         if user.len() + self.open.len() > MAX_FILES {
-            return Err(self.report.add(past_limit(MAX_FILES, "used files", path.span)));
+            return Err(self
+                .report
+                .add(past_limit(MAX_FILES, "used files", path.span)));
         }
-        let assets = self.assets.ok_or_else(|| fail("the effect was compiled with no assets".into()))?;
-        let bytes = assets.read(&name).map_err(|error| fail(error.to_string()))?;
+        let assets = self
+            .assets
+            .ok_or_else(|| fail("the effect was compiled with no assets".into()))?;
+        let bytes = assets
+            .read(&name)
+            .map_err(|error| fail(error.to_string()))?;
         let text = String::from_utf8(bytes).map_err(|error| fail(error.to_string()))?;
         Ok(self.add(&name, &text))
     }
@@ -163,7 +182,11 @@ fn join(file: &str, written: &str) -> String {
             _ => parts.push(part),
         }
     }
-    let root = if path.starts_with(SEPARATORS) { "/" } else { "" };
+    let root = if path.starts_with(SEPARATORS) {
+        "/"
+    } else {
+        ""
+    };
     [root, &parts.join("/")].concat()
 }
 

@@ -9,7 +9,10 @@ pub type Quat<'b> = [Expr<'b>; 4];
 
 /// The sum of `terms`, from the left. There is at least one.
 pub fn sum<'b>(terms: impl IntoIterator<Item = Expr<'b>>) -> Expr<'b> {
-    terms.into_iter().reduce(|sum, term| sum + term).expect("a vector has components")
+    terms
+        .into_iter()
+        .reduce(|sum, term| sum + term)
+        .expect("a vector has components")
 }
 
 pub fn dot<'b>(a: &[Expr<'b>], b: &[Expr<'b>]) -> Expr<'b> {
@@ -87,12 +90,18 @@ impl<'b> Pose<'b> {
     pub fn towards(&self, other: &Self, fraction: Expr<'b>) -> Self {
         let mixed = Self::from_words(|k| self.word(k) + (other.word(k) - self.word(k)) * fraction);
         let norm = length(&mixed.rotation);
-        Self { rotation: mixed.rotation.map(|part| part / norm), ..mixed }
+        Self {
+            rotation: mixed.rotation.map(|part| part / norm),
+            ..mixed
+        }
     }
 
     pub fn direction_to_world(&self, v: Vec3<'b>) -> Vec3<'b> {
         let axes = axes_of(self.rotation);
-        combine(array::from_fn(|k| axes[k].map(|part| part * self.scale[k])), v)
+        combine(
+            array::from_fn(|k| axes[k].map(|part| part * self.scale[k])),
+            v,
+        )
     }
 
     pub fn point_to_world(&self, p: Vec3<'b>) -> Vec3<'b> {

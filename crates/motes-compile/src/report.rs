@@ -20,10 +20,18 @@ impl Report {
     /// Adds a diagnostic, unless another inlining of the same text has raised it already.
     pub fn add(&self, diagnostic: Diagnostic) -> Reported {
         let mut all = self.diagnostics.borrow_mut();
-        let is_new = |all: &[Diagnostic]| !all.iter().any(|d| d.span == diagnostic.span && d.message == diagnostic.message);
-        let alike = if diagnostic.is_error() { self.errors.get() } else { all.len() - self.errors.get() };
+        let is_new = |all: &[Diagnostic]| {
+            !all.iter()
+                .any(|d| d.span == diagnostic.span && d.message == diagnostic.message)
+        };
+        let alike = if diagnostic.is_error() {
+            self.errors.get()
+        } else {
+            all.len() - self.errors.get()
+        };
         if alike <= MAX_DIAGNOSTICS && is_new(&all) {
-            self.errors.set(self.errors.get() + usize::from(diagnostic.is_error()));
+            self.errors
+                .set(self.errors.get() + usize::from(diagnostic.is_error()));
             all.push(diagnostic);
         }
         Reported
@@ -35,13 +43,22 @@ impl Report {
     }
 
     pub fn has_error_in(&self, span: Span) -> bool {
-        let is_inside = |d: &Diagnostic| d.span.file == span.file && span.range().contains(&d.span.range().start);
-        self.diagnostics.borrow().iter().any(|d| d.is_error() && is_inside(d))
+        let is_inside = |d: &Diagnostic| {
+            d.span.file == span.file && span.range().contains(&d.span.range().start)
+        };
+        self.diagnostics
+            .borrow()
+            .iter()
+            .any(|d| d.is_error() && is_inside(d))
     }
 
     /// Fails if there has been an error.
     pub fn check(&self) -> Result<()> {
-        if self.errors.get() == 0 { Ok(()) } else { Err(Reported) }
+        if self.errors.get() == 0 {
+            Ok(())
+        } else {
+            Err(Reported)
+        }
     }
 
     pub fn finish(self) -> Vec<Diagnostic> {
@@ -80,7 +97,9 @@ pub fn unknown<'a>(
     let known = known.into_iter();
     let error = Diagnostic::error(format!("unknown {what} `{name}`"), span);
     match known.clone().next() {
-        Some(_) => error.note(format!("expected {}", one_of(known.clone()))).suggest(name, span, known),
+        Some(_) => error
+            .note(format!("expected {}", one_of(known.clone())))
+            .suggest(name, span, known),
         None => error.note("there are none"),
     }
 }

@@ -47,8 +47,14 @@ impl Kernel {
     /// Every value that leaves the graph.
     pub fn results_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let stored = self.stores.iter_mut().map(|store| &mut store.value);
-        let emitted = self.emits.iter_mut().flat_map(|emit| emit.record.iter_mut().chain([&mut emit.when]));
-        stored.chain(emitted).chain(&mut self.removes).chain(&mut self.overrun)
+        let emitted = self
+            .emits
+            .iter_mut()
+            .flat_map(|emit| emit.record.iter_mut().chain([&mut emit.when]));
+        stored
+            .chain(emitted)
+            .chain(&mut self.removes)
+            .chain(&mut self.overrun)
     }
 
     /// The same kernel with no dead code.
@@ -57,7 +63,9 @@ impl Kernel {
         let builder = Builder::default();
         let roots: Vec<_> = self.results_mut().map(|value| *value).collect();
         let copies = builder.import(&self.graph, &roots, |_| None);
-        self.results_mut().zip(copies).for_each(|(value, copy)| *value = copy.value());
+        self.results_mut()
+            .zip(copies)
+            .for_each(|(value, copy)| *value = copy.value());
         self.graph = builder.finish();
         self
     }

@@ -65,9 +65,15 @@ impl<'a> Checker<'a> {
             }
         }
         outcome?;
-        let missing: Vec<_> = (0..names.len()).filter(|&k| is_required(k) && values[k].is_none()).map(|k| format!("`{}`", names[k])).collect();
+        let missing: Vec<_> = (0..names.len())
+            .filter(|&k| is_required(k) && values[k].is_none())
+            .map(|k| format!("`{}`", names[k]))
+            .collect();
         if !missing.is_empty() {
-            let error = Diagnostic::error(format!("`{}` needs {}", callee.text, missing.join(", ")), call);
+            let error = Diagnostic::error(
+                format!("`{}` needs {}", callee.text, missing.join(", ")),
+                call,
+            );
             return Err(self.fail(error.note(signature(callee, names))));
         }
         Ok(Given { values, call })
@@ -87,12 +93,19 @@ impl<'a> Checker<'a> {
         for (position, argument) in arguments.into_iter().enumerate() {
             let index = match &argument.label {
                 Some(label) => {
-                    let places = places.get_or_insert_with(|| names.iter().copied().zip(0..).collect());
+                    let places =
+                        places.get_or_insert_with(|| names.iter().copied().zip(0..).collect());
                     self.labelled(label, names, places)
                 }
-                None if places.is_some() => Err(self.error("an argument with no name follows one with a name", argument.span)),
+                None if places.is_some() => Err(self.error(
+                    "an argument with no name follows one with a name",
+                    argument.span,
+                )),
                 None if position >= names.len() => {
-                    let error = Diagnostic::error(format!("too many arguments for `{}`", callee.text), argument.span);
+                    let error = Diagnostic::error(
+                        format!("too many arguments for `{}`", callee.text),
+                        argument.span,
+                    );
                     *outcome = Err(self.fail(error.note(signature(callee, names))));
                     break;
                 }
@@ -101,17 +114,26 @@ impl<'a> Checker<'a> {
             let first = index.map(|index| (index, taken[index].replace(argument.span)));
             match first {
                 Ok((index, None)) => matched.push((index, &argument.value)),
-                Ok((index, Some(first))) => *outcome = Err(self.fail(duplicate(names[index], argument.span, first))),
+                Ok((index, Some(first))) => {
+                    *outcome = Err(self.fail(duplicate(names[index], argument.span, first)))
+                }
                 Err(reported) => *outcome = Err(reported),
             }
         }
         matched
     }
 
-    fn labelled(&self, label: &ast::Expr, names: &[&str], places: &FxHashMap<&str, usize>) -> Result<usize> {
+    fn labelled(
+        &self,
+        label: &ast::Expr,
+        names: &[&str],
+        places: &FxHashMap<&str, usize>,
+    ) -> Result<usize> {
         match label.as_name() {
             _ if self.report.is_full() => Err(Reported),
-            Some(name) => places.get(name).copied().ok_or_else(|| self.fail(unknown("argument", name, label.span, names.iter().copied()))),
+            Some(name) => places.get(name).copied().ok_or_else(|| {
+                self.fail(unknown("argument", name, label.span, names.iter().copied()))
+            }),
             None => {
                 let error = Diagnostic::error("expected the name of an argument", label.span);
                 Err(self.fail(error.note(format!("expected {}", one_of(names.iter().copied())))))

@@ -11,7 +11,12 @@ use super::variables::Variable;
 use crate::report::{Reported, Result};
 
 impl<'a> Checker<'a> {
-    pub(super) fn assign(&mut self, target: &'a ast::Expr, op: Option<(BinaryOp, Span)>, value: &'a ast::Expr) -> Result<()> {
+    pub(super) fn assign(
+        &mut self,
+        target: &'a ast::Expr,
+        op: Option<(BinaryOp, Span)>,
+        value: &'a ast::Expr,
+    ) -> Result<()> {
         let place = self.target(target);
         let old = place.map(|(ty, variables)| self.read(Meaning::Mutable(ty, variables)));
         let mut new = self.operand(value)?;
@@ -37,7 +42,9 @@ impl<'a> Checker<'a> {
             ExprKind::Error => return Err(Reported),
             _ => {
                 let error = Diagnostic::error("this cannot be assigned to", target.span);
-                return Err(self.fail(error.note("a variable, an attribute or their components, such as `.x`, can")));
+                return Err(self.fail(
+                    error.note("a variable, an attribute or their components, such as `.x`, can"),
+                ));
             }
         };
         match meaning {
@@ -46,23 +53,36 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn components(&mut self, base: &'a ast::Expr, member: &ast::Name) -> Result<(ValueType, [Variable; 4])> {
+    fn components(
+        &mut self,
+        base: &'a ast::Expr,
+        member: &ast::Name,
+    ) -> Result<(ValueType, [Variable; 4])> {
         let (ty, variables) = self.target(base)?;
         let picked = self.swizzle(ty, member)?;
         if (1..picked.len()).any(|k| picked[..k].contains(&picked[k])) {
-            return Err(self.error(format!("`.{}` assigns to one component twice", member.text), member.span));
+            return Err(self.error(
+                format!("`.{}` assigns to one component twice", member.text),
+                member.span,
+            ));
         }
-        Ok((float_type(picked.len()), std::array::from_fn(|k| variables[picked[k % picked.len()]])))
+        Ok((
+            float_type(picked.len()),
+            std::array::from_fn(|k| variables[picked[k % picked.len()]]),
+        ))
     }
 
     fn immutable(&self, span: Span, why: Fixed) -> Reported {
         let name = self.text(span);
         let error = Diagnostic::error(format!("cannot assign to `{name}`"), span);
         self.fail(match why {
-            Fixed::Local(declared) => error.secondary(declared, "this is fixed").help("declare it with `var`"),
+            Fixed::Local(declared) => error
+                .secondary(declared, "this is fixed")
+                .help("declare it with `var`"),
             Fixed::Constant => error.note("it is a `const`"),
             Fixed::Param => error.note("it is a `param`, which only the host sets"),
-            Fixed::InstanceVariable => error.note("it belongs to the instance, and only the instance's `update` changes it"),
+            Fixed::InstanceVariable => error
+                .note("it belongs to the instance, and only the instance's `update` changes it"),
             Fixed::Builtin => error.note("it is read-only"),
         })
     }

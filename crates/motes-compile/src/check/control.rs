@@ -22,7 +22,12 @@ pub struct Exits<'a> {
 impl<'a> Exits<'a> {
     pub fn none(builder: &'a Builder) -> Self {
         let no = builder.of(false);
-        Self { continued: no, broke: no, returned: no, killed: no }
+        Self {
+            continued: no,
+            broke: no,
+            returned: no,
+            killed: no,
+        }
     }
 
     pub fn any(&self) -> Expr<'a> {
@@ -57,7 +62,12 @@ impl<'a> Checker<'a> {
     /// What is checked from here on happens only where `condition` holds.
     pub(super) fn begin_branch(&mut self, condition: Expr<'a>) -> OpenBranch<'a> {
         let run = &mut self.run;
-        let open = OpenBranch { condition, mark: run.variables.begin_branch(), reached: run.reached, exits: run.exits };
+        let open = OpenBranch {
+            condition,
+            mark: run.variables.begin_branch(),
+            reached: run.reached,
+            exits: run.exits,
+        };
         run.reached = run.reached & condition;
         run.exits = Exits::none(self.builder);
         open
@@ -67,12 +77,19 @@ impl<'a> Checker<'a> {
     pub(super) fn end_branch(&mut self, open: OpenBranch<'a>) {
         let condition = open.condition;
         let yes = self.end_side(open);
-        let no = Side { changes: Changes::new(), exits: Exits::none(self.builder) };
+        let no = Side {
+            changes: Changes::new(),
+            exits: Exits::none(self.builder),
+        };
         self.join(condition, &yes, &no);
     }
 
     /// Runs `check` as a branch with no other side.
-    pub(super) fn only_if<T>(&mut self, condition: Expr<'a>, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn only_if<T>(
+        &mut self,
+        condition: Expr<'a>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let open = self.begin_branch(condition);
         let result = check(self);
         self.end_branch(open);
@@ -88,8 +105,12 @@ impl<'a> Checker<'a> {
     }
 
     fn join(&mut self, condition: Expr<'a>, yes: &Side<'a>, no: &Side<'a>) {
-        self.run.variables.join(condition, &yes.changes, &no.changes);
-        let taken = yes.exits.zip(&no.exits, |yes, no| condition.select(yes, no));
+        self.run
+            .variables
+            .join(condition, &yes.changes, &no.changes);
+        let taken = yes
+            .exits
+            .zip(&no.exits, |yes, no| condition.select(yes, no));
         self.run.exits = self.run.exits.zip(&taken, |before, now| before | now);
     }
 
@@ -109,36 +130,55 @@ impl<'a> Checker<'a> {
         self.join_values(condition, yes_value?, no_value?)
     }
 
-    fn join_values(&self, condition: Expr<'a>, yes: Option<Operand<'a>>, no: Option<Operand<'a>>) -> Result<Option<Val<'a>>> {
+    fn join_values(
+        &self,
+        condition: Expr<'a>,
+        yes: Option<Operand<'a>>,
+        no: Option<Operand<'a>>,
+    ) -> Result<Option<Val<'a>>> {
         let (Some(yes), Some(no)) = (yes, no) else {
             return Ok(yes.or(no).map(|(value, _)| value));
         };
         let [a, b] = self.unify([yes, no], None)?;
         let mut value = Val::from_fn(a.ty, |k| condition.select(a.part(k), b.part(k)));
-        value.dividend = yes.0.dividend.or(no.0.dividend).filter(|_| value.ty == ValueType::Int);
+        value.dividend = yes
+            .0
+            .dividend
+            .or(no.0.dividend)
+            .filter(|_| value.ty == ValueType::Int);
         Ok(Some(value))
     }
 
-    pub(super) fn for_loop(&mut self, counter: &'a ast::Name, over: &'a Iterable, body: &'a ast::Block) {
+    pub(super) fn for_loop(
+        &mut self,
+        counter: &'a ast::Name,
+        over: &'a Iterable,
+        body: &'a ast::Block,
+    ) {
         let range = self.range(over);
         let (start, end) = range.unwrap_or((self.builder.of(0), self.builder.of(1)));
         let enter = self.take_turn(self.run.reached & start.lt(end));
         let id = self.run.variables.begin_loop(enter);
         let index = self.builder.carry(id, start);
 
-        let (outer_exits, outer_reached, outer_turns) = (self.run.exits, self.run.reached, self.run.turns);
+        let (outer_exits, outer_reached, outer_turns) =
+            (self.run.exits, self.run.reached, self.run.turns);
         self.run.exits = Exits::none(self.builder);
         self.run.reached = self.builder.of(true);
         self.run.turns = (outer_turns + (index - start) + 1).hash();
         let declarations = self.run.frame().declarations();
-        self.run.frame().declare(counter, range.map(|_| Local::Fixed(index.into(), counter.span)));
+        self.run.frame().declare(
+            counter,
+            range.map(|_| Local::Fixed(index.into(), counter.span)),
+        );
         self.run.frame().loops += 1;
         self.statements(body);
         self.run.frame().loops -= 1;
         self.run.frame().forget_since(declarations);
 
         let exits = self.run.exits;
-        let again = self.take_turn(!(exits.broke | exits.returned | exits.killed) & (index + 1).lt(end));
+        let again =
+            self.take_turn(!(exits.broke | exits.returned | exits.killed) & (index + 1).lt(end));
         let flag = |taken| (self.builder.carry(id, self.builder.of(false)), taken);
         let own = [(index, index + 1), flag(exits.returned), flag(exits.killed)];
         let [_, returned, killed] = self.run.variables.end_loop(again, own);
@@ -164,10 +204,14 @@ impl<'a> Checker<'a> {
     fn range(&mut self, over: &'a Iterable) -> Result<(Expr<'a>, Expr<'a>)> {
         match over {
             Iterable::Range(range) => {
-                let [start, end] = [&range.start, &range.end].map(|end| self.operand(end).and_then(|end| self.whole(end)));
+                let [start, end] = [&range.start, &range.end]
+                    .map(|end| self.operand(end).and_then(|end| self.whole(end)));
                 Ok((start?, end?))
             }
-            Iterable::Query(ast::Expr { kind: ast::ExprKind::Error, .. }) => Err(Reported),
+            Iterable::Query(ast::Expr {
+                kind: ast::ExprKind::Error,
+                ..
+            }) => Err(Reported),
             Iterable::Query(query) => {
                 let error = unsupported("loops over anything but a range are", query.span);
                 Err(self.fail(error.help("a range is written `0..10`")))

@@ -11,12 +11,28 @@ use crate::geometry::sum;
 use crate::report::Result;
 
 impl<'a> Checker<'a> {
-    pub(super) fn curve(&mut self, name: &Name, arguments: &'a [Argument], span: Span) -> Result<Val<'a>> {
-        let [Argument { label: None, value: t, .. }, points @ ..] = arguments else {
+    pub(super) fn curve(
+        &mut self,
+        name: &Name,
+        arguments: &'a [Argument],
+        span: Span,
+    ) -> Result<Val<'a>> {
+        let [
+            Argument {
+                label: None,
+                value: t,
+                ..
+            },
+            points @ ..,
+        ] = arguments
+        else {
             return Err(self.misshapen_curve(name, span));
         };
         let t = self.typed(t, ValueType::Float);
-        let points: Vec<_> = points.iter().map(|point| self.curve_point(name, point)).collect();
+        let points: Vec<_> = points
+            .iter()
+            .map(|point| self.curve_point(name, point))
+            .collect();
         let (keys, operands): (Vec<_>, Vec<_>) = points.into_iter().collect::<Result<_>>()?;
         if keys.is_empty() {
             return Err(self.misshapen_curve(name, span));
@@ -26,22 +42,39 @@ impl<'a> Checker<'a> {
             return Err(self.fail(error.secondary(pair[0].1, "this one is not less")));
         }
         let ty = self.common_type(&operands, Some(ValueType::Float))?;
-        let values = operands.into_iter().map(|operand| self.convert(operand, ty)).collect::<Result<Vec<_>>>()?;
+        let values = operands
+            .into_iter()
+            .map(|operand| self.convert(operand, ty))
+            .collect::<Result<Vec<_>>>()?;
 
         let t = t?.scalar();
         let widths: Vec<_> = keys.windows(2).map(|pair| pair[1].0 - pair[0].0).collect();
-        let ramps: Vec<_> = keys.iter().zip(&widths).map(|(key, &width)| ramp(t - key.0, width)).collect();
+        let ramps: Vec<_> = keys
+            .iter()
+            .zip(&widths)
+            .map(|(key, &width)| ramp(t - key.0, width))
+            .collect();
         Ok(Val::from_fn(ty, |k| {
             let values: Vec<_> = values.iter().map(|value| value.part(k)).collect();
-            if name.text == "curve" { blend(&values, &ramps) } else { monotone_cubic(&values, &ramps, &widths) }
+            if name.text == "curve" {
+                blend(&values, &ramps)
+            } else {
+                monotone_cubic(&values, &ramps, &widths)
+            }
         }))
     }
 
-    fn curve_point(&mut self, name: &Name, point: &'a Argument) -> Result<((f32, Span), Operand<'a>)> {
+    fn curve_point(
+        &mut self,
+        name: &Name,
+        point: &'a Argument,
+    ) -> Result<((f32, Span), Operand<'a>)> {
         let Some(label) = &point.label else {
             return Err(self.misshapen_curve(name, point.span));
         };
-        let key = self.typed(label, ValueType::Float).and_then(|key| self.constant_bits((key, label.span)));
+        let key = self
+            .typed(label, ValueType::Float)
+            .and_then(|key| self.constant_bits((key, label.span)));
         let value = self.operand(&point.value);
         Ok(((f32::from_bits(key?[0]), label.span), value?))
     }
@@ -55,7 +88,12 @@ impl<'a> Checker<'a> {
 /// Rises from 0 to exactly 1 as `x` goes from 0 to `width`.
 fn ramp(x: Expr, width: f32) -> Expr {
     let slope = width.recip();
-    (x * if width * slope < 1.0 { slope.next_up() } else { slope }).saturate()
+    (x * if width * slope < 1.0 {
+        slope.next_up()
+    } else {
+        slope
+    })
+    .saturate()
 }
 
 /// Weighs each value by the ramp before it less the ramp after it. So the curve is exact at its
@@ -64,7 +102,11 @@ fn blend<'a>(values: &[Expr<'a>], ramps: &[Expr<'a>]) -> Expr<'a> {
     let builder = values[0].builder();
     let mut before = builder.of(1.0);
     let mut terms = Vec::new();
-    for (index, &value) in values.iter().enumerate().filter(|&(k, value)| values.get(k + 1) != Some(value)) {
+    for (index, &value) in values
+        .iter()
+        .enumerate()
+        .filter(|&(k, value)| values.get(k + 1) != Some(value))
+    {
         let after = ramps.get(index).copied().unwrap_or(builder.of(0.0));
         terms.push((before - after) * value);
         before = after;
@@ -80,8 +122,13 @@ fn monotone_cubic<'a>(values: &[Expr<'a>], ramps: &[Expr<'a>], widths: &[f32]) -
             return values[0].builder().of(0.0);
         }
         let (before, after) = (slope(k - 1), slope(k));
-        let (a, b) = (2.0 * widths[k] + widths[k - 1], widths[k] + 2.0 * widths[k - 1]);
-        (before * after).gt(0.0).select((a + b) / (a / before + b / after), 0.0)
+        let (a, b) = (
+            2.0 * widths[k] + widths[k - 1],
+            widths[k] + 2.0 * widths[k - 1],
+        );
+        (before * after)
+            .gt(0.0)
+            .select((a + b) / (a / before + b / after), 0.0)
     };
     let eased: Vec<_> = ramps.iter().copied().map(ease).collect();
     let bends = ramps.iter().enumerate().map(|(k, &w)| {

@@ -35,32 +35,61 @@ impl<'a> Checker<'a> {
         // A block may read the attributes of any emitter, through `source`.
         for (index, tree) in trees.iter().enumerate() {
             self.attributes.push(Attributes::builtin(self.builder));
-            self.declare_attributes(index, &Contents::of_emitter(tree), place_named(0, &tree.name.text));
+            self.declare_attributes(
+                index,
+                &Contents::of_emitter(tree),
+                place_named(0, &tree.name.text),
+            );
         }
-        let emitters: Vec<_> = trees.iter().enumerate().map(|(index, tree)| self.emitter(index, tree)).collect();
+        let emitters: Vec<_> = trees
+            .iter()
+            .enumerate()
+            .map(|(index, tree)| self.emitter(index, tree))
+            .collect();
         self.check_signals(&emitters);
         Ok(emitters)
     }
 
     fn count_emitters(&mut self, trees: &[&'a ast::Emitter]) -> Result<()> {
         if let Some(tree) = trees.get(MAX_EMITTERS) {
-            return Err(self.give_up(past_limit(MAX_EMITTERS, "emitters in an effect", tree.name.span)));
+            return Err(self.give_up(past_limit(
+                MAX_EMITTERS,
+                "emitters in an effect",
+                tree.name.span,
+            )));
         }
         let members = trees.iter().flat_map(|tree| &tree.members);
-        let mut blocks = members.filter(|member| matches!(member.kind, MemberKind::Spawn(_) | MemberKind::Draw(_)));
+        let mut blocks = members
+            .filter(|member| matches!(member.kind, MemberKind::Spawn(_) | MemberKind::Draw(_)));
         if let Some(member) = blocks.nth(MAX_BLOCKS) {
-            return Err(self.give_up(past_limit(MAX_BLOCKS, "`spawn` and `draw` blocks in an effect", member.span.before())));
+            return Err(self.give_up(past_limit(
+                MAX_BLOCKS,
+                "`spawn` and `draw` blocks in an effect",
+                member.span.before(),
+            )));
         }
         let main = self.files.main();
-        let is_module = main.tree.items.iter().any(|item| matches!(item.kind, ItemKind::Function(_) | ItemKind::Const(_)));
+        let is_module = main
+            .tree
+            .items
+            .iter()
+            .any(|item| matches!(item.kind, ItemKind::Function(_) | ItemKind::Const(_)));
         if trees.is_empty() && !is_module && self.report.check().is_ok() {
-            self.fail(Diagnostic::warning("the effect has no emitter, so it shows nothing", Span::new(main.id, 0..0)));
+            self.fail(Diagnostic::warning(
+                "the effect has no emitter, so it shows nothing",
+                Span::new(main.id, 0..0),
+            ));
         }
         Ok(())
     }
 
     /// Adds the shared attributes that `contents` declares, itself or through its calls.
-    pub(super) fn declare_attributes(&mut self, emitter: usize, contents: &Contents<'a>, place: u32) {
+    pub(super) fn declare_attributes(
+        &mut self,
+        emitter: usize,
+        contents: &Contents<'a>,
+        place: u32,
+    ) {
         for binding in self.declared_attributes(contents) {
             let place = place_named(place_named(place, "attr"), &binding.name.text);
             match self.value_at_birth(binding, place) {
@@ -72,51 +101,92 @@ impl<'a> Checker<'a> {
 
     /// Declarations of one name and type share an attribute, and the user's first gives its value.
     /// With different types, the user's and the library's stay apart.
-    fn declare_attribute(&mut self, emitter: usize, name: &'a ast::Name, first: Val<'a>) -> Result<()> {
+    fn declare_attribute(
+        &mut self,
+        emitter: usize,
+        name: &'a ast::Name,
+        first: Val<'a>,
+    ) -> Result<()> {
         let is_standard = Files::is_standard(name.span.file);
         let attributes = &mut self.attributes[emitter];
-        let own_side = if is_standard { attributes.in_library(&name.text) } else { attributes.in_file(&name.text) };
+        let own_side = if is_standard {
+            attributes.in_library(&name.text)
+        } else {
+            attributes.in_file(&name.text)
+        };
         match own_side.map(|attribute| attribute.ty) {
             Some(ty) if ty == first.ty => return Ok(()),
             Some(ty) => {
-                let message = format!("`{}` is {} here, but {} elsewhere in the emitter", name.text, with_article(first.ty), with_article(ty));
+                let message = format!(
+                    "`{}` is {} here, but {} elsewhere in the emitter",
+                    name.text,
+                    with_article(first.ty),
+                    with_article(ty)
+                );
                 return Err(self.error(message, name.span));
             }
             None => {}
         }
-        let twin = attributes.list.iter().position(|a| a.name == name.text && a.ty == first.ty && !a.is_read_only());
+        let twin = attributes
+            .list
+            .iter()
+            .position(|a| a.name == name.text && a.ty == first.ty && !a.is_read_only());
         let attribute = match twin {
             Some(index) => {
                 if !is_standard {
                     let slots = &mut attributes.slots[attributes.list[index].slots()];
-                    slots.iter_mut().zip(first.parts()).for_each(|(slot, part)| slot.first = part.value());
+                    slots
+                        .iter_mut()
+                        .zip(first.parts())
+                        .for_each(|(slot, part)| slot.first = part.value());
                 }
                 &mut attributes.list[index]
             }
             None => {
-                if attributes.in_library(&name.text).is_some_and(|hidden| hidden.is_builtin()) {
-                    let warning = Diagnostic::warning(format!("`{}` hides the built-in attribute of that name", name.text), name.span);
-                    self.fail(warning.help(format!("rename it, or write `self.{}` for the built-in one", name.text)));
+                if attributes
+                    .in_library(&name.text)
+                    .is_some_and(|hidden| hidden.is_builtin())
+                {
+                    let warning = Diagnostic::warning(
+                        format!("`{}` hides the built-in attribute of that name", name.text),
+                        name.span,
+                    );
+                    self.fail(warning.help(format!(
+                        "rename it, or write `self.{}` for the built-in one",
+                        name.text
+                    )));
                 }
                 self.add_attribute(emitter, &name.text, first, name)?
             }
         };
-        *if is_standard { &mut attribute.in_library } else { &mut attribute.in_file } = true;
+        *if is_standard {
+            &mut attribute.in_library
+        } else {
+            &mut attribute.in_file
+        } = true;
         Ok(())
     }
 
     fn emitter(&mut self, index: usize, tree: &'a ast::Emitter) -> Emitter {
         if let Some(parent) = &tree.parent {
-            self.fail(unsupported("flyweights (`emitter … of …`) are", parent.span));
+            self.fail(unsupported(
+                "flyweights (`emitter … of …`) are",
+                parent.span,
+            ));
         }
         let settings = tree.members.iter().filter_map(|member| match &member.kind {
             MemberKind::Setting(setting) => Some(entry(setting)),
             _ => None,
         });
-        let chosen = self.choose(&["capacity", "delay", "duration", "loop", "space"], settings);
+        let chosen = self.choose(
+            &["capacity", "delay", "duration", "loop", "space"],
+            settings,
+        );
         let home = Home {
             emitter: index,
-            is_local: chosen.read("space", |space| self.word("space", space, &SPACES)).unwrap_or(false),
+            is_local: chosen
+                .read("space", |space| self.word("space", space, &SPACES))
+                .unwrap_or(false),
             place: place_named(0, &tree.name.text),
         };
 
@@ -124,19 +194,30 @@ impl<'a> Checker<'a> {
         for member in &tree.members {
             let heading = |end: Span| member.span.before().to(end);
             match &member.kind {
-                MemberKind::Spawn(spawn) => generators.push(self.generator(spawn, home, generators.len())),
+                MemberKind::Spawn(spawn) => {
+                    generators.push(self.generator(spawn, home, generators.len()))
+                }
                 MemberKind::Draw(draw) => drawings.push(self.drawing(draw, home, drawings.len())),
                 MemberKind::Update(body) => match update {
-                    Some((first, _)) => _ = self.fail(duplicate("update", heading(body.span.before()), first)),
+                    Some((first, _)) => {
+                        _ = self.fail(duplicate("update", heading(body.span.before()), first))
+                    }
                     None => update = Some((heading(body.span.before()), body)),
                 },
-                MemberKind::Stage(stage) => _ = self.fail(unsupported("stages are", heading(stage.name.span))),
-                MemberKind::Repeat(repeat) => _ = self.fail(unsupported("stages are", heading(repeat.count.span))),
+                MemberKind::Stage(stage) => {
+                    _ = self.fail(unsupported("stages are", heading(stage.name.span)))
+                }
+                MemberKind::Repeat(repeat) => {
+                    _ = self.fail(unsupported("stages are", heading(repeat.count.span)))
+                }
                 MemberKind::Setting(_) | MemberKind::Attr(_) | MemberKind::Error => {}
             }
         }
         if generators.is_empty() && self.report.check().is_ok() {
-            self.fail(Diagnostic::warning(format!("`{}` has no `spawn`, so it stays empty", tree.name.text), tree.name.span));
+            self.fail(Diagnostic::warning(
+                format!("`{}` has no `spawn`, so it stays empty", tree.name.text),
+                tree.name.span,
+            ));
         }
         Emitter {
             name: tree.name.text.clone(),
@@ -152,11 +233,19 @@ impl<'a> Checker<'a> {
 
     /// A run of the block of this `kind` and `ordinal` in an emitter.
     pub(super) fn run_in(&self, home: Home, stage: Stage, kind: &str, ordinal: usize) -> Run<'a> {
-        let run = Run::new(self.builder, stage, place_in(place_named(home.place, kind), ordinal as u32));
+        let run = Run::new(
+            self.builder,
+            stage,
+            place_in(place_named(home.place, kind), ordinal as u32),
+        );
         Run {
             emitter: Some(home.emitter),
             is_local: home.is_local,
-            id: if stage.has_particle() { self.own_id() } else { run.id },
+            id: if stage.has_particle() {
+                self.own_id()
+            } else {
+                run.id
+            },
             ..run
         }
     }
@@ -165,7 +254,11 @@ impl<'a> Checker<'a> {
         self.block_of(self.run_in(home, Stage::Setting, "settings", 0), |this| {
             let builder = this.builder;
             let capacity = chosen.read("capacity", |x| this.operand(x).and_then(|x| this.count(x)));
-            let mut setting = |name, ty, default: Expr<'a>| chosen.read(name, |x| this.typed(x, ty)).map_or(default, |x| x.scalar());
+            let mut setting = |name, ty, default: Expr<'a>| {
+                chosen
+                    .read(name, |x| this.typed(x, ty))
+                    .map_or(default, |x| x.scalar())
+            };
             vec![
                 capacity.unwrap_or(builder.of(i32::MAX)),
                 setting("delay", ValueType::Float, builder.of(0.0)),
@@ -176,7 +269,10 @@ impl<'a> Checker<'a> {
     }
 
     fn update(&mut self, body: Option<&'a ast::Block>, home: Home) -> Block {
-        let run = Run { draws_afresh: true, ..self.run_in(home, Stage::Update, "update", 0) };
+        let run = Run {
+            draws_afresh: true,
+            ..self.run_in(home, Stage::Update, "update", 0)
+        };
         self.block_of(run, |this| {
             body.into_iter().for_each(|body| this.statements(body));
             let killed = this.run.exits.killed;

@@ -15,8 +15,24 @@ use crate::geometry::{self, Pose, Vec3};
 use crate::report::{Result, unknown};
 
 pub const NAMES: [&str; 18] = [
-    "PI", "TAU", "FOREVER", "UP", "time", "dt", "seed", "playing", "started", "origin",
-    "previous_origin", "origin_velocity", "index", "nth", "total", "self", "source", "camera",
+    "PI",
+    "TAU",
+    "FOREVER",
+    "UP",
+    "time",
+    "dt",
+    "seed",
+    "playing",
+    "started",
+    "origin",
+    "previous_origin",
+    "origin_velocity",
+    "index",
+    "nth",
+    "total",
+    "self",
+    "source",
+    "camera",
 ];
 
 impl<'a> Checker<'a> {
@@ -44,9 +60,19 @@ impl<'a> Checker<'a> {
             "previous_origin" => self.uniform(Vec3, header_word!(previous_pose.position)),
             "origin_velocity" => self.uniform(Vec3, header_word!(velocity)),
             "id" if stage == Stage::FirstValue => self.own_id().into(),
-            "index" => return Some(self.require_particle(name).map(|_| symbol(Symbol::Index, Type::Int))),
-            "nth" | "total" if !matches!(stage, Stage::Spawn | Stage::FirstValue | Stage::Uncalled) => {
-                let error = Diagnostic::error(format!("`{}` is known only in `spawn`", name.text), name.span);
+            "index" => {
+                return Some(
+                    self.require_particle(name)
+                        .map(|_| symbol(Symbol::Index, Type::Int)),
+                );
+            }
+            "nth" | "total"
+                if !matches!(stage, Stage::Spawn | Stage::FirstValue | Stage::Uncalled) =>
+            {
+                let error = Diagnostic::error(
+                    format!("`{}` is known only in `spawn`", name.text),
+                    name.span,
+                );
                 return Some(Err(self.fail(error.help("keep it in an attribute there"))));
             }
             "nth" => symbol(Symbol::Nth, Type::Int),
@@ -59,7 +85,8 @@ impl<'a> Checker<'a> {
     /// The variable that `stop()` clears.
     pub(super) fn playing(&mut self) -> usize {
         let word = header_word!(playing);
-        self.run.slot(word, self.uniform(ValueType::Bool, word).scalar())
+        self.run
+            .slot(word, self.uniform(ValueType::Bool, word).scalar())
     }
 
     pub(super) fn pose(&self) -> Pose<'a> {
@@ -74,19 +101,40 @@ impl<'a> Checker<'a> {
             "position" => self.uniform(ValueType::Vec3, header_word!(camera.position)),
             "forward" => self.uniform(ValueType::Vec3, header_word!(camera.forward)),
             "up" => self.uniform(ValueType::Vec3, header_word!(camera.up)),
-            text => return Err(self.fail(unknown("member of `camera`", text, member.span, ["valid", "position", "forward", "up"]))),
+            text => {
+                return Err(self.fail(unknown(
+                    "member of `camera`",
+                    text,
+                    member.span,
+                    ["valid", "position", "forward", "up"],
+                )));
+            }
         })
     }
 
     /// `camera.method(arguments)`.
-    pub(super) fn method_of_camera(&mut self, camera: &Name, method: &Name, arguments: &'a [Argument], span: Span) -> Result<Val<'a>> {
+    pub(super) fn method_of_camera(
+        &mut self,
+        camera: &Name,
+        method: &Name,
+        arguments: &'a [Argument],
+        span: Span,
+    ) -> Result<Val<'a>> {
         self.require_running(camera)?;
         if method.text != "sees" {
-            return Err(self.fail(unknown("method of `camera`", &method.text, method.span, ["sees"])));
+            return Err(self.fail(unknown(
+                "method of `camera`",
+                &method.text,
+                method.span,
+                ["sees"],
+            )));
         }
         let given = self.arguments(method, &["p", "margin"], 1, arguments, span)?;
         let margin = given.optional(1, self.builder.of(0.0));
-        let [point, margin] = all([self.convert(given.get(0), ValueType::Vec3), self.convert(margin, ValueType::Float)])?;
+        let [point, margin] = all([
+            self.convert(given.get(0), ValueType::Vec3),
+            self.convert(margin, ValueType::Float),
+        ])?;
         Ok(self.is_seen(point.array(), margin.scalar()).into())
     }
 
@@ -96,13 +144,22 @@ impl<'a> Checker<'a> {
         let builder = self.builder;
         let end = builder.fetch(Type::Int, builder.of(0)) * CAMERA_WORDS + 1;
         let id = self.run.variables.begin_loop(end.gt(1));
-        let (first, seen) = (builder.carry(id, builder.of(1)), builder.carry(id, builder.of(false)));
-        let inside = (0..CAMERA_WORDS).step_by(4).fold(builder.of(true), |inside, plane| {
-            let [x, y, z, offset] = [0, 1, 2, 3].map(|k| builder.fetch(Type::Float, first + (plane + k)));
-            inside & (geometry::dot(&[x, y, z], &point) + offset).ge(-margin)
-        });
+        let (first, seen) = (
+            builder.carry(id, builder.of(1)),
+            builder.carry(id, builder.of(false)),
+        );
+        let inside = (0..CAMERA_WORDS)
+            .step_by(4)
+            .fold(builder.of(true), |inside, plane| {
+                let [x, y, z, offset] =
+                    [0, 1, 2, 3].map(|k| builder.fetch(Type::Float, first + (plane + k)));
+                inside & (geometry::dot(&[x, y, z], &point) + offset).ge(-margin)
+            });
         let next = first + CAMERA_WORDS;
-        let [_, seen] = self.run.variables.end_loop(!inside & next.lt(end), [(first, next), (seen, inside)]);
+        let [_, seen] = self
+            .run
+            .variables
+            .end_loop(!inside & next.lt(end), [(first, next), (seen, inside)]);
         seen
     }
 }

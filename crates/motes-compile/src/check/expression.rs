@@ -13,7 +13,11 @@ use crate::report::{Reported, Result, past_limit, unsupported};
 
 impl<'a> Checker<'a> {
     /// Runs `check` one level deeper, if the limits allow.
-    pub(super) fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn nested<T>(
+        &mut self,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.within_limits(span)?;
         self.depth += 1;
         let result = check(self);
@@ -23,11 +27,19 @@ impl<'a> Checker<'a> {
 
     fn within_limits(&mut self, span: Span) -> Result<()> {
         if self.depth >= MAX_INLINED_DEPTH {
-            self.give_up(past_limit(MAX_INLINED_DEPTH, "levels of nesting, once calls are inlined", span));
+            self.give_up(past_limit(
+                MAX_INLINED_DEPTH,
+                "levels of nesting, once calls are inlined",
+                span,
+            ));
         } else if self.builder.size() > MAX_OPERATIONS {
             self.give_up(past_limit(MAX_OPERATIONS, "operations in an effect", span));
         }
-        if self.gave_up || self.report.is_full() { Err(Reported) } else { Ok(()) }
+        if self.gave_up || self.report.is_full() {
+            Err(Reported)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand<'a>> {
@@ -48,15 +60,33 @@ impl<'a> Checker<'a> {
                 (UnaryOp::Neg, ExprKind::Int(whole)) => Ok(this.whole_literal(-whole)),
                 _ => this.unary(*op, operand),
             },
-            ExprKind::Binary { op, op_span, left, right } => this.binary(*op, *op_span, left, right),
-            ExprKind::Call { function, arguments } => this.call(function, arguments, span)?.ok_or_else(|| this.no_value(function)),
-            ExprKind::MethodCall { receiver, method, arguments } => match this.object(receiver) {
-                Some(camera) if camera.text == "camera" => this.method_of_camera(camera, method, arguments, span),
+            ExprKind::Binary {
+                op,
+                op_span,
+                left,
+                right,
+            } => this.binary(*op, *op_span, left, right),
+            ExprKind::Call {
+                function,
+                arguments,
+            } => this
+                .call(function, arguments, span)?
+                .ok_or_else(|| this.no_value(function)),
+            ExprKind::MethodCall {
+                receiver,
+                method,
+                arguments,
+            } => match this.object(receiver) {
+                Some(camera) if camera.text == "camera" => {
+                    this.method_of_camera(camera, method, arguments, span)
+                }
                 _ => Err(this.no_method(receiver, method)),
             },
             ExprKind::Member { base, member } => this.member(base, member),
             ExprKind::Index { base, index } => this.index(base, index),
-            ExprKind::If(choice) => this.choice_of_values(choice, span)?.ok_or_else(|| this.error("no side of this `if` gives a value", span)),
+            ExprKind::If(choice) => this
+                .choice_of_values(choice, span)?
+                .ok_or_else(|| this.error("no side of this `if` gives a value", span)),
             _ => this.literal(expr),
         })
     }
@@ -69,24 +99,43 @@ impl<'a> Checker<'a> {
             ExprKind::Color(bytes) => Ok(Val::from_fn(ValueType::Vec4, |k| {
                 let x = f64::from(bytes[k]) / 255.0;
                 let is_decoded = k < 3 && self.settings.blend_space == BlendSpace::Linear;
-                self.builder.of(if is_decoded { decode_srgb(x) } else { x } as f32)
+                self.builder
+                    .of(if is_decoded { decode_srgb(x) } else { x } as f32)
             })),
-            ExprKind::String(_) => Err(self.error("text is not a value: only `use` and `texture:` take it", expr.span)),
-            ExprKind::List(_) => Err(self.fail(Diagnostic::error("a list is not a value", expr.span).help("a vector is written `vec3(x, y, z)`"))),
+            ExprKind::String(_) => Err(self.error(
+                "text is not a value: only `use` and `texture:` take it",
+                expr.span,
+            )),
+            ExprKind::List(_) => Err(self.fail(
+                Diagnostic::error("a list is not a value", expr.span)
+                    .help("a vector is written `vec3(x, y, z)`"),
+            )),
             _ => Err(Reported),
         }
     }
 
     /// An int, or a float if it is too large for one.
     fn whole_literal(&self, whole: i64) -> Val<'a> {
-        i32::try_from(whole).map_or_else(|_| self.builder.of(whole as f32), |int| self.builder.of(int)).into()
+        i32::try_from(whole)
+            .map_or_else(
+                |_| self.builder.of(whole as f32),
+                |int| self.builder.of(int),
+            )
+            .into()
     }
 
     /// An `if` whose value is wanted. It has none if both sides jump away.
-    pub(super) fn choice_of_values(&mut self, choice: &'a ast::If, span: Span) -> Result<Option<Val<'a>>> {
+    pub(super) fn choice_of_values(
+        &mut self,
+        choice: &'a ast::If,
+        span: Span,
+    ) -> Result<Option<Val<'a>>> {
         if choice.otherwise.is_none() {
             self.choice(choice, Tail::Value).ok();
-            return Err(self.error("this `if` must give a value, so it needs an `else`", span.before().to(choice.condition.span)));
+            return Err(self.error(
+                "this `if` must give a value, so it needs an `else`",
+                span.before().to(choice.condition.span),
+            ));
         }
         self.choice(choice, Tail::Value)
     }
@@ -96,17 +145,24 @@ impl<'a> Checker<'a> {
         let ExprKind::Name(name) = &expr.kind else {
             return None;
         };
-        (matches!(&*name.text, "self" | "source" | "camera") && self.find(name).is_none()).then_some(name)
+        (matches!(&*name.text, "self" | "source" | "camera") && self.find(name).is_none())
+            .then_some(name)
     }
 
     fn member(&mut self, base: &'a ast::Expr, member: &Name) -> Result<Val<'a>> {
         match self.object(base) {
-            Some(object) if object.text == "self" => self.member_of_self(member).map(|meaning| self.read(meaning)),
+            Some(object) if object.text == "self" => self
+                .member_of_self(member)
+                .map(|meaning| self.read(meaning)),
             Some(object) if object.text == "source" => self.member_of_source(object, member),
             Some(camera) => self.member_of_camera(camera, member),
             None => {
                 let base = self.expr(base)?;
-                let picked: Vec<_> = self.swizzle(base.ty, member)?.into_iter().map(|k| base.part(k)).collect();
+                let picked: Vec<_> = self
+                    .swizzle(base.ty, member)?
+                    .into_iter()
+                    .map(|k| base.part(k))
+                    .collect();
                 Ok(Val::new(&picked))
             }
         }
@@ -115,13 +171,28 @@ impl<'a> Checker<'a> {
     /// The components that `member` picks from a value of type `ty`.
     pub(super) fn swizzle(&self, ty: ValueType, member: &Name) -> Result<Vec<usize>> {
         let count = ty.components();
-        let pick = |letters: &str| member.text.chars().map(|letter| letters[..count].find(letter)).collect::<Option<Vec<_>>>();
-        let picked = pick("xyzw").or_else(|| pick("rgba")).filter(|picked| count > 1 && picked.len() <= 4);
+        let pick = |letters: &str| {
+            member
+                .text
+                .chars()
+                .map(|letter| letters[..count].find(letter))
+                .collect::<Option<Vec<_>>>()
+        };
+        let picked = pick("xyzw")
+            .or_else(|| pick("rgba"))
+            .filter(|picked| count > 1 && picked.len() <= 4);
         picked.ok_or_else(|| {
-            let error = Diagnostic::error(format!("{} has no `.{}`", with_article(ty), member.text), member.span);
+            let error = Diagnostic::error(
+                format!("{} has no `.{}`", with_article(ty), member.text),
+                member.span,
+            );
             self.fail(match count {
                 1 => error,
-                _ => error.note(format!("it has up to four of `{}`, or of `{}`", &"xyzw"[..count], &"rgba"[..count])),
+                _ => error.note(format!(
+                    "it has up to four of `{}`, or of `{}`",
+                    &"xyzw"[..count],
+                    &"rgba"[..count]
+                )),
             })
         })
     }
@@ -131,10 +202,17 @@ impl<'a> Checker<'a> {
         let (vector, index) = (self.expr(base), self.typed(index, ValueType::Int));
         let (vector, index) = (vector?, index?.scalar());
         if vector.ty.components() == 1 {
-            return Err(self.error(format!("{} cannot be indexed", with_article(vector.ty)), base.span));
+            return Err(self.error(
+                format!("{} cannot be indexed", with_article(vector.ty)),
+                base.span,
+            ));
         }
         let parts = vector.parts().iter().zip(0..);
-        Ok(parts.fold(self.builder.of(0.0), |rest, (&part, k)| index.equals(k).select(part, rest)).into())
+        Ok(parts
+            .fold(self.builder.of(0.0), |rest, (&part, k)| {
+                index.equals(k).select(part, rest)
+            })
+            .into())
     }
 
     fn no_value(&self, function: &Name) -> Reported {
@@ -144,16 +222,30 @@ impl<'a> Checker<'a> {
 
     fn no_method(&mut self, receiver: &'a ast::Expr, method: &Name) -> Reported {
         match self.expr(receiver) {
-            Ok(_) if self.items.function(method).is_some() || super::builtins::names().any(|name| name == method.text) => {
+            Ok(_)
+                if self.items.function(method).is_some()
+                    || super::builtins::names().any(|name| name == method.text) =>
+            {
                 let error = Diagnostic::error("values have no methods", method.span);
-                self.fail(error.help(format!("write `{}({}, …)`", method.text, self.text(receiver.span))))
+                self.fail(error.help(format!(
+                    "write `{}({}, …)`",
+                    method.text,
+                    self.text(receiver.span)
+                )))
             }
-            Ok(_) => self.fail(unsupported("methods of anything but `camera` are", method.span)),
+            Ok(_) => self.fail(unsupported(
+                "methods of anything but `camera` are",
+                method.span,
+            )),
             Err(reported) => reported,
         }
     }
 }
 
 fn decode_srgb(x: f64) -> f64 {
-    if x <= 0.04045 { x / 12.92 } else { libm::pow((x + 0.055) / 1.055, 2.4) }
+    if x <= 0.04045 {
+        x / 12.92
+    } else {
+        libm::pow((x + 0.055) / 1.055, 2.4)
+    }
 }

@@ -2,8 +2,8 @@
 
 use motes_ir::time::FOREVER;
 use motes_ir::{Expr, Type, ValueType};
-use motes_syntax::ast::{self, Argument};
 use motes_syntax::Diagnostic;
+use motes_syntax::ast::{self, Argument};
 
 use super::Checker;
 use super::emitter::{Home, SPACES};
@@ -16,7 +16,11 @@ use crate::report::{Reported, Result, duplicate, unknown};
 
 const KINDS: [(&str, GeneratorKind, &[&str]); 4] = [
     ("rate", GeneratorKind::Rate, &["per_second"]),
-    ("burst", GeneratorKind::Burst, &["count", "at", "every", "times"]),
+    (
+        "burst",
+        GeneratorKind::Burst,
+        &["count", "at", "every", "times"],
+    ),
     ("distance", GeneratorKind::Distance, &["per_unit"]),
     ("each_step", GeneratorKind::EachStep, &["count"]),
 ];
@@ -26,13 +30,28 @@ fn is_space(argument: &&Argument) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn generator(&mut self, spawn: &'a ast::Spawn, home: Home, ordinal: usize) -> Result<Generator> {
+    pub(super) fn generator(
+        &mut self,
+        spawn: &'a ast::Spawn,
+        home: Home,
+        ordinal: usize,
+    ) -> Result<Generator> {
         let name = &spawn.generator;
         let known = KINDS.iter().find(|kind| kind.0 == name.text);
-        let known = known.ok_or_else(|| self.fail(unknown("generator", &name.text, name.span, KINDS.map(|kind| kind.0))));
+        let known = known.ok_or_else(|| {
+            self.fail(unknown(
+                "generator",
+                &name.text,
+                name.span,
+                KINDS.map(|kind| kind.0),
+            ))
+        });
         let source = spawn.source.as_ref().map(|source| self.source(source));
-        let source_emitter = source.as_ref().map(|source| source.as_ref().map(|source| source.emitter).map_err(|e| *e));
-        let transformed = !self.spawns_in_world_space(spawn, home) && source.is_none() && !home.is_local;
+        let source_emitter = source
+            .as_ref()
+            .map(|source| source.as_ref().map(|source| source.emitter).map_err(|e| *e));
+        let transformed =
+            !self.spawns_in_world_space(spawn, home) && source.is_none() && !home.is_local;
 
         let arguments = known.map(|&(_, kind, names)| {
             let run = Run {
@@ -42,32 +61,73 @@ impl<'a> Checker<'a> {
                 id: Symbol::Source(slot::ID).expr(self.builder, Type::Int),
                 ..self.run_in(home, Stage::Arguments, "when", ordinal)
             };
-            self.block_of(run, |this| this.generator_arguments(spawn, kind, names).unwrap_or_default())
+            self.block_of(run, |this| {
+                this.generator_arguments(spawn, kind, names)
+                    .unwrap_or_default()
+            })
         });
-        let run = Run { source: source_emitter, is_local: home.is_local || transformed, ..self.run_in(home, Stage::Spawn, "spawn", ordinal) };
+        let run = Run {
+            source: source_emitter,
+            is_local: home.is_local || transformed,
+            ..self.run_in(home, Stage::Spawn, "spawn", ordinal)
+        };
         let body = self.block_of(run, |this| {
             this.statements(&spawn.body);
             Vec::new()
         });
 
         let (kind, source) = (known?.1, source.transpose()?);
-        if source.as_ref().is_some_and(|source| source.event != Event::Living) {
+        if source
+            .as_ref()
+            .is_some_and(|source| source.event != Event::Living)
+        {
             self.require_plain_burst(spawn, kind)?;
         }
-        Ok(Generator { kind, source, arguments: arguments?, transformed, body })
+        Ok(Generator {
+            kind,
+            source,
+            arguments: arguments?,
+            transformed,
+            body,
+        })
     }
 
-    fn generator_arguments(&mut self, spawn: &'a ast::Spawn, kind: GeneratorKind, names: &[&str]) -> Result<Vec<Expr<'a>>> {
+    fn generator_arguments(
+        &mut self,
+        spawn: &'a ast::Spawn,
+        kind: GeneratorKind,
+        names: &[&str],
+    ) -> Result<Vec<Expr<'a>>> {
         let name = &spawn.generator;
-        let call = spawn.arguments.last().map_or(name.span, |last| name.span.to(last.span));
-        let given = self.arguments(name, names, 1, spawn.arguments.iter().filter(|argument| !is_space(argument)), call)?;
-        let float = |operand| self.convert(operand, ValueType::Float).map(|value| value.scalar());
+        let call = spawn
+            .arguments
+            .last()
+            .map_or(name.span, |last| name.span.to(last.span));
+        let given = self.arguments(
+            name,
+            names,
+            1,
+            spawn
+                .arguments
+                .iter()
+                .filter(|argument| !is_space(argument)),
+            call,
+        )?;
+        let float = |operand| {
+            self.convert(operand, ValueType::Float)
+                .map(|value| value.scalar())
+        };
         let optional = |index, default: f32| float(given.optional(index, self.builder.of(default)));
         Ok(match kind {
             GeneratorKind::Rate | GeneratorKind::Distance => vec![float(given.get(0))?],
             GeneratorKind::EachStep => vec![self.count(given.get(0))?],
             GeneratorKind::Burst => {
-                let [count, at, every, times] = all([self.count(given.get(0)), optional(1, 0.0), optional(2, FOREVER), optional(3, FOREVER)])?;
+                let [count, at, every, times] = all([
+                    self.count(given.get(0)),
+                    optional(1, 0.0),
+                    optional(2, FOREVER),
+                    optional(3, FOREVER),
+                ])?;
                 vec![count, at, every, times.floor()]
             }
         })
@@ -82,14 +142,26 @@ impl<'a> Checker<'a> {
             self.fail(duplicate("space", again.span, space.span));
         }
         if spawn.source.is_some() || home.is_local {
-            self.error("`space` is for the timed generators of an emitter in world space", space.span);
+            self.error(
+                "`space` is for the timed generators of an emitter in world space",
+                space.span,
+            );
         }
-        self.word("space", &space.value, &SPACES).is_ok_and(|is_local| !is_local)
+        self.word("space", &space.value, &SPACES)
+            .is_ok_and(|is_local| !is_local)
     }
 
     fn require_plain_burst(&self, spawn: &ast::Spawn, kind: GeneratorKind) -> Result<()> {
-        let mut others = spawn.arguments.iter().filter(|argument| !is_space(argument)).skip(1);
-        let misfit = if kind == GeneratorKind::Burst { others.next().map(|argument| argument.span) } else { Some(spawn.generator.span) };
+        let mut others = spawn
+            .arguments
+            .iter()
+            .filter(|argument| !is_space(argument))
+            .skip(1);
+        let misfit = if kind == GeneratorKind::Burst {
+            others.next().map(|argument| argument.span)
+        } else {
+            Some(spawn.generator.span)
+        };
         misfit.map_or(Ok(()), |span| {
             let error = Diagnostic::error("an event is one moment, so it takes a plain `burst(count)`", span);
             Err(self.fail(error.help("to spawn for as long as a particle lives, name its emitter alone, as in `on rocket`")))
@@ -102,7 +174,11 @@ impl<'a> Checker<'a> {
             Some(Item::Emitter(emitter)) => emitter,
             Some(_) => return Err(Reported),
             None => {
-                let known = self.items.emitters.iter().map(|emitter| &*emitter.name.text);
+                let known = self
+                    .items
+                    .emitters
+                    .iter()
+                    .map(|emitter| &*emitter.name.text);
                 return Err(self.fail(unknown("emitter", &name.text, name.span, known)));
             }
         };
@@ -112,16 +188,32 @@ impl<'a> Checker<'a> {
             Some("death") => Event::Death,
             Some(signal) => Event::Signal(signal.into()),
         };
-        Ok(Source { emitter, event, span: source.event.as_ref().map_or(source.span, |event| event.span) })
+        Ok(Source {
+            emitter,
+            event,
+            span: source
+                .event
+                .as_ref()
+                .map_or(source.span, |event| event.span),
+        })
     }
 
     /// Reports each source that waits for a signal which its emitter never raises.
     pub(super) fn check_signals(&self, emitters: &[Emitter]) {
-        let sources = emitters.iter().flat_map(|emitter| &emitter.generators).flat_map(|generator| &generator.source);
+        let sources = emitters
+            .iter()
+            .flat_map(|emitter| &emitter.generators)
+            .flat_map(|generator| &generator.source);
         for source in sources.filter(|_| !self.gave_up) {
             let emitter = &emitters[source.emitter];
-            let blocks = emitter.generators.iter().map(|generator| &generator.body).chain([&emitter.update]);
-            let raised = blocks.flat_map(|block| &block.signals).map(|signal| &*signal.0);
+            let blocks = emitter
+                .generators
+                .iter()
+                .map(|generator| &generator.body)
+                .chain([&emitter.update]);
+            let raised = blocks
+                .flat_map(|block| &block.signals)
+                .map(|signal| &*signal.0);
             // A block with an error may have stopped short of its `signal`.
             if let Event::Signal(name) = &source.event
                 && !raised.clone().any(|raised| raised == name)
@@ -131,13 +223,18 @@ impl<'a> Checker<'a> {
                 known.sort_unstable();
                 known.dedup();
                 let error = unknown("event", name, source.span, known);
-                self.fail(error.help(format!("`{}` could raise it with `signal {name}`", emitter.name)));
+                self.fail(error.help(format!(
+                    "`{}` could raise it with `signal {name}`",
+                    emitter.name
+                )));
             }
         }
     }
 
     fn has_error_in(&self, emitter: usize) -> bool {
         let tree = self.items.emitters[emitter];
-        tree.members.last().is_some_and(|last| self.report.has_error_in(tree.name.span.to(last.span)))
+        tree.members
+            .last()
+            .is_some_and(|last| self.report.has_error_in(tree.name.span.to(last.span)))
     }
 }

@@ -1,8 +1,8 @@
 //! What belongs to an instance as a whole: parameters, variables and its `update`.
 
 use motes_ir::{Param, ValueType, header_word};
-use motes_syntax::ast::{self, ItemKind};
 use motes_syntax::Diagnostic;
+use motes_syntax::ast::{self, ItemKind};
 
 use super::Checker;
 use super::items::Item;
@@ -19,7 +19,13 @@ impl<'a> Checker<'a> {
         for item in &self.files.main().tree.items {
             if let ItemKind::Param(tree) = &item.kind {
                 let param = self.param(tree, item.docs.clone().unwrap_or_default());
-                self.settle(&tree.name, param.as_ref().map(|param| (param.ty, param.word)).map_err(|e| *e));
+                self.settle(
+                    &tree.name,
+                    param
+                        .as_ref()
+                        .map(|param| (param.ty, param.word))
+                        .map_err(|e| *e),
+                );
                 params.extend(param);
             }
         }
@@ -34,20 +40,34 @@ impl<'a> Checker<'a> {
                 let first = this.first_value(ty.as_ref(), value)?;
                 Ok((first.ty, this.constant_bits((first, value.span))?))
             }
-            (Some(ty), None) => this.written_type(ty).map(|ty| (ty, vec![0; ty.components()])),
+            (Some(ty), None) => this
+                .written_type(ty)
+                .map(|ty| (ty, vec![0; ty.components()])),
             (None, None) => Err(crate::report::Reported),
         })?;
-        let range = tree.range.as_ref().and_then(|range| self.slider(range).ok());
+        let range = tree
+            .range
+            .as_ref()
+            .and_then(|range| self.slider(range).ok());
         let word = self.first_row.len();
         self.first_row.extend(default);
-        Ok(Param { name: tree.name.text.clone(), doc, ty, word, range })
+        Ok(Param {
+            name: tree.name.text.clone(),
+            doc,
+            ty,
+            word,
+            range,
+        })
     }
 
     fn slider(&mut self, range: &'a ast::Range) -> Result<[f32; 2]> {
         let [low, high] = [&range.start, &range.end].map(|end| self.constant_floats(end));
         let ([low], [high]) = (low?, high?);
         if low > high {
-            return Err(self.fail(Diagnostic::error("this range runs backwards", range.span).help("put the lower end first")));
+            return Err(self.fail(
+                Diagnostic::error("this range runs backwards", range.span)
+                    .help("put the lower end first"),
+            ));
         }
         Ok([low, high])
     }
@@ -59,7 +79,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn instance_update(&mut self) -> Block {
-        let run = Run { draws_afresh: true, ..Run::new(self.builder, Stage::Instance, 0) };
+        let run = Run {
+            draws_afresh: true,
+            ..Run::new(self.builder, Stage::Instance, 0)
+        };
         self.block_of(run, |this| {
             let items = &this.files.main().tree.items;
             for item in items {
@@ -91,7 +114,10 @@ impl<'a> Checker<'a> {
     pub(super) fn instance_variable(&mut self, first: Val<'a>) -> (usize, Variable) {
         let word = self.first_row.len();
         self.first_row.resize(word + first.ty.components(), 0);
-        let (stored, is_first) = (self.uniform(first.ty, word), self.uniform(ValueType::Bool, header_word!(first)).scalar());
+        let (stored, is_first) = (
+            self.uniform(first.ty, word),
+            self.uniform(ValueType::Bool, header_word!(first)).scalar(),
+        );
         let value = Val::from_fn(first.ty, |k| is_first.select(first.part(k), stored.part(k)));
         let variable = self.run.variables.add_lasting(value.parts());
         for (k, &part) in stored.parts().iter().enumerate() {

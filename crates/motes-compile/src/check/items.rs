@@ -99,20 +99,47 @@ impl<'a> Items<'a> {
         items
     }
 
-    fn declare(&mut self, item: &'a ast::Item, scope: &mut Scope<'a>, is_effect: bool, report: &Report) {
-        let mut share = |is_param| push(&mut self.shared, Shared { is_param, place: None });
+    fn declare(
+        &mut self,
+        item: &'a ast::Item,
+        scope: &mut Scope<'a>,
+        is_effect: bool,
+        report: &Report,
+    ) {
+        let mut share = |is_param| {
+            push(
+                &mut self.shared,
+                Shared {
+                    is_param,
+                    place: None,
+                },
+            )
+        };
         let (name, item) = match &item.kind {
             ItemKind::Const(binding) => {
-                let constant = Constant { binding, value: Lazy::Unknown };
-                (&binding.name, Item::Constant(push(&mut self.constants, constant)))
+                let constant = Constant {
+                    binding,
+                    value: Lazy::Unknown,
+                };
+                (
+                    &binding.name,
+                    Item::Constant(push(&mut self.constants, constant)),
+                )
             }
             ItemKind::Function(tree) => {
                 let contents = Rc::new(Contents::of_function(tree));
-                let function = Function { tree, contents, size: Lazy::Unknown, is_called: false };
+                let function = Function {
+                    tree,
+                    contents,
+                    size: Lazy::Unknown,
+                    is_called: false,
+                };
                 let item = Item::Function(push(&mut self.functions, function));
                 return define(&mut scope.functions, &tree.name, item, report);
             }
-            ItemKind::Error(Some(name)) | ItemKind::Grid(ast::Grid { name, .. }) | ItemKind::Event(ast::Event { name, .. }) => {
+            ItemKind::Error(Some(name))
+            | ItemKind::Grid(ast::Grid { name, .. })
+            | ItemKind::Event(ast::Event { name, .. }) => {
                 for names in [&mut scope.values, &mut scope.functions, &mut scope.emitters] {
                     names.entry(&name.text).or_insert((Item::Broken, name.span));
                 }
@@ -127,8 +154,14 @@ impl<'a> Items<'a> {
             _ => return,
         };
         if Attributes::builtin_names().any(|attribute| attribute == name.text) {
-            let warning = Diagnostic::warning(format!("`{}` hides the attribute of that name", name.text), name.span);
-            report.add(warning.help(format!("rename it, or write `self.{}` for the attribute", name.text)));
+            let warning = Diagnostic::warning(
+                format!("`{}` hides the attribute of that name", name.text),
+                name.span,
+            );
+            report.add(warning.help(format!(
+                "rename it, or write `self.{}` for the attribute",
+                name.text
+            )));
         }
         define(&mut scope.values, name, item, report);
     }
@@ -139,13 +172,28 @@ impl<'a> Items<'a> {
     }
 
     pub fn standard_value(&self, name: &Name) -> Option<Item> {
-        let found = self.standard.values.get(&*name.text).filter(|_| !name.text.starts_with('_'));
+        let found = self
+            .standard
+            .values
+            .get(&*name.text)
+            .filter(|_| !name.text.starts_with('_'));
         Some(found?.0)
     }
 
     pub fn function(&self, name: &Name) -> Option<Item> {
-        let standard = || self.standard.functions.get(&*name.text).filter(|_| !name.text.starts_with('_'));
-        Some(self.scope(name.span.file).functions.get(&*name.text).or_else(standard)?.0)
+        let standard = || {
+            self.standard
+                .functions
+                .get(&*name.text)
+                .filter(|_| !name.text.starts_with('_'))
+        };
+        Some(
+            self.scope(name.span.file)
+                .functions
+                .get(&*name.text)
+                .or_else(standard)?
+                .0,
+        )
     }
 
     pub fn emitter(&self, name: &Name) -> Option<Item> {
@@ -159,7 +207,11 @@ impl<'a> Items<'a> {
 
     /// The functions that a file can name, for suggestions.
     pub fn function_names(&self, file: FileId) -> impl Iterator<Item = &'a str> {
-        let standard = self.standard.functions.keys().filter(|name| !name.starts_with('_'));
+        let standard = self
+            .standard
+            .functions
+            .keys()
+            .filter(|name| !name.starts_with('_'));
         self.scope(file).functions.keys().chain(standard).copied()
     }
 
@@ -175,19 +227,31 @@ fn push<T>(list: &mut Vec<T>, item: T) -> usize {
 
 fn define<'a>(names: &mut Names<'a>, name: &'a Name, item: Item, report: &Report) {
     match names.get(&*name.text) {
-        Some(&(first, span)) if first != Item::Broken => drop(report.add(duplicate(&name.text, name.span, span))),
+        Some(&(first, span)) if first != Item::Broken => {
+            drop(report.add(duplicate(&name.text, name.span, span)))
+        }
         _ => drop(names.insert(&name.text, (item, name.span))),
     }
 }
 
 /// Adds what the file `used` itself defines. The using file's own names win.
-fn bring_in<'a>(names: &mut Names<'a>, theirs: &Names<'a>, used: FileId, at: Span, report: &Report) {
+fn bring_in<'a>(
+    names: &mut Names<'a>,
+    theirs: &Names<'a>,
+    used: FileId,
+    at: Span,
+    report: &Report,
+) {
     for (&name, &(item, span)) in theirs.iter().filter(|(_, (_, span))| span.file == used) {
         match names.entry(name) {
             Entry::Vacant(vacant) => drop(vacant.insert((item, span))),
             Entry::Occupied(known) if known.get().1.file != at.file => {
                 let error = Diagnostic::error(format!("two used files define `{name}`"), at);
-                report.add(error.secondary(known.get().1, "one is here").secondary(span, "the other is here"));
+                report.add(
+                    error
+                        .secondary(known.get().1, "one is here")
+                        .secondary(span, "the other is here"),
+                );
             }
             Entry::Occupied(_) => {}
         }

@@ -97,7 +97,9 @@ impl Checker<'_> {
         self.report.check()?;
 
         let used = &self.files.user[..self.files.user.len() - 1];
-        let used = used.iter().map(|file| self.files.sources.name(file.id).into());
+        let used = used
+            .iter()
+            .map(|file| self.files.sources.name(file.id).into());
         Ok(Checked {
             graph: self.builder.finish(),
             settings: self.settings,
@@ -118,7 +120,8 @@ impl Checker<'_> {
                 ItemKind::Export(export) => ("`export` is", export.emitter.span),
                 _ => continue,
             };
-            self.report.add(unsupported(what, item.span.before().to(span)));
+            self.report
+                .add(unsupported(what, item.span.before().to(span)));
         }
     }
 
@@ -129,7 +132,9 @@ impl Checker<'_> {
         if let Some(call) = calls.find(|call| !Files::is_standard(call.span.file)) {
             diagnostic = if Files::is_standard(diagnostic.span.file) {
                 let cause = format!("the standard module `{}` does so", call.text);
-                Diagnostic { severity: diagnostic.severity, ..Diagnostic::error(diagnostic.message, call.span).label(cause) }
+                let mut moved = Diagnostic::error(diagnostic.message, call.span).label(cause);
+                moved.severity = diagnostic.severity;
+                moved
             } else {
                 diagnostic.secondary(call.span, "in this call")
             };

@@ -38,25 +38,32 @@ impl<'a> Checker<'a> {
     pub(super) fn read(&mut self, meaning: Meaning<'a>) -> Val<'a> {
         match meaning {
             Meaning::Fixed(value, _) => value,
-            Meaning::Mutable(ty, variables) => Val::from_fn(ty, |k| self.run.variables.get(variables[k])),
+            Meaning::Mutable(ty, variables) => {
+                Val::from_fn(ty, |k| self.run.variables.get(variables[k]))
+            }
         }
     }
 
     /// What `name` stands for, by the order of look-up in the language's reference.
     pub(super) fn meaning(&mut self, name: &'a Name) -> Result<Meaning<'a>> {
-        self.find(name).unwrap_or_else(|| Err(self.unknown_name(name)))
+        self.find(name)
+            .unwrap_or_else(|| Err(self.unknown_name(name)))
     }
 
     pub(super) fn find(&mut self, name: &'a Name) -> Option<Result<Meaning<'a>>> {
         if let Some(&local) = self.run.frame().locals.get(&*name.text) {
             return Some(local.map(|local| match local {
                 Local::Fixed(value, span) => Meaning::Fixed(value, Fixed::Local(span)),
-                Local::Mutable(ty, first) => Meaning::Mutable(ty, std::array::from_fn(|k| first + k)),
+                Local::Mutable(ty, first) => {
+                    Meaning::Mutable(ty, std::array::from_fn(|k| first + k))
+                }
                 Local::Attribute(ty, slot) => self.own_slots(ty, slot),
             }));
         }
         let own = self.own_attributes();
-        let in_file = own.and_then(|own| own.in_file(&name.text)).filter(|_| !Files::is_standard(name.span.file));
+        let in_file = own
+            .and_then(|own| own.in_file(&name.text))
+            .filter(|_| !Files::is_standard(name.span.file));
         let in_library = own.and_then(|own| own.in_library(&name.text));
         let item = self.items.value_in_file(name);
         if let Some(attribute) = in_file.or(in_library.filter(|_| item.is_none())) {
@@ -64,33 +71,45 @@ impl<'a> Checker<'a> {
         }
         match item.or_else(|| self.items.standard_value(name)) {
             Some(item) => Some(self.item(item, name)),
-            None => Some(self.environment(name)?.map(|value| Meaning::Fixed(value, Fixed::Builtin))),
+            None => Some(
+                self.environment(name)?
+                    .map(|value| Meaning::Fixed(value, Fixed::Builtin)),
+            ),
         }
     }
 
     fn item(&mut self, item: Item, name: &Name) -> Result<Meaning<'a>> {
         let shared = match item {
-            Item::Constant(index) => return Ok(Meaning::Fixed(self.constant(index, name)?, Fixed::Constant)),
+            Item::Constant(index) => {
+                return Ok(Meaning::Fixed(self.constant(index, name)?, Fixed::Constant));
+            }
             Item::Shared(index) => &self.items.shared[index],
             _ => return Err(Reported),
         };
         self.require_running(name)?;
         let Some(place) = shared.place else {
-            return Err(self.error(format!("`{}` is read before it is declared", name.text), name.span));
+            return Err(self.error(
+                format!("`{}` is read before it is declared", name.text),
+                name.span,
+            ));
         };
         let (ty, word) = place?;
         let value = self.uniform(ty, word);
         Ok(match (shared.is_param, self.run.stage) {
             (true, _) => Meaning::Fixed(value, Fixed::Param),
-            (_, Stage::Instance | Stage::Uncalled) => {
-                Meaning::Mutable(ty, std::array::from_fn(|k| k.min(ty.components() - 1)).map(|k| self.run.slot(word + k, value.part(k))))
-            }
+            (_, Stage::Instance | Stage::Uncalled) => Meaning::Mutable(
+                ty,
+                std::array::from_fn(|k| k.min(ty.components() - 1))
+                    .map(|k| self.run.slot(word + k, value.part(k))),
+            ),
             _ => Meaning::Fixed(value, Fixed::InstanceVariable),
         })
     }
 
     pub(super) fn uniform(&self, ty: ValueType, word: usize) -> Val<'a> {
-        Val::from_fn(ty, |k| self.builder.input(ty.into(), Input::Uniform(word + k)))
+        Val::from_fn(ty, |k| {
+            self.builder.input(ty.into(), Input::Uniform(word + k))
+        })
     }
 
     fn own_attributes(&self) -> Option<&Attributes> {
@@ -108,10 +127,18 @@ impl<'a> Checker<'a> {
         }
         let lifetime = self.own_slots(ValueType::Float, slot::LIFETIME);
         let lifetime = self.read(lifetime).scalar();
-        Meaning::Fixed(self.particle_value(attribute, Symbol::Own, lifetime), Fixed::Builtin)
+        Meaning::Fixed(
+            self.particle_value(attribute, Symbol::Own, lifetime),
+            Fixed::Builtin,
+        )
     }
 
-    fn particle_value(&self, attribute: &Attribute, symbol: fn(usize) -> Symbol, lifetime: Expr<'a>) -> Val<'a> {
+    fn particle_value(
+        &self,
+        attribute: &Attribute,
+        symbol: fn(usize) -> Symbol,
+        lifetime: Expr<'a>,
+    ) -> Val<'a> {
         let part = |slot| symbol(slot).expr(self.builder, attribute.ty.into());
         match attribute.slot {
             slot::LIFE => (part(slot::AGE) / lifetime).into(),
@@ -126,8 +153,12 @@ impl<'a> Checker<'a> {
     /// `self.member`: the built-in or standard attribute, else the file's.
     pub(super) fn member_of_self(&mut self, member: &Name) -> Result<Meaning<'a>> {
         let attributes = &self.attributes[self.require_particle(member)?];
-        let found = attributes.in_library(&member.text).or_else(|| attributes.in_file(&member.text));
-        let attribute = found.ok_or_else(|| self.unknown_attribute(attributes, member))?.clone();
+        let found = attributes
+            .in_library(&member.text)
+            .or_else(|| attributes.in_file(&member.text));
+        let attribute = found
+            .ok_or_else(|| self.unknown_attribute(attributes, member))?
+            .clone();
         Ok(self.own_attribute(&attribute))
     }
 
@@ -135,10 +166,16 @@ impl<'a> Checker<'a> {
     pub(super) fn member_of_source(&self, source: &Name, member: &Name) -> Result<Val<'a>> {
         let Some(emitter) = self.run.source else {
             let error = Diagnostic::error("there is no `source` here", source.span);
-            return Err(self.fail(error.help("only a generator with `on` has one, as in `spawn burst(9) on rocket.death`")));
+            return Err(self.fail(error.help(
+                "only a generator with `on` has one, as in `spawn burst(9) on rocket.death`",
+            )));
         };
         let attributes = &self.attributes[emitter?];
-        let found = if Files::is_standard(member.span.file) { attributes.in_library(&member.text) } else { attributes.named(&member.text) };
+        let found = if Files::is_standard(member.span.file) {
+            attributes.in_library(&member.text)
+        } else {
+            attributes.named(&member.text)
+        };
         let attribute = found.ok_or_else(|| self.unknown_attribute(attributes, member))?;
         let lifetime = Symbol::Source(slot::LIFETIME).expr(self.builder, Type::Float);
         Ok(self.particle_value(attribute, Symbol::Source, lifetime))
@@ -146,22 +183,34 @@ impl<'a> Checker<'a> {
 
     /// The emitter whose particle `name` needs.
     pub(super) fn require_particle(&self, name: &Name) -> Result<usize> {
-        self.run.emitter.filter(|_| self.run.stage.has_particle()).ok_or_else(|| {
-            let message = format!("`{}` belongs to a particle, and {} cannot read one", name.text, self.run.stage.describe());
-            let error = Diagnostic::error(message, name.span);
-            self.fail(match self.run.stage {
-                Stage::FirstValue => error.help("assign the attribute in the `spawn` block"),
-                Stage::Arguments if self.run.source.is_some() => error.fix("for the source's, say so", name.span, format!("source.{}", name.text)),
-                _ => error,
+        self.run
+            .emitter
+            .filter(|_| self.run.stage.has_particle())
+            .ok_or_else(|| {
+                let message = format!(
+                    "`{}` belongs to a particle, and {} cannot read one",
+                    name.text,
+                    self.run.stage.describe()
+                );
+                let error = Diagnostic::error(message, name.span);
+                self.fail(match self.run.stage {
+                    Stage::FirstValue => error.help("assign the attribute in the `spawn` block"),
+                    Stage::Arguments if self.run.source.is_some() => error.fix(
+                        "for the source's, say so",
+                        name.span,
+                        format!("source.{}", name.text),
+                    ),
+                    _ => error,
+                })
             })
-        })
     }
 
     /// Fails in a constant, since `name` has no value until the effect runs.
     pub(super) fn require_running(&self, name: &Name) -> Result<()> {
         match self.run.stage {
             Stage::Constant => {
-                let error = Diagnostic::error(format!("`{}` is not a constant", name.text), name.span);
+                let error =
+                    Diagnostic::error(format!("`{}` is not a constant", name.text), name.span);
                 Err(self.fail(error.note("this value is needed when the effect is compiled")))
             }
             _ => Ok(()),
@@ -172,43 +221,91 @@ impl<'a> Checker<'a> {
         if self.broken_attributes.contains(&&*name.text) {
             return Reported;
         }
-        let error = Diagnostic::error(format!("the particle has no attribute `{}`", name.text), name.span);
-        self.fail(error.suggest(&name.text, name.span, attributes.visible().map(|attribute| &*attribute.name)))
+        let error = Diagnostic::error(
+            format!("the particle has no attribute `{}`", name.text),
+            name.span,
+        );
+        self.fail(error.suggest(
+            &name.text,
+            name.span,
+            attributes.visible().map(|attribute| &*attribute.name),
+        ))
     }
 
     /// Whether a name that is not found is worth a message: a `use` that failed may have held it.
     pub(super) fn should_know(&self, name: &Name) -> bool {
-        !self.report.is_full() && !self.files.user.iter().any(|file| file.id == name.span.file && file.is_incomplete)
+        !self.report.is_full()
+            && !self
+                .files
+                .user
+                .iter()
+                .any(|file| file.id == name.span.file && file.is_incomplete)
     }
 
     fn unknown_name(&self, name: &Name) -> Reported {
         let (text, span) = (&*name.text, name.span);
         let is_attribute = Attributes::builtin_names().any(|builtin| builtin == text)
-            || self.run.emitter.is_some_and(|emitter| self.attributes[emitter].named(text).is_some());
+            || self
+                .run
+                .emitter
+                .is_some_and(|emitter| self.attributes[emitter].named(text).is_some());
         if is_attribute && let Err(reported) = self.require_particle(name) {
             return reported;
         }
         match (text, self.items.emitter(name)) {
-            _ if !self.should_know(name) || self.broken_attributes.contains(&text) => return Reported,
-            ("parent" | "links" | "copy", _) => return self.fail(unsupported("flyweights and copies are", span)),
-            ("self" | "source" | "camera", _) => return self.error(format!("`{text}` needs a member, as in `{text}.position`"), span),
-            (_, Some(Item::Emitter(_))) => return self.fail(unsupported("reading an emitter's other particles is", span)),
+            _ if !self.should_know(name) || self.broken_attributes.contains(&text) => {
+                return Reported;
+            }
+            ("parent" | "links" | "copy", _) => {
+                return self.fail(unsupported("flyweights and copies are", span));
+            }
+            ("self" | "source" | "camera", _) => {
+                return self.error(
+                    format!("`{text}` needs a member, as in `{text}.position`"),
+                    span,
+                );
+            }
+            (_, Some(Item::Emitter(_))) => {
+                return self.fail(unsupported("reading an emitter's other particles is", span));
+            }
             _ => {}
         }
 
-        let mut error = Diagnostic::error(format!("unknown name `{text}`"), span).label("not found here");
-        if self.items.function(name).is_some() || super::builtins::names().any(|builtin| builtin == text) {
-            error = error.fix("there is such a function: call it", span, format!("{text}()"));
+        let mut error =
+            Diagnostic::error(format!("unknown name `{text}`"), span).label("not found here");
+        if self.items.function(name).is_some()
+            || super::builtins::names().any(|builtin| builtin == text)
+        {
+            error = error.fix(
+                "there is such a function: call it",
+                span,
+                format!("{text}()"),
+            );
         } else {
-            let locals = self.run.frames.last().into_iter().flat_map(|frame| frame.locals.keys().copied());
-            let attributes = self.own_attributes().into_iter().flat_map(Attributes::visible).map(|a| &*a.name);
-            let mut known: Vec<_> = locals.chain(attributes).chain(self.items.value_names(span.file)).chain(environment::NAMES).collect();
+            let locals = self
+                .run
+                .frames
+                .last()
+                .into_iter()
+                .flat_map(|frame| frame.locals.keys().copied());
+            let attributes = self
+                .own_attributes()
+                .into_iter()
+                .flat_map(Attributes::visible)
+                .map(|a| &*a.name);
+            let mut known: Vec<_> = locals
+                .chain(attributes)
+                .chain(self.items.value_names(span.file))
+                .chain(environment::NAMES)
+                .collect();
             known.sort_unstable();
             error = error.suggest(text, span, known);
         }
         if self.run.stage == Stage::Uncalled {
             error.severity = Severity::Warning;
-            error = error.note("nothing calls this function, so it may be an attribute of a caller elsewhere");
+            error = error.note(
+                "nothing calls this function, so it may be an attribute of a caller elsewhere",
+            );
         }
         self.fail(error)
     }

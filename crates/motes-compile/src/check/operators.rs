@@ -22,7 +22,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, op_span: Span, left: &'a ast::Expr, right: &'a ast::Expr) -> Result<Val<'a>> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        op_span: Span,
+        left: &'a ast::Expr,
+        right: &'a ast::Expr,
+    ) -> Result<Val<'a>> {
         if let BinaryOp::And | BinaryOp::Or = op {
             return self.short_circuit(op == BinaryOp::And, left, right);
         }
@@ -30,19 +36,49 @@ impl<'a> Checker<'a> {
         self.operate(op, op_span, left?, right?)
     }
 
-    fn short_circuit(&mut self, is_and: bool, left: &'a ast::Expr, right: &'a ast::Expr) -> Result<Val<'a>> {
-        let first = self.typed(left, ValueType::Bool).map(|first| first.scalar());
-        let undecided = first.map_or(self.builder.of(true), |first| if is_and { first } else { !first });
-        let second = self.only_if(undecided, |this| this.typed(right, ValueType::Bool))?.scalar();
-        Ok(if is_and { first? & second } else { first? | second }.into())
+    fn short_circuit(
+        &mut self,
+        is_and: bool,
+        left: &'a ast::Expr,
+        right: &'a ast::Expr,
+    ) -> Result<Val<'a>> {
+        let first = self
+            .typed(left, ValueType::Bool)
+            .map(|first| first.scalar());
+        let undecided = first.map_or(
+            self.builder.of(true),
+            |first| if is_and { first } else { !first },
+        );
+        let second = self
+            .only_if(undecided, |this| this.typed(right, ValueType::Bool))?
+            .scalar();
+        Ok(if is_and {
+            first? & second
+        } else {
+            first? | second
+        }
+        .into())
     }
 
-    pub(super) fn operate(&self, op: BinaryOp, op_span: Span, left: Operand<'a>, right: Operand<'a>) -> Result<Val<'a>> {
+    pub(super) fn operate(
+        &self,
+        op: BinaryOp,
+        op_span: Span,
+        left: Operand<'a>,
+        right: Operand<'a>,
+    ) -> Result<Val<'a>> {
         use BinaryOp::*;
-        let least = matches!(op, Add | Sub | Mul | Div | Rem | Lt | Le | Gt | Ge).then_some(ValueType::Int);
+        let least =
+            matches!(op, Add | Sub | Mul | Div | Rem | Lt | Le | Gt | Ge).then_some(ValueType::Int);
         let [a, b] = self.unify([left, right], least)?;
-        let each = |f: fn(Expr<'a>, Expr<'a>) -> Expr<'a>| Val::from_fn(a.ty, |k| f(a.part(k), b.part(k)));
-        let all_equal = || each(Expr::equals).parts().iter().fold(self.builder.of(true), |all, &one| all & one);
+        let each =
+            |f: fn(Expr<'a>, Expr<'a>) -> Expr<'a>| Val::from_fn(a.ty, |k| f(a.part(k), b.part(k)));
+        let all_equal = || {
+            each(Expr::equals)
+                .parts()
+                .iter()
+                .fold(self.builder.of(true), |all, &one| all & one)
+        };
         let ordered = |f: fn(Expr<'a>, Expr<'a>) -> Expr<'a>| Val::from(f(a.scalar(), b.scalar()));
 
         let fits = match op {
@@ -60,7 +96,8 @@ impl<'a> Checker<'a> {
             Mul => each(|a, b| a * b),
             Div => {
                 let mut quotient = each(|a, b| a / b);
-                quotient.dividend = (a.ty == ValueType::Int).then_some(left.0.dividend.unwrap_or(left.1));
+                quotient.dividend =
+                    (a.ty == ValueType::Int).then_some(left.0.dividend.unwrap_or(left.1));
                 quotient
             }
             Rem => each(|a, b| a % b),
@@ -79,9 +116,14 @@ impl<'a> Checker<'a> {
     }
 
     fn misfit(&self, op: BinaryOp, span: Span, ty: ValueType) -> Reported {
-        let error = Diagnostic::error(format!("`{}` does not apply to {}", op.symbol(), with_article(ty)), span);
+        let error = Diagnostic::error(
+            format!("`{}` does not apply to {}", op.symbol(), with_article(ty)),
+            span,
+        );
         self.fail(match op {
-            BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge => error.help("compare one component, or the `length(…)`"),
+            BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge => {
+                error.help("compare one component, or the `length(…)`")
+            }
             BinaryOp::BitXor => error.help("for a power, write `pow(x, y)`"),
             _ => error.note("it works on the bits of ints"),
         })

@@ -15,7 +15,8 @@ pub fn place_in(outer: u32, ordinal: u32) -> u32 {
 
 /// The digest of a named place inside the place `outer`.
 pub fn place_named(outer: u32, name: &str) -> u32 {
-    name.bytes().fold(outer, |place, byte| place_in(place, byte.into()))
+    name.bytes()
+        .fold(outer, |place, byte| place_in(place, byte.into()))
 }
 
 /// The top 24 bits of a hash, as a float in [0, 1).
@@ -32,19 +33,30 @@ impl<'a> Checker<'a> {
     }
 
     fn seed(&self) -> Expr<'a> {
-        self.uniform(ValueType::Int, header_word!(seed)).scalar().hash()
+        self.uniform(ValueType::Int, header_word!(seed))
+            .scalar()
+            .hash()
     }
 
     /// A fresh draw for each component of `ty`.
     fn draw(&mut self, ty: ValueType) -> Val<'a> {
         let place = self.next_place();
         let step = self.uniform(ValueType::Int, header_word!(step)).scalar();
-        let moment = if self.run.draws_afresh { (self.seed() + step).hash() } else { self.seed() };
+        let moment = if self.run.draws_afresh {
+            (self.seed() + step).hash()
+        } else {
+            self.seed()
+        };
         let key = (self.run.id.hash() + moment).hash() + self.run.turns;
         Val::from_fn(ty, |k| unit(key + place_in(place, k as u32).cast_signed()))
     }
 
-    pub(super) fn random(&mut self, name: &Name, arguments: &'a [Argument], span: Span) -> Result<Val<'a>> {
+    pub(super) fn random(
+        &mut self,
+        name: &Name,
+        arguments: &'a [Argument],
+        span: Span,
+    ) -> Result<Val<'a>> {
         self.require_running(name)?;
         if arguments.is_empty() {
             return Ok(self.draw(ValueType::Float));
@@ -52,12 +64,16 @@ impl<'a> Checker<'a> {
         let given = self.arguments(name, &["a", "b"], 2, arguments, span)?;
         let [a, b] = self.unify(given.first(), Some(ValueType::Float))?;
         let draw = self.draw(a.ty);
-        Ok(Val::from_fn(a.ty, |k| draw.part(k) * (b.part(k) - a.part(k)) + a.part(k)))
+        Ok(Val::from_fn(a.ty, |k| {
+            draw.part(k) * (b.part(k) - a.part(k)) + a.part(k)
+        }))
     }
 
     pub(super) fn vary(&mut self, mean: Val<'a>, variance: Val<'a>) -> Val<'a> {
         let draw = self.draw(mean.ty);
-        Val::from_fn(mean.ty, |k| (draw.part(k) * 2.0 + -1.0) * variance.part(k) + mean.part(k))
+        Val::from_fn(mean.ty, |k| {
+            (draw.part(k) * 2.0 + -1.0) * variance.part(k) + mean.part(k)
+        })
     }
 
     pub(super) fn random_at(&self, key: Expr<'a>) -> Expr<'a> {

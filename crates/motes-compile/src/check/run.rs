@@ -51,7 +51,10 @@ impl Stage {
 
     /// Whether there is a particle to read and write.
     pub fn has_particle(self) -> bool {
-        matches!(self, Self::Spawn | Self::Update | Self::Draw | Self::Uncalled)
+        matches!(
+            self,
+            Self::Spawn | Self::Update | Self::Draw | Self::Uncalled
+        )
     }
 }
 
@@ -84,11 +87,16 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(call: Option<&'a Name>, place: u32) -> Self {
-        Self { call, place, ..Self::default() }
+        Self {
+            call,
+            place,
+            ..Self::default()
+        }
     }
 
     pub fn declare(&mut self, name: &'a Name, local: Result<Local<'a>>) {
-        self.hidden.push((&name.text, self.locals.insert(&name.text, local)));
+        self.hidden
+            .push((&name.text, self.locals.insert(&name.text, local)));
     }
 
     /// A mark for [`forget_since`](Self::forget_since).
@@ -164,7 +172,10 @@ impl<'a> Run<'a> {
 
     /// The variable for a slot, which began as `first`.
     pub fn slot(&mut self, slot: usize, first: Expr<'a>) -> Variable {
-        self.slots.entry(slot).or_insert_with(|| (self.variables.add_lasting(&[first]), first)).0
+        self.slots
+            .entry(slot)
+            .or_insert_with(|| (self.variables.add_lasting(&[first]), first))
+            .0
     }
 
     /// The variable for a slot of the particle.
@@ -189,7 +200,10 @@ impl<'a> Run<'a> {
         });
         let mut writes: Vec<_> = written.collect();
         writes.sort_unstable();
-        let signals = self.signals.iter().map(|&(name, flag)| (name.to_owned(), self.variables.get(flag).value()));
+        let signals = self
+            .signals
+            .iter()
+            .map(|&(name, flag)| (name.to_owned(), self.variables.get(flag).value()));
         Block {
             writes,
             results: results.iter().map(|result| result.value()).collect(),
@@ -210,7 +224,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a block as `run`. `check` gives the block's results.
-    pub(super) fn block_of(&mut self, run: Run<'a>, check: impl FnOnce(&mut Self) -> Vec<Expr<'a>>) -> Block {
+    pub(super) fn block_of(
+        &mut self,
+        run: Run<'a>,
+        check: impl FnOnce(&mut Self) -> Vec<Expr<'a>>,
+    ) -> Block {
         let outer = mem::replace(&mut self.run, run);
         let results = check(self);
         mem::replace(&mut self.run, outer).finish(&results)

@@ -24,7 +24,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a block. It has no value if none is asked for, or if it always jumps away.
-    pub(super) fn block(&mut self, block: &'a ast::Block, tail: Tail) -> Result<Option<Operand<'a>>> {
+    pub(super) fn block(
+        &mut self,
+        block: &'a ast::Block,
+        tail: Tail,
+    ) -> Result<Option<Operand<'a>>> {
         self.nested(block.span, |this| {
             let declarations = this.run.frame().declarations();
             // What follows a jump is a branch that is taken where the jump was not.
@@ -36,13 +40,18 @@ impl<'a> Checker<'a> {
                     rests.push(this.begin_branch(!exited));
                 }
                 match &statement.kind {
-                    StatementKind::Expr(expr) if tail == Tail::Value && index + 1 == block.statements.len() => {
+                    StatementKind::Expr(expr)
+                        if tail == Tail::Value && index + 1 == block.statements.len() =>
+                    {
                         value = this.tail(expr);
                     }
                     _ => drop(this.statement(statement)),
                 }
             }
-            rests.into_iter().rev().for_each(|rest| this.end_branch(rest));
+            rests
+                .into_iter()
+                .rev()
+                .for_each(|rest| this.end_branch(rest));
             this.run.frame().forget_since(declarations);
 
             let last = block.statements.last();
@@ -57,7 +66,9 @@ impl<'a> Checker<'a> {
 
     fn tail(&mut self, expr: &'a ast::Expr) -> Result<Option<Operand<'a>>> {
         match &expr.kind {
-            ExprKind::If(choice) => Ok(self.choice_of_values(choice, expr.span)?.map(|value| (value, expr.span))),
+            ExprKind::If(choice) => Ok(self
+                .choice_of_values(choice, expr.span)?
+                .map(|value| (value, expr.span))),
             _ => self.operand(expr).map(Some),
         }
     }
@@ -68,10 +79,23 @@ impl<'a> Checker<'a> {
             StatementKind::Let(binding) => self.declare_fixed(binding),
             StatementKind::Var(binding) => self.declare_mutable(binding),
             StatementKind::PrivateVar(binding) => self.declare_private_var(binding),
-            StatementKind::Attr { private: true, binding, .. } => self.declare_private_attr(binding),
+            StatementKind::Attr {
+                private: true,
+                binding,
+                ..
+            } => self.declare_private_attr(binding),
             StatementKind::Attr { binding, .. } => self.use_shared_attr(binding),
-            StatementKind::Assign { target, op, op_span, value } => self.assign(target, op.map(|op| (op, *op_span)), value)?,
-            StatementKind::For { variable, over, body } => self.for_loop(variable, over, body),
+            StatementKind::Assign {
+                target,
+                op,
+                op_span,
+                value,
+            } => self.assign(target, op.map(|op| (op, *op_span)), value)?,
+            StatementKind::For {
+                variable,
+                over,
+                body,
+            } => self.for_loop(variable, over, body),
             StatementKind::Break | StatementKind::Continue if self.run.frame().loops == 0 => {
                 return Err(self.error(format!("`{}` is outside any loop", self.text(span)), span));
             }
@@ -92,8 +116,12 @@ impl<'a> Checker<'a> {
     fn expr_statement(&mut self, expr: &'a ast::Expr) -> Result<()> {
         let is_wasted = match &expr.kind {
             ExprKind::If(choice) => self.choice(choice, Tail::Statement).map(|_| false)?,
-            ExprKind::Call { function, arguments } => {
-                self.call(function, arguments, expr.span)?.is_some() && self.items.function(function).is_none()
+            ExprKind::Call {
+                function,
+                arguments,
+            } => {
+                self.call(function, arguments, expr.span)?.is_some()
+                    && self.items.function(function).is_none()
             }
             _ => self.expr(expr).map(|_| true)?,
         };
@@ -110,10 +138,17 @@ impl<'a> Checker<'a> {
                 let value = self.typed(value, ty)?;
                 self.run.write(variable, value);
             }
-            (Some((ty, _)), None) => return Err(self.error(format!("`return` must give {} here", with_article(ty)), span)),
+            (Some((ty, _)), None) => {
+                return Err(self.error(
+                    format!("`return` must give {} here", with_article(ty)),
+                    span,
+                ));
+            }
             (None, Some(value)) => {
                 let error = Diagnostic::error("nothing takes this value", value.span);
-                return Err(self.fail(error.help("a function that gives a value says so, as in `fn f() -> float`")));
+                return Err(self.fail(
+                    error.help("a function that gives a value says so, as in `fn f() -> float`"),
+                ));
             }
             (None, None) => {}
         }
@@ -125,7 +160,8 @@ impl<'a> Checker<'a> {
         match self.run.stage {
             Stage::Spawn | Stage::Update | Stage::Uncalled => Ok(()),
             stage => {
-                let error = Diagnostic::error(format!("cannot `{keyword}` in {}", stage.describe()), span);
+                let error =
+                    Diagnostic::error(format!("cannot `{keyword}` in {}", stage.describe()), span);
                 Err(self.fail(error.help("only an emitter's `spawn` and `update` can")))
             }
         }
@@ -134,11 +170,18 @@ impl<'a> Checker<'a> {
     fn signal(&mut self, name: &'a ast::Name, span: Span) -> Result<()> {
         self.require_living("signal", span)?;
         if matches!(&*name.text, "birth" | "death") {
-            let error = Diagnostic::error(format!("`{}` is raised by the engine", name.text), name.span);
+            let error = Diagnostic::error(
+                format!("`{}` is raised by the engine", name.text),
+                name.span,
+            );
             return Err(self.fail(error.help("give the signal another name")));
         }
         let run = &mut self.run;
-        let known = run.signals.iter().find(|signal| signal.0 == name.text).map(|signal| signal.1);
+        let known = run
+            .signals
+            .iter()
+            .find(|signal| signal.0 == name.text)
+            .map(|signal| signal.1);
         let flag = known.unwrap_or_else(|| {
             let flag = run.variables.add_lasting(&[self.builder.of(false)]);
             run.signals.push((&name.text, flag));
@@ -151,11 +194,19 @@ impl<'a> Checker<'a> {
 
 /// Whether no path reaches the end of `block`. Text with a syntax error gets the benefit of the doubt.
 fn always_jumps(block: &ast::Block) -> bool {
-    block.statements.iter().any(|statement| match &statement.kind {
-        StatementKind::Return(_) | StatementKind::Kill | StatementKind::Break | StatementKind::Continue | StatementKind::Error => true,
-        StatementKind::Expr(ast::Expr { kind: ExprKind::If(choice), .. }) => {
-            always_jumps(&choice.then) && choice.otherwise.as_ref().is_some_and(always_jumps)
-        }
-        _ => false,
-    })
+    block
+        .statements
+        .iter()
+        .any(|statement| match &statement.kind {
+            StatementKind::Return(_)
+            | StatementKind::Kill
+            | StatementKind::Break
+            | StatementKind::Continue
+            | StatementKind::Error => true,
+            StatementKind::Expr(ast::Expr {
+                kind: ExprKind::If(choice),
+                ..
+            }) => always_jumps(&choice.then) && choice.otherwise.as_ref().is_some_and(always_jumps),
+            _ => false,
+        })
 }

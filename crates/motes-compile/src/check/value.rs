@@ -36,7 +36,11 @@ impl<'a> Val<'a> {
     pub fn from_fn(ty: ValueType, mut part: impl FnMut(usize) -> Expr<'a>) -> Self {
         let mut parts = [part(0); 4];
         (1..ty.components()).for_each(|k| parts[k] = part(k));
-        Self { ty, parts, dividend: None }
+        Self {
+            ty,
+            parts,
+            dividend: None,
+        }
     }
 
     /// A scalar, or a vector of up to four floats.
@@ -78,7 +82,12 @@ impl<'a> From<Expr<'a>> for Val<'a> {
 
 /// `float`, or the vector with this many components.
 pub fn float_type(components: usize) -> ValueType {
-    [ValueType::Float, ValueType::Vec2, ValueType::Vec3, ValueType::Vec4][components - 1]
+    [
+        ValueType::Float,
+        ValueType::Vec2,
+        ValueType::Vec3,
+        ValueType::Vec4,
+    ][components - 1]
 }
 
 /// The narrowest type that both widen to.
@@ -103,7 +112,9 @@ impl<'a> Checker<'a> {
         let known = TYPES.iter().find(|known| known.0 == name);
         Err(self.fail(match (name, known) {
             ("grid", _) => unsupported("grids are", ty.span),
-            _ if ty.is_array || matches!(name, "texture" | "mesh") => unsupported("data parameters are", ty.span),
+            _ if ty.is_array || matches!(name, "texture" | "mesh") => {
+                unsupported("data parameters are", ty.span)
+            }
             (_, Some(known)) => return Ok(known.1),
             _ => unknown("type", name, ty.span, TYPES.map(|known| known.0)),
         }))
@@ -119,7 +130,11 @@ impl<'a> Checker<'a> {
         }
         if let Some(dividend) = value.dividend {
             let text = self.text(dividend);
-            let fixed = if text.bytes().all(|byte| byte.is_ascii_digit()) { format!("{text}.0") } else { format!("float({text})") };
+            let fixed = if text.bytes().all(|byte| byte.is_ascii_digit()) {
+                format!("{text}.0")
+            } else {
+                format!("float({text})")
+            };
             return Err(self.fail(
                 Diagnostic::error("a quotient of ints is used as a float", span)
                     .label("this drops the remainder")
@@ -132,32 +147,65 @@ impl<'a> Checker<'a> {
 
     fn mismatch(&self, found: ValueType, wanted: ValueType, span: Span) -> Reported {
         use ValueType::*;
-        let message = format!("expected {}, found {}", with_article(wanted), with_article(found));
-        let error = Diagnostic::error(message, span).label(format!("this is {}", with_article(found)));
+        let message = format!(
+            "expected {}, found {}",
+            with_article(wanted),
+            with_article(found)
+        );
+        let error =
+            Diagnostic::error(message, span).label(format!("this is {}", with_article(found)));
         let text = self.text(span);
         self.fail(match (found, wanted) {
-            (Float, Int) => error.fix("to drop the fraction, convert it", span, format!("int({text})")),
+            (Float, Int) => error.fix(
+                "to drop the fraction, convert it",
+                span,
+                format!("int({text})"),
+            ),
             (Vec2, Vec3) => error.fix("give it a z", span, format!("vec3({text}, 0)")),
-            (Vec3, Vec4) => error.fix("give it a fourth component", span, format!("vec4({text}, 1)")),
-            (Bool, Float | Int) => error.fix("for 1 or 0, convert it", span, format!("{wanted}({text})")),
+            (Vec3, Vec4) => error.fix(
+                "give it a fourth component",
+                span,
+                format!("vec4({text}, 1)"),
+            ),
+            (Bool, Float | Int) => {
+                error.fix("for 1 or 0, convert it", span, format!("{wanted}({text})"))
+            }
             (Float | Int, Bool) => error.help("compare it, as in `x != 0`"),
-            (Vec3 | Vec4, Vec2 | Vec3) => error.help(format!("pick components, as in `.{}`", &"xyz"[..wanted.components()])),
-            (Vec2 | Vec3 | Vec4, Float) => error.help("pick a component, as in `.x`, or take its `length(…)`"),
+            (Vec3 | Vec4, Vec2 | Vec3) => error.help(format!(
+                "pick components, as in `.{}`",
+                &"xyz"[..wanted.components()]
+            )),
+            (Vec2 | Vec3 | Vec4, Float) => {
+                error.help("pick a component, as in `.x`, or take its `length(…)`")
+            }
             _ => error,
         })
     }
 
     /// The narrowest type that holds all of `operands`, and is no narrower than `least`.
-    pub(super) fn common_type(&self, operands: &[Operand<'a>], least: Option<ValueType>) -> Result<ValueType> {
+    pub(super) fn common_type(
+        &self,
+        operands: &[Operand<'a>],
+        least: Option<ValueType>,
+    ) -> Result<ValueType> {
         let (mut ty, mut widest) = (least.unwrap_or(operands[0].0.ty), None);
         for &(value, span) in operands {
             let Some(wider) = common(ty, value.ty) else {
                 let Some((other, other_span)) = widest else {
                     return Err(self.mismatch(value.ty, ty, span));
                 };
-                let error = Diagnostic::error(format!("{} and {} do not go together", with_article(other), with_article(value.ty)), span);
+                let error = Diagnostic::error(
+                    format!(
+                        "{} and {} do not go together",
+                        with_article(other),
+                        with_article(value.ty)
+                    ),
+                    span,
+                );
                 let error = error.label(format!("this is {}", with_article(value.ty)));
-                return Err(self.fail(error.secondary(other_span, format!("this is {}", with_article(other)))));
+                return Err(self.fail(
+                    error.secondary(other_span, format!("this is {}", with_article(other))),
+                ));
             };
             if wider == value.ty {
                 widest = Some((wider, span));
@@ -168,7 +216,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Widens `operands` to their [common type](Self::common_type).
-    pub(super) fn unify<const N: usize>(&self, operands: [Operand<'a>; N], least: Option<ValueType>) -> Result<[Val<'a>; N]> {
+    pub(super) fn unify<const N: usize>(
+        &self,
+        operands: [Operand<'a>; N],
+        least: Option<ValueType>,
+    ) -> Result<[Val<'a>; N]> {
         let ty = self.common_type(&operands, least)?;
         all(operands.map(|operand| self.convert(operand, ty)))
     }
@@ -177,7 +229,11 @@ impl<'a> Checker<'a> {
     pub(super) fn whole(&self, operand: Operand<'a>) -> Result<Expr<'a>> {
         Ok(match operand.0.ty {
             ValueType::Int => operand.0.scalar(),
-            _ => self.convert(operand, ValueType::Float)?.scalar().floor().to_int(),
+            _ => self
+                .convert(operand, ValueType::Float)?
+                .scalar()
+                .floor()
+                .to_int(),
         })
     }
 
@@ -194,9 +250,16 @@ impl<'a> Checker<'a> {
                 return Err(Reported);
             }
             let error = Diagnostic::error("this must be a constant", span);
-            return Err(self.fail(error.note("a constant uses literals, `const` items and functions with no loop")));
+            return Err(self.fail(
+                error.note("a constant uses literals, `const` items and functions with no loop"),
+            ));
         };
-        match value.parts().iter().filter_map(|part| part.as_f32()).find(|x| !x.is_finite()) {
+        match value
+            .parts()
+            .iter()
+            .filter_map(|part| part.as_f32())
+            .find(|x| !x.is_finite())
+        {
             Some(x) => Err(self.error(format!("this constant is {x}, and must be finite"), span)),
             None => Ok(bits),
         }

@@ -52,7 +52,11 @@ impl<'a> Variables<'a> {
     }
 
     fn add(&mut self, values: &[Expr<'a>], loops: usize, is_local: bool) -> Variable {
-        self.states.extend(values.iter().map(|&value| State { value, loops, is_local }));
+        self.states.extend(values.iter().map(|&value| State {
+            value,
+            loops,
+            is_local,
+        }));
         self.states.len() - values.len()
     }
 
@@ -96,7 +100,10 @@ impl<'a> Variables<'a> {
 
     /// Applies `yes` where `condition` holds, and `no` elsewhere.
     pub fn join(&mut self, condition: Expr<'a>, yes: &Changes<'a>, no: &Changes<'a>) {
-        for &variable in yes.keys().chain(no.keys().filter(|variable| !yes.contains_key(variable))) {
+        for &variable in yes
+            .keys()
+            .chain(no.keys().filter(|variable| !yes.contains_key(variable)))
+        {
             let old = self.get(variable);
             let side = |changes: &Changes<'a>| changes.get(&variable).copied().unwrap_or(old);
             self.set(variable, condition.select(side(yes), side(no)));
@@ -109,16 +116,27 @@ impl<'a> Variables<'a> {
 
     pub fn begin_loop(&mut self, enter: Expr<'a>) -> LoopId {
         let id = enter.builder().begin_loop(self.innermost_loop(), enter);
-        self.loops.push(OpenLoop { id, journal: self.journal.len(), carried: Vec::new() });
+        self.loops.push(OpenLoop {
+            id,
+            journal: self.journal.len(),
+            carried: Vec::new(),
+        });
         id
     }
 
     /// Closes the innermost loop. `own` pairs what the caller carried with its next value; their
     /// values after the loop are given back.
-    pub fn end_loop<const N: usize>(&mut self, again: Expr<'a>, own: [(Expr<'a>, Expr<'a>); N]) -> [Expr<'a>; N] {
+    pub fn end_loop<const N: usize>(
+        &mut self,
+        again: Expr<'a>,
+        own: [(Expr<'a>, Expr<'a>); N],
+    ) -> [Expr<'a>; N] {
         let open = self.loops.pop().expect("a loop is open");
         self.journal.truncate(open.journal);
-        let turns = open.carried.iter().map(|&(variable, _, current)| (current, self.states[variable].value));
+        let turns = open
+            .carried
+            .iter()
+            .map(|&(variable, _, current)| (current, self.states[variable].value));
         let turns: Vec<_> = own.into_iter().chain(turns).collect();
         let exits = again.builder().end_loop(open.id, again, &turns);
         for ((variable, before, _), &after) in open.carried.into_iter().zip(&exits[N..]) {

@@ -32,7 +32,11 @@ pub struct Age<'b> {
 impl<'b> Age<'b> {
     /// From the two stored words.
     pub fn new([stamp, banked]: [Expr<'b>; 2], clock: Expr<'b>) -> Self {
-        Self { stamp, banked, ticks: clock - stamp }
+        Self {
+            stamp,
+            banked,
+            ticks: clock - stamp,
+        }
     }
 
     fn is_old(&self) -> Expr<'b> {
@@ -42,14 +46,20 @@ impl<'b> Age<'b> {
     /// The whole seconds, and the ticks left over.
     fn split(&self) -> (Expr<'b>, Expr<'b>) {
         let seconds = self.ticks / TICKS_PER_SECOND;
-        (self.banked + seconds, self.ticks - seconds * TICKS_PER_SECOND)
+        (
+            self.banked + seconds,
+            self.ticks - seconds * TICKS_PER_SECOND,
+        )
     }
 
     /// The two words to store.
     pub fn words(&self) -> [Expr<'b>; 2] {
         let spare = self.ticks / TICKS_PER_SECOND - SHORT;
         let banked = [self.stamp + spare * TICKS_PER_SECOND, self.banked + spare];
-        [self.is_old().select(banked[0], self.stamp), self.is_old().select(banked[1], self.banked)]
+        [
+            self.is_old().select(banked[0], self.stamp),
+            self.is_old().select(banked[1], self.banked),
+        ]
     }
 
     /// In seconds, rounded once.
@@ -61,20 +71,30 @@ impl<'b> Age<'b> {
         let estimate = (seconds(part) * SCALE).to_int();
         let lost = (part << 14) - estimate * (TICKS_PER_SECOND >> 7);
         let fraction = lost.lt(0).select(estimate - 1, estimate) | lost.equals(0).select(0, 1);
-        self.is_old().select(whole.to_float() + fraction.to_float() / SCALE, seconds(self.ticks))
+        self.is_old().select(
+            whole.to_float() + fraction.to_float() / SCALE,
+            seconds(self.ticks),
+        )
     }
 
     /// Whether it has reached `lifetime`, and by how many ticks, as a float. A lifetime is rounded as
     /// [`motes_ir::time::ticks`] does it.
     pub fn past(&self, lifetime: Expr<'b>) -> (Expr<'b>, Expr<'b>) {
         let builder = lifetime.builder();
-        if lifetime.as_f32().is_some_and(|lifetime| lifetime >= FOREVER) {
+        if lifetime
+            .as_f32()
+            .is_some_and(|lifetime| lifetime >= FOREVER)
+        {
             return (builder.of(false), builder.of(0.0));
         }
         let (young, life) = (self.ticks.to_float(), nearest_ticks(lifetime));
         let (whole, part) = self.split();
         let life_whole = lifetime.lt(SHORT as f32).select(0.0, lifetime.floor());
-        let old = (whole.to_float() - life_whole) * SECOND + (part.to_float() - nearest_ticks(lifetime - life_whole));
-        (self.is_old().select(old.ge(0.0), young.ge(life)), self.is_old().select(old, young - life))
+        let old = (whole.to_float() - life_whole) * SECOND
+            + (part.to_float() - nearest_ticks(lifetime - life_whole));
+        (
+            self.is_old().select(old.ge(0.0), young.ge(life)),
+            self.is_old().select(old, young - life),
+        )
     }
 }

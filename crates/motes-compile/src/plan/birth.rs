@@ -44,7 +44,8 @@ impl<'b> Scene<'b> {
             Some(source) => self.occasion(generator, source),
             None => Occasion {
                 moment: firing(Type::Int, offset_of!(Firing, moment)),
-                nth: firing(Type::Int, offset_of!(Firing, first)) + self.builder.input(Type::Int, Input::Nth),
+                nth: firing(Type::Int, offset_of!(Firing, first))
+                    + self.builder.input(Type::Int, Input::Nth),
                 total: firing(Type::Int, offset_of!(Firing, total)),
                 source: Vec::new(),
                 start: None,
@@ -55,39 +56,62 @@ impl<'b> Scene<'b> {
             Some(_) => {
                 let rest = (self.clock() - occasion.moment).clamp(0, LATEST);
                 let step = self.uniform(Type::Int, header_word!(dt_ticks));
-                (rest, (now.time - seconds(rest)).max(0.0), (rest.to_float() / step.to_float()).min(1.0))
+                (
+                    rest,
+                    (now.time - seconds(rest)).max(0.0),
+                    (rest.to_float() / step.to_float()).min(1.0),
+                )
             }
             None => {
-                let [time, ahead] = [offset_of!(Firing, time), offset_of!(Firing, ahead)].map(|at| firing(Type::Float, at));
+                let [time, ahead] = [offset_of!(Firing, time), offset_of!(Firing, ahead)]
+                    .map(|at| firing(Type::Float, at));
                 (self.clock() - occasion.moment, time, ahead)
             }
         };
         let previous = self.pose_at(header_word!(previous_pose));
         let pose = now.pose.towards(&previous, ahead);
-        let at = Circumstances { time, pose, nth: occasion.nth, total: occasion.total, source: occasion.source, ..now.clone() };
+        let at = Circumstances {
+            time,
+            pose,
+            nth: occasion.nth,
+            total: occasion.total,
+            source: occasion.source,
+            ..now.clone()
+        };
 
         let mut particle = self.first_values(emitter, &at);
         if let (Some(start), Some(source)) = (occasion.start, &generator.source) {
-            let start = match [source.emitter, emitter].map(|index| self.checked.emitters[index].local) {
-                [true, false] => pose.point_to_world(start),
-                [false, true] => pose.point_to_local(start),
-                _ => start,
-            };
+            let start =
+                match [source.emitter, emitter].map(|index| self.checked.emitters[index].local) {
+                    [true, false] => pose.point_to_world(start),
+                    [false, true] => pose.point_to_local(start),
+                    _ => start,
+                };
             set(&mut particle, slot::POSITION, start);
             set(&mut particle, slot::PREVIOUS_POSITION, start);
         }
         let mut spawned = self.run(&generator.body, &particle, &at);
         if generator.transformed {
             // Most instances only move. Their turn and scale are then hoisted, and the rest skipped.
-            let unturned = Pose { position: pose.position, ..now.pose };
+            let unturned = Pose {
+                position: pose.position,
+                ..now.pose
+            };
             let words = 3..motes_ir::Pose::WORDS;
-            let turns = words.fold(self.builder.of(false), |any, k| any | !now.pose.word(k).equals(previous.word(k)));
-            let [turning, steady] = [pose, unturned].map(|pose| place_in_world(&spawned.particle, &pose));
+            let turns = words.fold(self.builder.of(false), |any, k| {
+                any | !now.pose.word(k).equals(previous.word(k))
+            });
+            let [turning, steady] =
+                [pose, unturned].map(|pose| place_in_world(&spawned.particle, &pose));
             spawned.particle = choose(turns, &turning, &steady);
         }
         let position = vector(&spawned.particle, slot::POSITION);
         set(&mut spawned.particle, slot::PREVIOUS_POSITION, position);
-        Birth { spawned, moment: self.clock() - rest, rest }
+        Birth {
+            spawned,
+            moment: self.clock() - rest,
+            rest,
+        }
     }
 
     fn first_values(&self, emitter: usize, at: &Circumstances<'b>) -> Particle<'b> {

@@ -27,11 +27,19 @@ impl<'b> Scene<'b> {
     }
 
     pub fn age_of(&self, emitter: usize, particle: &[Expr<'b>]) -> Age<'b> {
-        Age::new([0, 1].map(|k| particle[self.age_slot(emitter) + k]), self.clock())
+        Age::new(
+            [0, 1].map(|k| particle[self.age_slot(emitter) + k]),
+            self.clock(),
+        )
     }
 
     fn load(&self, emitter: usize, constants: &[Option<u32>]) -> Particle<'b> {
-        let slots = self.checked.emitters[emitter].attributes.slots.iter().zip(constants).enumerate();
+        let slots = self.checked.emitters[emitter]
+            .attributes
+            .slots
+            .iter()
+            .zip(constants)
+            .enumerate();
         let load = slots.map(|(index, (slot, constant))| match constant {
             Some(bits) => self.builder.constant(slot.ty, *bits),
             None => self.builder.input(slot.ty, Input::Column(index)),
@@ -44,25 +52,44 @@ impl<'b> Scene<'b> {
     fn constant_slots(&self, index: usize, births: &[Birth<'b>]) -> Vec<Option<u32>> {
         let emitter = &self.checked.emitters[index];
         let at_birth = |slot: usize| {
-            let mut values = births.iter().map(|birth| birth.spawned.particle[slot].constant());
+            let mut values = births
+                .iter()
+                .map(|birth| birth.spawned.particle[slot].constant());
             let first = values.next()??;
             values.all(|other| other == Some(first)).then_some(first)
         };
         let mut constants: Vec<_> = (0..emitter.attributes.slots.len()).map(at_birth).collect();
         constants[slot::AGE..=slot::ID].fill(None);
-        emitter.attributes.places(emitter.local).for_each(|(slot, _)| constants[slot] = None);
+        emitter
+            .attributes
+            .places(emitter.local)
+            .for_each(|(slot, _)| constants[slot] = None);
 
         for _ in 0..ROUNDS {
             let scratch = Builder::default();
             let trial = Scene::new(&scratch, self.checked);
-            let updated = trial.run(&emitter.update, &trial.load(index, &constants), &trial.now()).particle;
-            let narrowed: Vec<_> = constants.iter().zip(updated).map(|(&guess, value)| guess.filter(|_| value.constant() == guess)).collect();
+            let updated = trial
+                .run(
+                    &emitter.update,
+                    &trial.load(index, &constants),
+                    &trial.now(),
+                )
+                .particle;
+            let narrowed: Vec<_> = constants
+                .iter()
+                .zip(updated)
+                .map(|(&guess, value)| guess.filter(|_| value.constant() == guess))
+                .collect();
             if narrowed == constants {
                 return constants;
             }
             constants = narrowed;
         }
-        emitter.update.writes.iter().for_each(|&(slot, _)| constants[slot] = None);
+        emitter
+            .update
+            .writes
+            .iter()
+            .for_each(|&(slot, _)| constants[slot] = None);
         constants
     }
 }

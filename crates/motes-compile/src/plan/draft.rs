@@ -39,9 +39,25 @@ pub struct Draft {
 
 impl Draft {
     /// A draft that stores `values` in consecutive words or slots.
-    pub fn new(emitter: Option<usize>, target: Target, phase: Option<Phase>, values: &[Expr]) -> Self {
-        let stores = values.iter().enumerate().map(|(word, value)| Store { word, value: value.value() });
-        Self { emitter, target, phase, stores: stores.collect(), removes: None, emits: Vec::new(), overrun: None }
+    pub fn new(
+        emitter: Option<usize>,
+        target: Target,
+        phase: Option<Phase>,
+        values: &[Expr],
+    ) -> Self {
+        let stores = values.iter().enumerate().map(|(word, value)| Store {
+            word,
+            value: value.value(),
+        });
+        Self {
+            emitter,
+            target,
+            phase,
+            stores: stores.collect(),
+            removes: None,
+            emits: Vec::new(),
+            overrun: None,
+        }
     }
 }
 
@@ -61,7 +77,12 @@ pub struct Drafts {
 
 impl Drafts {
     pub fn new(row_words: usize) -> Self {
-        Self { kernels: Vec::new(), prepared: Vec::new(), overruns: Vec::new(), row_words }
+        Self {
+            kernels: Vec::new(),
+            prepared: Vec::new(),
+            overruns: Vec::new(),
+            row_words,
+        }
     }
 
     pub fn add(&mut self, draft: Draft) -> KernelId {
@@ -72,7 +93,10 @@ impl Drafts {
     /// Has one of a block's results put in a new word of the row as each step begins.
     pub fn prepare(&mut self, ran: &Ran, result: usize) -> usize {
         let word = self.row_words + self.prepared.len();
-        self.prepared.push(Store { word, value: ran.results[result].value() });
+        self.prepared.push(Store {
+            word,
+            value: ran.results[result].value(),
+        });
         self.overruns.extend(flag(ran.overrun));
         word
     }

@@ -66,27 +66,53 @@ pub struct Outbox<'s, 'b> {
 
 impl<'s, 'b> Outbox<'s, 'b> {
     pub fn new(scene: &'s Scene<'b>, emitter: usize) -> Self {
-        Self { scene, emitter, emits: Vec::new(), overrun: scene.builder.of(false) }
+        Self {
+            scene,
+            emitter,
+            emits: Vec::new(),
+            overrun: scene.builder.of(false),
+        }
     }
 
     fn listeners(&self, event: &Event) -> Vec<&'s Listener<'b>> {
         let all = self.scene.listeners[self.emitter].iter();
-        all.filter(|listener| listener.event == event && !self.scene.is_too_large()).collect()
+        all.filter(|listener| listener.event == event && !self.scene.is_too_large())
+            .collect()
     }
 
     /// A generator's arguments for this source.
-    fn arguments(&mut self, listener: &Listener<'b>, when: Expr<'b>, source: &[Expr<'b>]) -> Vec<Expr<'b>> {
-        let at = Circumstances { source: source.to_vec(), ..self.scene.now() };
+    fn arguments(
+        &mut self,
+        listener: &Listener<'b>,
+        when: Expr<'b>,
+        source: &[Expr<'b>],
+    ) -> Vec<Expr<'b>> {
+        let at = Circumstances {
+            source: source.to_vec(),
+            ..self.scene.now()
+        };
         let ran = self.scene.run(&listener.generator.arguments, &[], &at);
         self.overrun = self.overrun | (when & ran.overrun);
         ran.results
     }
 
-    fn send(&mut self, listener: &Listener, when: Expr<'b>, head: [Expr<'b>; word::SOURCE], source: &[Expr<'b>]) {
+    fn send(
+        &mut self,
+        listener: &Listener,
+        when: Expr<'b>,
+        head: [Expr<'b>; word::SOURCE],
+        source: &[Expr<'b>],
+    ) {
         let when = when & head[word::COUNT].gt(0);
         if !when.is_never() {
-            let record = head.iter().chain(&source[..self.scene.age_slot(self.emitter)]);
-            self.emits.push(Emit { generator: listener.index, when: when.value(), record: record.map(|word| word.value()).collect() });
+            let record = head
+                .iter()
+                .chain(&source[..self.scene.age_slot(self.emitter)]);
+            self.emits.push(Emit {
+                generator: listener.index,
+                when: when.value(),
+                record: record.map(|word| word.value()).collect(),
+            });
         }
     }
 
@@ -101,7 +127,12 @@ impl<'s, 'b> Outbox<'s, 'b> {
     /// Raises a block's signals, at the end of the step.
     pub fn signal(&mut self, signals: &[(&str, Expr<'b>)], when: Expr<'b>, source: &[Expr<'b>]) {
         for &(name, raised) in signals {
-            self.raise(&Event::Signal(name.into()), when & raised, self.scene.clock(), source);
+            self.raise(
+                &Event::Signal(name.into()),
+                when & raised,
+                self.scene.clock(),
+                source,
+            );
         }
     }
 
@@ -113,7 +144,8 @@ impl<'s, 'b> Outbox<'s, 'b> {
         particle.extend(slots.map(|ty| builder.constant(ty, 0)));
         for (k, listener) in self.listeners(&Event::Living).into_iter().enumerate() {
             if listener.generator.kind == GeneratorKind::Burst {
-                particle[first + 2 * k] = wait(self.arguments(listener, builder.of(true), particle)[1], 0);
+                particle[first + 2 * k] =
+                    wait(self.arguments(listener, builder.of(true), particle)[1], 0);
             }
         }
     }
@@ -125,20 +157,41 @@ impl<'s, 'b> Outbox<'s, 'b> {
             let arguments = self.arguments(listener, lived.counts, lived.last);
             let ticks = lived.ticks.to_float();
             let due = match listener.generator.kind {
-                GeneratorKind::Rate => accumulate(&mut clock[0], arguments[0], arguments[0] * ticks),
+                GeneratorKind::Rate => {
+                    accumulate(&mut clock[0], arguments[0], arguments[0] * ticks)
+                }
                 GeneratorKind::Distance => {
-                    let [from, to] = [slot::PREVIOUS_POSITION, slot::POSITION].map(|first| vector(lived.last, first));
-                    let parts = length(&[0, 1, 2].map(|k| to[k] - from[k])) * (arguments[0] * PARTS);
+                    let [from, to] = [slot::PREVIOUS_POSITION, slot::POSITION]
+                        .map(|first| vector(lived.last, first));
+                    let parts =
+                        length(&[0, 1, 2].map(|k| to[k] - from[k])) * (arguments[0] * PARTS);
                     accumulate(&mut clock[0], parts / ticks, parts)
                 }
                 GeneratorKind::EachStep => {
                     let [zero, one] = [0.0, 1.0].map(|x: f32| self.scene.builder.of(x));
-                    Due { count: lived.dies.select(0, arguments[0]), each: arguments[0], spacing: [ticks, zero, one] }
+                    Due {
+                        count: lived.dies.select(0, arguments[0]),
+                        each: arguments[0],
+                        spacing: [ticks, zero, one],
+                    }
                 }
                 GeneratorKind::Burst => count_down(clock, &arguments, lived),
             };
             let [first, stride, divisor] = due.spacing;
-            self.send(listener, lived.counts, [due.count, lived.end, lived.ticks, due.each, first, stride, divisor], lived.last);
+            self.send(
+                listener,
+                lived.counts,
+                [
+                    due.count,
+                    lived.end,
+                    lived.ticks,
+                    due.each,
+                    first,
+                    stride,
+                    divisor,
+                ],
+                lived.last,
+            );
         }
     }
 }
@@ -154,11 +207,19 @@ fn accumulate<'b>(progress: &mut Expr<'b>, per_tick: Expr<'b>, parts: Expr<'b>) 
     let whole = (sum / PARTS).floor();
     let spacing = [PARTS - *progress, parts.builder().of(PARTS), per_tick];
     *progress = (sum - whole * PARTS).clamp(0.0, PARTS.next_down());
-    Due { count: whole.to_int(), each: whole.to_int(), spacing }
+    Due {
+        count: whole.to_int(),
+        each: whole.to_int(),
+        spacing,
+    }
 }
 
 /// Runs a burst on a source's own clock: the ticks to its next firing, and the firings so far.
-fn count_down<'b>(clock: &mut [Expr<'b>], arguments: &[Expr<'b>], lived: &Lived<'_, 'b>) -> Due<'b> {
+fn count_down<'b>(
+    clock: &mut [Expr<'b>],
+    arguments: &[Expr<'b>],
+    lived: &Lived<'_, 'b>,
+) -> Due<'b> {
     let (next, fired) = (clock[0], clock[1]);
     let (each, every, times) = (arguments[0], wait(arguments[2], 1), arguments[3].to_int());
     // At the moment of its death, a source is no longer there to fire.
@@ -171,14 +232,20 @@ fn count_down<'b>(clock: &mut [Expr<'b>], arguments: &[Expr<'b>], lived: &Lived<
     clock[1] = fired + firings;
     let overflows = (firings.to_float() * each.to_float()).ge(NEVER as f32);
     let spacing = [next.to_float(), every.to_float(), each.builder().of(1.0)];
-    Due { count: overflows.select(NEVER, firings * each), each, spacing }
+    Due {
+        count: overflows.select(NEVER, firings * each),
+        each,
+        spacing,
+    }
 }
 
 impl<'b> Scene<'b> {
     /// The types of the slots after an emitter's attributes: its age, then two for each generator
     /// that follows its living particles.
     pub fn own_slot_types(&self, emitter: usize) -> impl Iterator<Item = Type> {
-        let followers = self.listeners[emitter].iter().filter(|listener| *listener.event == Event::Living);
+        let followers = self.listeners[emitter]
+            .iter()
+            .filter(|listener| *listener.event == Event::Living);
         let clocks = followers.map(|listener| match listener.generator.kind {
             GeneratorKind::Burst => [Type::Int; 2],
             _ => [Type::Float; 2],
@@ -188,27 +255,63 @@ impl<'b> Scene<'b> {
 
     /// Reads a source's record.
     pub fn occasion(&self, generator: &Generator, source: &Source) -> Occasion<'b> {
-        let slots = self.checked.emitters[source.emitter].attributes.slots.iter().enumerate();
-        let particle: Vec<_> = slots.map(|(k, slot)| self.field(slot.ty, word::SOURCE + k)).collect();
-        let [count, end, ticks, each] = [word::COUNT, word::END, word::TICKS, word::EACH].map(|at| self.field(Type::Int, at));
-        let (nth, position) = (self.builder.input(Type::Int, Input::Nth), vector(&particle, slot::POSITION));
+        let slots = self.checked.emitters[source.emitter]
+            .attributes
+            .slots
+            .iter()
+            .enumerate();
+        let particle: Vec<_> = slots
+            .map(|(k, slot)| self.field(slot.ty, word::SOURCE + k))
+            .collect();
+        let [count, end, ticks, each] =
+            [word::COUNT, word::END, word::TICKS, word::EACH].map(|at| self.field(Type::Int, at));
+        let (nth, position) = (
+            self.builder.input(Type::Int, Input::Nth),
+            vector(&particle, slot::POSITION),
+        );
         if source.event != Event::Living || generator.kind == GeneratorKind::EachStep {
-            return Occasion { moment: end, nth, total: count, source: particle, start: Some(position) };
+            return Occasion {
+                moment: end,
+                nth,
+                total: count,
+                source: particle,
+                start: Some(position),
+            };
         }
 
-        let (ordinal, nth) = if generator.kind == GeneratorKind::Burst { (nth / each, nth % each) } else { (nth, nth) };
-        let [first, stride, divisor] = [word::FIRST, word::STRIDE, word::DIVISOR].map(|at| self.field(Type::Float, at));
+        let (ordinal, nth) = if generator.kind == GeneratorKind::Burst {
+            (nth / each, nth % each)
+        } else {
+            (nth, nth)
+        };
+        let [first, stride, divisor] =
+            [word::FIRST, word::STRIDE, word::DIVISOR].map(|at| self.field(Type::Float, at));
         let into = ((ordinal.to_float() * stride + first) / divisor).clamp(0.0, ticks.to_float());
         let along = into / ticks.to_float();
-        let start = [0, 1, 2].map(|k| particle[slot::PREVIOUS_POSITION + k] * (1.0 - along) + position[k] * along);
+        let start = [0, 1, 2]
+            .map(|k| particle[slot::PREVIOUS_POSITION + k] * (1.0 - along) + position[k] * along);
         let moment = end - ticks + into.ceil().to_int().min(ticks);
-        Occasion { moment, nth, total: each, source: particle, start: Some(start) }
+        Occasion {
+            moment,
+            nth,
+            total: each,
+            source: particle,
+            start: Some(start),
+        }
     }
 
     /// The words of a generator's records that hold places in the world, before any are dropped.
     pub fn record_places(&self, generator: &Generator) -> Vec<Place> {
-        let sources = generator.source.iter().map(|source| &self.checked.emitters[source.emitter]);
+        let sources = generator
+            .source
+            .iter()
+            .map(|source| &self.checked.emitters[source.emitter]);
         let places = sources.flat_map(|source| source.attributes.places(source.local));
-        places.map(|(slot, axis)| Place { word: word::SOURCE + slot, axis }).collect()
+        places
+            .map(|(slot, axis)| Place {
+                word: word::SOURCE + slot,
+                axis,
+            })
+            .collect()
     }
 }

@@ -37,12 +37,22 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     for (index, emitter) in checked.emitters.iter().enumerate() {
         planner.emitter(index, keep);
         if planner.scene.is_too_large() {
-            return Err(report.add(past_limit(MAX_OPERATIONS, "operations in an effect", emitter.span)));
+            return Err(report.add(past_limit(
+                MAX_OPERATIONS,
+                "operations in an effect",
+                emitter.span,
+            )));
         }
     }
     let advance = planner.drafts.add(planner.scene.advance());
 
-    let Planner { drafts, mut emitters, mut generators, drawings, .. } = planner;
+    let Planner {
+        drafts,
+        mut emitters,
+        mut generators,
+        drawings,
+        ..
+    } = planner;
     let graph = builder.finish();
     let storage = Storage::decide(&graph, &drafts, emitters.len(), &generators);
     for (index, (emitter, source)) in emitters.iter_mut().zip(&checked.emitters).enumerate() {
@@ -51,7 +61,12 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     }
     for (generator, fields) in generators.iter_mut().zip(&storage.fields) {
         generator.record_words = fields.len();
-        generator.places = fields.places(generator.places.iter().map(|place| (place.word, place.axis)));
+        generator.places = fields.places(
+            generator
+                .places
+                .iter()
+                .map(|place| (place.word, place.axis)),
+        );
     }
     let kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
 
@@ -59,7 +74,9 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         let generators = generators.iter().enumerate();
         generators.filter(move |(_, generator)| generator.timing.is_some() == timed)
     });
-    let plan = (0..emitters.len()).map(Pass::Update).chain(timed_first.map(|(index, _)| Pass::Spawn(index)));
+    let plan = (0..emitters.len())
+        .map(Pass::Update)
+        .chain(timed_first.map(|(index, _)| Pass::Spawn(index)));
     Ok(Program {
         settings: checked.settings,
         preview: checked.preview,
@@ -89,14 +106,21 @@ impl Planner<'_> {
     fn emitter(&mut self, index: usize, keep: &[String]) {
         let scene = &self.scene;
         let emitter = &scene.checked.emitters[index];
-        let births: Vec<_> = emitter.generators.iter().map(|generator| scene.birth(index, generator)).collect();
+        let births: Vec<_> = emitter
+            .generators
+            .iter()
+            .map(|generator| scene.birth(index, generator))
+            .collect();
         let stored = scene.stored_particle(index, &births);
 
         for (generator, birth) in emitter.generators.iter().zip(births) {
             let draft = scene.birth_kernel(index, self.generators.len(), birth);
             self.generators.push(Generator {
                 emitter: index,
-                timing: generator.source.is_none().then(|| timing(scene, &mut self.drafts, generator)),
+                timing: generator
+                    .source
+                    .is_none()
+                    .then(|| timing(scene, &mut self.drafts, generator)),
                 record_words: 0,
                 places: scene.record_places(generator),
                 birth: self.drafts.add(draft),
@@ -120,13 +144,16 @@ impl Planner<'_> {
             name: attribute.name.clone(),
             ty: attribute.ty,
             probes: keep.contains(&attribute.name).then(|| {
-                let [stored, drawn] = scene.probes(index, attribute, &stored).map(|draft| self.drafts.add(draft));
+                let [stored, drawn] = scene
+                    .probes(index, attribute, &stored)
+                    .map(|draft| self.drafts.add(draft));
                 Probes { stored, drawn }
             }),
         });
         let attributes = attributes.collect();
         let settings = scene.run_for_instance(&emitter.settings);
-        let [capacity, delay, duration, looping] = std::array::from_fn(|k| self.drafts.prepare(&settings, k));
+        let [capacity, delay, duration, looping] =
+            std::array::from_fn(|k| self.drafts.prepare(&settings, k));
         self.emitters.push(Emitter {
             name: emitter.name.clone(),
             columns: 0,

@@ -49,13 +49,24 @@ pub struct Scene<'b> {
 impl<'b> Scene<'b> {
     pub fn new(builder: &'b Builder, checked: &'b Checked) -> Self {
         let mut listeners: Vec<_> = checked.emitters.iter().map(|_| Vec::new()).collect();
-        let generators = checked.emitters.iter().flat_map(|emitter| &emitter.generators);
+        let generators = checked
+            .emitters
+            .iter()
+            .flat_map(|emitter| &emitter.generators);
         for (index, generator) in generators.enumerate() {
             if let Some(source) = &generator.source {
-                listeners[source.emitter].push(Listener { index, generator, event: &source.event });
+                listeners[source.emitter].push(Listener {
+                    index,
+                    generator,
+                    event: &source.event,
+                });
             }
         }
-        Self { builder, checked, listeners }
+        Self {
+            builder,
+            checked,
+            listeners,
+        }
     }
 
     pub fn is_too_large(&self) -> bool {
@@ -88,10 +99,18 @@ impl<'b> Scene<'b> {
     }
 
     /// Copies checked values. Past the limit on size it gives zeros, for a program that is refused.
-    pub fn import(&self, values: &[Value], own: &[Expr<'b>], at: &Circumstances<'b>) -> Vec<Expr<'b>> {
+    pub fn import(
+        &self,
+        values: &[Value],
+        own: &[Expr<'b>],
+        at: &Circumstances<'b>,
+    ) -> Vec<Expr<'b>> {
         let graph = &self.checked.graph;
         if self.is_too_large() {
-            return values.iter().map(|&value| self.builder.constant(graph.ty(value), 0)).collect();
+            return values
+                .iter()
+                .map(|&value| self.builder.constant(graph.ty(value), 0))
+                .collect();
         }
         self.builder.import(graph, values, |value| {
             let Node::Input(_, Input::Symbol(code)) = graph.node(value) else {
@@ -111,22 +130,56 @@ impl<'b> Scene<'b> {
     }
 
     /// The new value of each slot that `block` writes, and all else that it gives.
-    fn outcome(&self, block: &'b Block, own: &[Expr<'b>], at: &Circumstances<'b>) -> (Vec<Store>, Ran<'b>) {
+    fn outcome(
+        &self,
+        block: &'b Block,
+        own: &[Expr<'b>],
+        at: &Circumstances<'b>,
+    ) -> (Vec<Store>, Ran<'b>) {
         let writes = block.writes.iter().map(|write| write.1);
         let signals = block.signals.iter().map(|signal| signal.1);
-        let roots = [block.killed, block.overrun].into_iter().chain(writes).chain(signals);
-        let copies = self.import(&roots.chain(block.results.iter().copied()).collect::<Vec<_>>(), own, at);
+        let roots = [block.killed, block.overrun]
+            .into_iter()
+            .chain(writes)
+            .chain(signals);
+        let copies = self.import(
+            &roots
+                .chain(block.results.iter().copied())
+                .collect::<Vec<_>>(),
+            own,
+            at,
+        );
 
         let (written, rest) = copies[2..].split_at(block.writes.len());
         let (raised, results) = rest.split_at(block.signals.len());
         let mut particle = own.to_vec();
         let mut stores = Vec::new();
         for (&(slot, _), &value) in block.writes.iter().zip(written) {
-            stores.push(Store { word: slot, value: value.value() });
-            particle.get_mut(slot).into_iter().for_each(|old| *old = value);
+            stores.push(Store {
+                word: slot,
+                value: value.value(),
+            });
+            particle
+                .get_mut(slot)
+                .into_iter()
+                .for_each(|old| *old = value);
         }
-        let signals = block.signals.iter().map(|signal| &*signal.0).zip(raised.iter().copied()).collect();
-        (stores, Ran { particle, results: results.to_vec(), signals, killed: copies[0], overrun: copies[1] })
+        let signals = block
+            .signals
+            .iter()
+            .map(|signal| &*signal.0)
+            .zip(raised.iter().copied())
+            .collect();
+        (
+            stores,
+            Ran {
+                particle,
+                results: results.to_vec(),
+                signals,
+                killed: copies[0],
+                overrun: copies[1],
+            },
+        )
     }
 
     pub fn run(&self, block: &'b Block, own: &[Expr<'b>], at: &Circumstances<'b>) -> Ran<'b> {
@@ -139,19 +192,36 @@ impl<'b> Scene<'b> {
     }
 
     fn run_for_firing(&self, block: &'b Block, ordinal: Expr<'b>) -> Ran<'b> {
-        self.run(block, &[], &Circumstances { source: vec![ordinal; slot::ID + 1], ..self.now() })
+        self.run(
+            block,
+            &[],
+            &Circumstances {
+                source: vec![ordinal; slot::ID + 1],
+                ..self.now()
+            },
+        )
     }
 
     /// The kernel of [`Timing::Burst`](motes_ir::Timing::Burst).
     pub fn burst_kernel(&self, generator: &'b Generator) -> Draft {
-        let ran = self.run_for_firing(&generator.arguments, self.builder.input(Type::Int, Input::Field(0)));
-        Draft { overrun: flag(ran.overrun), ..Draft::new(None, Target::Words, Some(Phase::Step), &ran.results) }
+        let ran = self.run_for_firing(
+            &generator.arguments,
+            self.builder.input(Type::Int, Input::Field(0)),
+        );
+        Draft {
+            overrun: flag(ran.overrun),
+            ..Draft::new(None, Target::Words, Some(Phase::Step), &ran.results)
+        }
     }
 
     /// The kernel of the instance's `update`.
     pub fn advance(&self) -> Draft {
         let (stores, ran) = self.outcome(&self.checked.advance, &[], &self.now());
-        Draft { stores, overrun: flag(ran.overrun), ..Draft::new(None, Target::Words, None, &[]) }
+        Draft {
+            stores,
+            overrun: flag(ran.overrun),
+            ..Draft::new(None, Target::Words, None, &[])
+        }
     }
 }
 
@@ -166,20 +236,35 @@ pub fn set<'b, const N: usize>(particle: &mut [Expr<'b>], first: usize, values: 
 
 /// `yes` where `condition` holds, else `no`.
 pub fn choose<'b>(condition: Expr<'b>, yes: &[Expr<'b>], no: &[Expr<'b>]) -> Particle<'b> {
-    yes.iter().zip(no).map(|(&yes, &no)| condition.select(yes, no)).collect()
+    yes.iter()
+        .zip(no)
+        .map(|(&yes, &no)| condition.select(yes, no))
+        .collect()
 }
 
 /// Takes a particle from an instance's space to the world's.
 pub fn place_in_world<'b>(particle: &[Expr<'b>], pose: &Pose<'b>) -> Particle<'b> {
     let mut placed = particle.to_vec();
     for point in [slot::POSITION, slot::PREVIOUS_POSITION] {
-        set(&mut placed, point, pose.point_to_world(vector(particle, point)));
+        set(
+            &mut placed,
+            point,
+            pose.point_to_world(vector(particle, point)),
+        );
     }
     for direction in [slot::VELOCITY, slot::ACCELERATION] {
-        set(&mut placed, direction, pose.direction_to_world(vector(particle, direction)));
+        set(
+            &mut placed,
+            direction,
+            pose.direction_to_world(vector(particle, direction)),
+        );
     }
     let orientation = std::array::from_fn(|k| particle[slot::ORIENTATION + k]);
-    set(&mut placed, slot::ORIENTATION, pose.orientation_to_world(orientation));
+    set(
+        &mut placed,
+        slot::ORIENTATION,
+        pose.orientation_to_world(orientation),
+    );
     placed[slot::ROTATION] = pose.rotation_to_world(particle[slot::ROTATION]);
     placed[slot::SIZE] = particle[slot::SIZE] * pose.size();
     placed

@@ -33,22 +33,42 @@ impl<'b> Scene<'b> {
     }
 
     pub fn birth_kernel(&self, emitter: usize, generator: usize, birth: Birth<'b>) -> Draft {
-        let Birth { spawned, moment, rest } = birth;
+        let Birth {
+            spawned,
+            moment,
+            rest,
+        } = birth;
         let mut outbox = Outbox::new(self, emitter);
         outbox.overrun = spawned.overrun;
-        outbox.raise(&Event::Birth, self.builder.of(true), moment, &spawned.particle);
+        outbox.raise(
+            &Event::Birth,
+            self.builder.of(true),
+            moment,
+            &spawned.particle,
+        );
         outbox.signal(&spawned.signals, self.builder.of(true), &spawned.particle);
 
         let mut particle = spawned.particle;
         particle.extend([moment, self.builder.of(0)]);
         outbox.wind_clocks(&mut particle);
         particle[slot::AGE] = self.age_of(emitter, &particle).seconds();
-        let stint = Stint { ticks: rest, dt: seconds(rest), runs: !spawned.killed & rest.gt(0), stillborn: spawned.killed };
+        let stint = Stint {
+            ticks: rest,
+            dt: seconds(rest),
+            runs: !spawned.killed & rest.gt(0),
+            stillborn: spawned.killed,
+        };
         self.step(Target::Birth(generator), particle, stint, outbox)
     }
 
     /// `before` has its age at the end of the step already.
-    fn step(&self, target: Target, mut before: Particle<'b>, stint: Stint<'b>, mut outbox: Outbox<'_, 'b>) -> Draft {
+    fn step(
+        &self,
+        target: Target,
+        mut before: Particle<'b>,
+        stint: Stint<'b>,
+        mut outbox: Outbox<'_, 'b>,
+    ) -> Draft {
         let emitter = outbox.emitter;
         let position = vector(&before, slot::POSITION);
         set(&mut before, slot::PREVIOUS_POSITION, position);
@@ -57,7 +77,14 @@ impl<'b> Scene<'b> {
         let expired = stint.runs & is_past;
         let updates = stint.runs & !is_past;
 
-        let ran = self.run(&self.checked.emitters[emitter].update, &before, &Circumstances { dt: stint.dt, ..self.now() });
+        let ran = self.run(
+            &self.checked.emitters[emitter].update,
+            &before,
+            &Circumstances {
+                dt: stint.dt,
+                ..self.now()
+            },
+        );
         let mut after = choose(stint.runs, &ran.particle, &before);
         outbox.overrun = outbox.overrun | (updates & ran.overrun);
         outbox.signal(&ran.signals, updates, &after);
@@ -67,12 +94,23 @@ impl<'b> Scene<'b> {
         let ticks = stint.ticks - unlived;
         let moved = [0, 1, 2].map(|k| position[k] + before[slot::VELOCITY + k] * seconds(ticks));
         set(&mut before, slot::POSITION, moved);
-        before[slot::AGE] = before[slot::LIFETIME].max(before[slot::AGE] - stint.dt).max(0.0);
+        before[slot::AGE] = before[slot::LIFETIME]
+            .max(before[slot::AGE] - stint.dt)
+            .max(0.0);
         let last = choose(expired, &before, &after);
         let dies = stint.stillborn | expired | (stint.runs & ran.killed);
         let end = self.clock() - unlived;
         outbox.raise(&Event::Death, dies, end, &last);
-        outbox.follow(&Lived { last: &last, end, ticks, dies, counts: !stint.stillborn }, &mut after);
+        outbox.follow(
+            &Lived {
+                last: &last,
+                end,
+                ticks,
+                dies,
+                counts: !stint.stillborn,
+            },
+            &mut after,
+        );
 
         set(&mut after, self.age_slot(emitter), age.words());
         Draft {

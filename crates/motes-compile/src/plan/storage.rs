@@ -28,7 +28,14 @@ impl Kept {
 
     /// Those of `places`, each a word and an axis, that are kept.
     pub fn places(&self, places: impl Iterator<Item = (usize, usize)>) -> Vec<Place> {
-        places.filter_map(|(word, axis)| Some(Place { word: self.place_of(word)?, axis })).collect()
+        places
+            .filter_map(|(word, axis)| {
+                Some(Place {
+                    word: self.place_of(word)?,
+                    axis,
+                })
+            })
+            .collect()
     }
 }
 
@@ -40,7 +47,12 @@ pub struct Storage {
 }
 
 impl Storage {
-    pub fn decide(graph: &Graph, drafts: &Drafts, emitters: usize, generators: &[Generator]) -> Self {
+    pub fn decide(
+        graph: &Graph,
+        drafts: &Drafts,
+        emitters: usize,
+        generators: &[Generator],
+    ) -> Self {
         let mut search = Search {
             pending: Vec::new(),
             columns: vec![BTreeSet::new(); emitters],
@@ -52,7 +64,11 @@ impl Storage {
             search.add_roots(index, draft);
         }
         for (index, generator) in generators.iter().enumerate() {
-            let words = if generator.timing.is_some() { size_of::<Firing>() / 4 } else { 1 };
+            let words = if generator.timing.is_some() {
+                size_of::<Firing>() / 4
+            } else {
+                1
+            };
             (0..words).for_each(|word| search.keep_field(index, word));
         }
 
@@ -63,13 +79,24 @@ impl Storage {
             }
             let draft = &drafts.kernels[index];
             match (graph.node(value), draft.emitter, draft.target) {
-                (Node::Input(_, Input::Column(slot)), Some(emitter), _) => search.keep_column(emitter, slot),
-                (Node::Input(_, Input::Field(word)), _, Target::Birth(generator)) => search.keep_field(generator, word),
+                (Node::Input(_, Input::Column(slot)), Some(emitter), _) => {
+                    search.keep_column(emitter, slot)
+                }
+                (Node::Input(_, Input::Field(word)), _, Target::Birth(generator)) => {
+                    search.keep_field(generator, word)
+                }
                 _ => graph.for_each_need(value, |need| search.pending.push((index, need))),
             }
         }
-        let kept = |sets: Vec<BTreeSet<usize>>| sets.into_iter().map(|set| Kept(set.into_iter().collect())).collect();
-        Self { columns: kept(search.columns), fields: kept(search.fields) }
+        let kept = |sets: Vec<BTreeSet<usize>>| {
+            sets.into_iter()
+                .map(|set| Kept(set.into_iter().collect()))
+                .collect()
+        };
+        Self {
+            columns: kept(search.columns),
+            fields: kept(search.fields),
+        }
     }
 }
 
@@ -87,25 +114,43 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn add_roots(&mut self, index: usize, draft: &'a Draft) {
         match (draft.target, draft.emitter) {
-            (Target::Update | Target::Birth(_), Some(emitter)) => self.writers[emitter].push((index, draft)),
-            _ => self.pending.extend(draft.stores.iter().map(|store| (index, store.value))),
+            (Target::Update | Target::Birth(_), Some(emitter)) => {
+                self.writers[emitter].push((index, draft))
+            }
+            _ => self
+                .pending
+                .extend(draft.stores.iter().map(|store| (index, store.value))),
         }
         for emit in &draft.emits {
             self.senders[emit.generator].push((index, &emit.record));
             self.pending.push((index, emit.when));
         }
-        self.pending.extend(draft.removes.into_iter().chain(draft.overrun).map(|flag| (index, flag)));
+        self.pending.extend(
+            draft
+                .removes
+                .into_iter()
+                .chain(draft.overrun)
+                .map(|flag| (index, flag)),
+        );
     }
 
     fn keep_column(&mut self, emitter: usize, slot: usize) {
         if self.columns[emitter].insert(slot) {
-            self.pending.extend(self.writers[emitter].iter().map(|&(index, draft)| (index, draft.stores[slot].value)));
+            self.pending.extend(
+                self.writers[emitter]
+                    .iter()
+                    .map(|&(index, draft)| (index, draft.stores[slot].value)),
+            );
         }
     }
 
     fn keep_field(&mut self, generator: usize, word: usize) {
         if self.fields[generator].insert(word) {
-            self.pending.extend(self.senders[generator].iter().map(|&(index, record)| (index, record[word])));
+            self.pending.extend(
+                self.senders[generator]
+                    .iter()
+                    .map(|&(index, record)| (index, record[word])),
+            );
         }
     }
 }
