@@ -228,9 +228,11 @@ fn push<T>(list: &mut Vec<T>, item: T) -> usize {
 fn define<'a>(names: &mut Names<'a>, name: &'a Name, item: Item, report: &Report) {
     match names.get(&*name.text) {
         Some(&(first, span)) if first != Item::Broken => {
-            drop(report.add(duplicate(&name.text, name.span, span)))
+            report.add(duplicate(&name.text, name.span, span));
         }
-        _ => drop(names.insert(&name.text, (item, name.span))),
+        _ => {
+            names.insert(&name.text, (item, name.span));
+        }
     }
 }
 
