@@ -1,6 +1,6 @@
 use std::fmt;
 
-use motes_syntax::Sources;
+use motes_syntax::{Sources, Style};
 
 /// An error or a warning about an effect.
 ///
@@ -38,8 +38,8 @@ impl Diagnostic {
             file: sources.name(diagnostic.span.file).to_owned(),
             line: location.line,
             column: location.column,
-            plain: diagnostic.message.clone(),
-            colored: diagnostic.message.clone(),
+            plain: diagnostic.render(sources, Style::Plain),
+            colored: diagnostic.render(sources, Style::Ansi),
         }
     }
 

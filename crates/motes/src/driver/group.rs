@@ -84,6 +84,7 @@ impl Group {
         let member = &mut self.members[slot];
         if !was_spawning {
             member.path.arrive();
+            member.warm &= !self.pool.is_idle(slot);
         }
         member.clock.age = 0;
         member.started = true;

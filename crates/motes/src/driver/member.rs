@@ -25,7 +25,7 @@ pub(crate) struct Member {
     pub stepped: bool,
     /// Whether it has been started since its last step.
     pub started: bool,
-    /// Whether its prewarming is behind it.
+    /// Whether it has been prewarmed since it was spawned, or last finished.
     pub warm: bool,
     /// Whether any of its timed generators could fire again, as of its last step.
     pub can_fire: bool,

@@ -29,6 +29,7 @@ pub(crate) use member::Member;
 pub(crate) use path::normalized;
 pub(crate) use reader::Reader;
 
+use crate::error::finite;
 use crate::{Camera, Effect, Handle, Jobs, Limits, Result, State, Units, View};
 use draw::Painter;
 use step::{Span, Stepper};
@@ -161,6 +162,9 @@ impl Driver {
 
     pub fn shift(&mut self, offset: Vec3) -> Result<()> {
         let moved = |position: [f32; 3]| (Vec3::from(position) + offset).to_array();
+        for camera in &self.environment.cameras {
+            finite("a camera's position", moved(camera.position))?;
+        }
         for (_, group) in &self.groups {
             for (_, member) in &group.members {
                 (group.conversion).position(moved(member.transform.position))?;

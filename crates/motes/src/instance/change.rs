@@ -8,7 +8,8 @@ use crate::{Batches, Result, Transform, Value, View, World};
 
 impl<'w> Instance<&'w mut World> {
     /// Plays it from the beginning: its age and its timed generators go back to 0. Its particles
-    /// stay. If it had stopped spawning, nothing is born along any move since.
+    /// stay. If it had stopped spawning, nothing is born along any move since. If it had finished,
+    /// the effect's `prewarm` runs again.
     pub fn start(&mut self) {
         let slot = self.address.slot;
         self.group_mut().start(slot);

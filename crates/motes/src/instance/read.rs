@@ -117,7 +117,8 @@ impl<W: Deref<Target = World>> Instance<W> {
         self.probe(emitter, name, |probes| probes.drawn)
     }
 
-    /// A box that holds every corner that it would draw for any camera, or `None` if there is none.
+    /// A box that holds every corner that it would draw, seen from any side, or `None` if there is
+    /// none. A `draw` block that reads `camera` finds none here.
     ///
     /// Each call visits every particle. Nothing is spent on bounds otherwise.
     pub fn bounds(&self) -> Option<Bounds> {
