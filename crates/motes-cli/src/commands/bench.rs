@@ -1,0 +1,130 @@
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+use motes::{Camera, Jobs, World};
+use serde::Serialize;
+
+use crate::console::{self, counted};
+use crate::simulation::RunOptions;
+use crate::{json, numbers, preview};
+
+const STEPS_PER_SECOND: f32 = 60.0;
+const MAX_WARMUP_SECONDS: f64 = 3600.0;
+
+#[derive(Args)]
+pub struct Bench {
+    /// The seconds to run before timing, up to 3600
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = warmup)]
+    warmup: f64,
+    /// How many steps of 1/60 s to time, up to a million
+    #[arg(long, value_name = "N", default_value = "300")]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
+    steps: u32,
+    /// How many instances to run, up to a million; their seeds count up from --seed
+    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
+    instances: u32,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+fn warmup(text: &str) -> Result<f64, String> {
+    Some(numbers::fraction(text)?)
+        .filter(|&seconds| seconds <= MAX_WARMUP_SECONDS)
+        .ok_or_else(|| format!("the limit is {MAX_WARMUP_SECONDS} seconds"))
+}
+
+#[derive(Serialize)]
+struct Report {
+    /// The median of the counts after each step.
+    particles: usize,
+    /// `None` if there are no particles to divide by.
+    ns_per_particle: Option<f64>,
+    ns_per_step: u64,
+    fastest_ns: u64,
+    slowest_ns: u64,
+    steps: u32,
+    instances: u32,
+    threads: usize,
+    simd: &'static str,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let scenario = self.run.prepare(&[])?;
+        let camera = preview::untried_camera(&scenario, [16, 9]);
+        let mut simulation = scenario.start(self.instances)?;
+        let warmup = (self.warmup * f64::from(STEPS_PER_SECOND)).round() as u32;
+
+        let mut times = Vec::with_capacity(self.steps as usize);
+        let mut counts = Vec::with_capacity(self.steps as usize);
+        let progress = console::progress("timing", warmup + self.steps);
+        for step in 0..warmup + self.steps {
+            let dt = simulation.cue(1.0 / STEPS_PER_SECOND)?;
+            let time = timed_step(&mut simulation.world, dt, &camera)?;
+            if step >= warmup {
+                times.push(time.as_nanos() as u64);
+                counts.push(simulation.world.counts().alive);
+            }
+            progress.inc(1);
+        }
+        drop(progress);
+        simulation.warn_of_overruns();
+
+        times.sort_unstable();
+        counts.sort_unstable();
+        let (ns_per_step, particles) = (times[times.len() / 2], counts[counts.len() / 2]);
+        let report = Report {
+            particles,
+            ns_per_particle: (particles > 0).then(|| ns_per_step as f64 / particles as f64),
+            ns_per_step,
+            fastest_ns: times[0],
+            slowest_ns: times[times.len() - 1],
+            steps: self.steps,
+            instances: self.instances,
+            threads: scenario.threads.threads(),
+            simd: scenario.simd.name(),
+        };
+        match self.json {
+            true => json::print(&report),
+            false => console::results(|out| report.summarize(out)),
+        }
+    }
+}
+
+/// The time that a game would spend in the library for one frame.
+fn timed_step(world: &mut World, dt: f32, camera: &Camera) -> motes::Result<Duration> {
+    let start = Instant::now();
+    world.update(dt)?;
+    for batch in world.draw(camera) {
+        black_box(batch);
+    }
+    Ok(start.elapsed())
+}
+
+impl Report {
+    fn summarize(&self, out: &mut dyn Write) -> io::Result<()> {
+        let particles = counted(self.particles, "particle");
+        let instances = counted(self.instances, "instance");
+        let (threads, simd) = (counted(self.threads, "thread"), self.simd);
+        writeln!(out, "{particles} in {instances}, on {threads} with {simd}")?;
+
+        let [median, fastest, slowest] =
+            [self.ns_per_step, self.fastest_ns, self.slowest_ns].map(Duration::from_nanos);
+        let steps = counted(self.steps, "step");
+        writeln!(
+            out,
+            "{median:.1?} a step: the median of {steps}, from {fastest:.1?} to {slowest:.1?}"
+        )?;
+        match self.ns_per_particle {
+            Some(ns) => writeln!(out, "{ns:.2} ns a particle"),
+            None => writeln!(out, "most steps had no particles: try a shorter --warmup"),
+        }
+    }
+}

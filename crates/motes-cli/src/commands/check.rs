@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use crate::console::{self, counted};
+use crate::failure::Failure;
+use crate::source::{ImportOptions, Source};
+
+#[derive(Args)]
+pub struct Check {
+    /// .motes or .psi files, or preset:NAME
+    #[arg(value_name = "EFFECT", required = true)]
+    effects: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    import: ImportOptions,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        self.import.check_against(&self.effects)?;
+        let mut passed = Vec::new();
+        for effect in &self.effects {
+            match Source::read(effect, &self.import).and_then(|source| source.compile(&[])) {
+                Ok(loaded) if self.deny_warnings && loaded.warnings > 0 => {}
+                Ok(loaded) => passed.push((effect.display(), loaded.warnings)),
+                Err(error) if error.is::<Failure>() => return Err(error),
+                Err(error) => console::error(&error),
+            }
+        }
+        let printed = console::results(|out| {
+            passed
+                .iter()
+                .try_for_each(|(name, warnings)| match warnings {
+                    0 => writeln!(out, "{name}: ok"),
+                    _ => writeln!(out, "{name}: ok, with {}", counted(warnings, "warning")),
+                })
+        });
+        // A closed pipe must not hide the verdict.
+        match self.effects.len() - passed.len() {
+            0 => printed,
+            failed => bail!(
+                "{failed} of {} failed",
+                counted(self.effects.len(), "effect")
+            ),
+        }
+    }
+}

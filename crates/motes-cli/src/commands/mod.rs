@@ -1,0 +1,44 @@
+//! The commands, one to a module: its arguments, and `run`.
+
+mod bench;
+mod check;
+mod completions;
+mod convert;
+mod new;
+mod render;
+mod sim;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Simulate an effect and draw it to a picture, an animation or a video
+    Render(render::Render),
+    /// Simulate an effect without drawing, and print what became of it
+    Sim(sim::Sim),
+    /// Compile effects, and print every error and warning
+    Check(check::Check),
+    /// Write another engine's effect as text, with its textures beside it
+    Convert(convert::Convert),
+    /// Write a copy of a built-in effect to start from, or list them
+    New(new::New),
+    /// Time an effect's steps, with the filling of draw instances but no pixels
+    Bench(bench::Bench),
+    /// Print a shell's script for completing these commands
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Render(command) => command.run(),
+            Self::Sim(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::New(command) => command.run(),
+            Self::Bench(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What `sim` prints, as JSON or as a summary.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use motes::{Emitter, Instance, State, Value, World};
+use serde::{Serialize, Serializer};
+
+use crate::console::counted;
+use crate::json::{Attribute, Float};
+
+/// The attributes to list for each particle.
+pub struct Selection {
+    /// Each name once, with `id` first; or none, to list no particles.
+    pub names: Vec<String>,
+    drawn: bool,
+}
+
+impl Selection {
+    pub fn new(asked: &[String], drawn: bool) -> Self {
+        let mut names = Vec::new();
+        for name in asked.iter().flat_map(|name| ["id", name.trim()]) {
+            if !name.is_empty() && !names.iter().any(|known| known == name) {
+                names.push(name.to_owned());
+            }
+        }
+        Self { names, drawn }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    steps: u32,
+    time: f64,
+    finished: bool,
+    overruns: u64,
+    hash: String,
+    bounds: Option<[[Float; 3]; 2]>,
+    /// The language has no `export` yet.
+    events: [(); 0],
+    #[serde(serialize_with = "by_name")]
+    emitters: Vec<EmitterReport>,
+}
+
+#[derive(Serialize)]
+struct EmitterReport {
+    #[serde(skip)]
+    name: String,
+    alive: usize,
+    born: u64,
+    dropped: u64,
+    alive_per_step: Vec<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    particles: Option<Particles>,
+}
+
+/// Named columns, which are written as an object for each row.
+struct Particles(Vec<(String, Vec<Value>)>);
+
+struct Particle<'a> {
+    columns: &'a Particles,
+    row: usize,
+}
+
+impl Report {
+    /// `histories` has each emitter's count after each step.
+    pub fn new(
+        instance: &Instance<&World>,
+        steps: u32,
+        histories: Vec<Vec<u32>>,
+        selection: &Selection,
+    ) -> Result<Self> {
+        let report = |(emitter, alive_per_step): (&Emitter, _)| {
+            let counts = instance.emitter_counts(emitter.name())?;
+            let particles = (!selection.names.is_empty())
+                .then(|| Particles::read(instance, emitter, selection));
+            Ok(EmitterReport {
+                name: emitter.name().to_owned(),
+                alive: counts.alive,
+                born: counts.born,
+                dropped: counts.dropped,
+                alive_per_step,
+                particles: particles.transpose()?,
+            })
+        };
+        let emitters = instance.effect().emitters().iter().zip(histories);
+        Ok(Self {
+            steps,
+            time: instance.age(),
+            finished: instance.state() == State::Finished,
+            overruns: instance.overruns(),
+            hash: format!("{:016x}", instance.hash()),
+            bounds: (instance.bounds()).map(|it| [it.min.map(Float), it.max.map(Float)]),
+            events: [],
+            emitters: emitters.map(report).collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn summarize(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (steps, time) = (counted(self.steps, "step"), self.time);
+        let state = if self.finished { "finished" } else { "running" };
+        writeln!(out, "{steps}, {time:.3} s, {state}, hash {}", self.hash)?;
+        if let Some(bounds) = self.bounds {
+            let [min, max] = bounds.map(|corner| corner.map(|Float(value)| value));
+            writeln!(out, "bounds {min:.3?} to {max:.3?}")?;
+        }
+        for emitter in &self.emitters {
+            let (name, alive) = (&emitter.name, emitter.alive);
+            let (born, dropped) = (emitter.born, emitter.dropped);
+            writeln!(out, "{name}: {alive} alive, {born} born, {dropped} dropped")?;
+            for particle in emitter.particles.iter().flat_map(Particles::rows) {
+                writeln!(out, "  {}", serde_json::to_string(&particle)?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn by_name<S: Serializer>(emitters: &[EmitterReport], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(emitters.iter().map(|emitter| (&emitter.name, emitter)))
+}
+
+impl Particles {
+    fn read(instance: &Instance<&World>, emitter: &Emitter, selection: &Selection) -> Result<Self> {
+        let column = |name: &String| {
+            let values = match selection.drawn {
+                true => instance.drawn_attribute(emitter.name(), name),
+                false => instance.attribute(emitter.name(), name),
+            };
+            Ok((name.clone(), values?))
+        };
+        let names = (selection.names.iter()).filter(|name| emitter.attribute(name).is_ok());
+        names.map(column).collect::<Result<_>>().map(Self)
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Particle<'_>> {
+        let count = self.0.first().map_or(0, |(_, values)| values.len());
+        (0..count).map(|row| Particle { columns: self, row })
+    }
+}
+
+impl Serialize for Particles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.rows())
+    }
+}
+
+impl Serialize for Particle<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let columns = self.columns.0.iter();
+        serializer.collect_map(columns.map(|(name, values)| (name, Attribute(values[self.row]))))
+    }
+}

@@ -1,0 +1,69 @@
+//! Reading the user's files within limits, and writing beside them without harm.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::failure::usage;
+
+/// The size of the largest file that is read.
+const MAX_MEBIBYTES: u64 = 256;
+
+/// Reads a file that the user named, which may be a pipe.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = MAX_MEBIBYTES << 20;
+    let file = File::open(path)?;
+    let mut bytes = Vec::new();
+    if file.metadata()?.len() > limit
+        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
+    {
+        let message = format!("it is larger than the limit of {MAX_MEBIBYTES} MiB");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
+}
+
+/// Reads a file that an effect named. A pipe or a device could keep us waiting, so is refused.
+pub fn read_ordinary(path: &Path) -> io::Result<Vec<u8>> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    read(path)
+}
+
+/// Whether both paths lead to one existing file.
+pub fn are_same(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Writes each file whole, in order. Unless `force` is set, it writes none if any would replace
+/// other contents.
+pub fn write_new(files: &[(PathBuf, &[u8])], force: bool) -> Result<()> {
+    let missing: Vec<_> = (files.iter())
+        .filter(|(path, bytes)| !read_ordinary(path).is_ok_and(|old| old == *bytes))
+        .collect();
+    if !force && let Some((path, _)) = missing.iter().find(|(path, _)| path.is_file()) {
+        let path = path.display();
+        bail!("{path} already exists; choose another name, or replace it with --force");
+    }
+    for (path, bytes) in missing {
+        motes_export::write_whole(path, bytes)?;
+    }
+    Ok(())
+}
+
+/// Refuses a name for an effect's text that would later be taken for another format.
+pub fn require_motes_name(path: &Path) -> Result<()> {
+    if path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("motes"))
+    {
+        return Ok(());
+    }
+    let path = path.display();
+    Err(usage(format!(
+        "cannot write {path}: the name must end in .motes"
+    )))
+}

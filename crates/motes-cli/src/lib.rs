@@ -1,1 +1,0 @@
-//! The motes command: render, simulate, check and convert particle effects.

@@ -1,0 +1,63 @@
+//! A replay of the calls that a game would make, read from JSON Lines.
+
+mod line;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use motes::Effect;
+
+use crate::files;
+use crate::params::Setting;
+
+/// One call on an instance, or a change to the step that follows.
+pub enum Action {
+    Move([f32; 3]),
+    Teleport([f32; 3]),
+    Set(Setting),
+    Stop,
+    Start,
+    Clear,
+    Dt(f32),
+}
+
+/// Actions with the steps that they come before: by step, and then as the file has them.
+#[derive(Default)]
+pub struct Script(Vec<(u32, Action)>);
+
+impl Script {
+    /// Reads a script, and checks all of it against `effect`.
+    pub fn read(path: &Path, effect: &Effect) -> Result<Self> {
+        let name = path.display();
+        let bytes = files::read(path).with_context(|| format!("cannot read the script {name}"))?;
+        // This follows a byte-order mark, so takes the UTF-16 of Windows PowerShell too.
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        let mut actions = Vec::new();
+        for (number, line) in (1u64..).zip(text.lines()) {
+            if line.contains('\0') || is_damaged && line.contains(char::REPLACEMENT_CHARACTER) {
+                bail!("{name}:{number}: this is not UTF-8 text");
+            }
+            if !line.trim().is_empty() {
+                let (step, found) = line::parse(line, effect)
+                    .map_err(|cause| anyhow!("{name}:{number}: {cause:#}"))?;
+                actions.extend(found.into_iter().map(|action| (step, action)));
+            }
+        }
+        actions.sort_by_key(|&(step, _)| step);
+        Ok(Self(actions))
+    }
+
+    /// What happens before `step`, which counts from 1.
+    pub fn before(&self, step: u32) -> impl Iterator<Item = &Action> {
+        let first = self.0.partition_point(|&(at, _)| at < step);
+        let due = self.0[first..]
+            .iter()
+            .take_while(move |(at, _)| *at == step);
+        due.map(|(_, action)| action)
+    }
+
+    /// The last step that it does anything before, or 0.
+    pub fn last_step(&self) -> u32 {
+        self.0.last().map_or(0, |&(step, _)| step)
+    }
+}

@@ -1,0 +1,173 @@
+//! The options of every command that runs an effect, and the run that they describe.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum, value_parser};
+use motes::{Handle, Instance, Simd, Threads, World};
+
+use crate::failure::usage;
+use crate::params::{self, Setting};
+use crate::script::{Action, Script};
+use crate::source::{ImportOptions, Loaded, Source};
+use crate::{console, numbers};
+
+/// The most steps in one run.
+pub const MAX_STEPS: u32 = 100_000_000;
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// A .motes or .psi file, or preset:NAME
+    effect: PathBuf,
+    #[command(flatten)]
+    host: HostOptions,
+    #[command(flatten)]
+    import: ImportOptions,
+}
+
+/// What a game would choose.
+#[derive(Args)]
+#[command(next_help_heading = "Running the effect")]
+struct HostOptions {
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value = "0", value_parser = numbers::seed)]
+    seed: u32,
+    /// Set a parameter, such as flow=500, wind=1,0,0 or tint=#ff8000; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = params::assignment)]
+    set: Vec<(String, String)>,
+    /// Where the effect starts
+    #[arg(long, value_name = "X,Y[,Z]", default_value = "0,0,0", value_parser = numbers::position)]
+    #[arg(allow_hyphen_values = true)]
+    at: [f32; 3],
+    /// JSON Lines that move, set, stop or start the effect before given steps
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// What simulates the particles
+    #[arg(long, default_value = "cpu")]
+    backend: Backend,
+    /// How many threads to use, up to 1024 [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The level of SIMD: auto, off, or one of sse, avx2 and neon that this CPU has
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    simd: Simd,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Backend {
+    Cpu,
+    Gpu,
+}
+
+impl RunOptions {
+    /// Loads and checks all that the run needs. The attributes in `keep` will be readable.
+    pub fn prepare(&self, keep: &[String]) -> Result<Scenario> {
+        let host = &self.host;
+        if host.backend == Backend::Gpu {
+            bail!("the GPU back end is not there yet; use --backend cpu");
+        }
+        self.import.check_against(&[&self.effect])?;
+        let loaded = Source::read(&self.effect, &self.import)?.compile(keep)?;
+        let setting = |(name, text): &(String, String)| {
+            Setting::new(&loaded.effect, name, text).map_err(|e| usage(format!("--set: {e}")))
+        };
+        Ok(Scenario {
+            settings: host.set.iter().map(setting).collect::<Result<_>>()?,
+            script: match &host.script {
+                Some(path) => Script::read(path, &loaded.effect)?,
+                None => Script::default(),
+            },
+            threads: (host.threads).map_or_else(Threads::shared, |n| Threads::new(n.into())),
+            simd: host.simd,
+            seed: host.seed,
+            at: host.at,
+            loaded,
+        })
+    }
+}
+
+/// An effect and all that is to be done to it. It runs the same each time.
+pub struct Scenario {
+    pub loaded: Loaded,
+    pub script: Script,
+    pub threads: Threads,
+    pub simd: Simd,
+    pub at: [f32; 3],
+    seed: u32,
+    settings: Vec<Setting>,
+}
+
+impl Scenario {
+    /// A new world with at least one instance. Their seeds count up from `--seed`.
+    pub fn start(&self, instances: u32) -> Result<Simulation<'_>> {
+        let builder = World::builder().jobs(self.threads.clone());
+        let mut world = builder.simd(self.simd).build();
+        let mut handles = Vec::new();
+        for index in 0..instances {
+            let handle = world.spawn(&self.loaded.effect, self.at)?;
+            let mut instance = world.get_mut(handle)?;
+            instance.set_kept(true);
+            instance.set_seed(self.seed.wrapping_add(index));
+            for Setting { name, value } in &self.settings {
+                instance.set(name, *value)?;
+            }
+            handles.push(handle);
+        }
+        Ok(Simulation {
+            world,
+            handles,
+            script: &self.script,
+            steps: 0,
+        })
+    }
+}
+
+/// A [`Scenario`] under way.
+pub struct Simulation<'a> {
+    pub world: World,
+    handles: Vec<Handle>,
+    script: &'a Script,
+    steps: u32,
+}
+
+impl Simulation<'_> {
+    /// The first instance.
+    pub fn instance(&self) -> Instance<&World> {
+        (self.world.get(self.handles[0])).expect("a kept instance stays in its world")
+    }
+
+    /// Takes the next step, of `dt` seconds unless the script says otherwise.
+    pub fn step(&mut self, dt: f32) -> Result<()> {
+        let dt = self.cue(dt)?;
+        Ok(self.world.update(dt)?)
+    }
+
+    /// Does what the script has before the next step, and gives the length of that step. The
+    /// caller then updates the world.
+    pub fn cue(&mut self, mut dt: f32) -> Result<f32> {
+        self.steps += 1;
+        for action in self.script.before(self.steps) {
+            for &handle in &self.handles {
+                let mut instance = self.world.get_mut(handle)?;
+                match action {
+                    Action::Move(position) => instance.move_to(*position)?,
+                    Action::Teleport(position) => instance.teleport(*position)?,
+                    Action::Set(Setting { name, value }) => instance.set(name, *value)?,
+                    Action::Stop => instance.stop(),
+                    Action::Start => instance.start(),
+                    Action::Clear => instance.clear(),
+                    Action::Dt(seconds) => dt = *seconds,
+                }
+            }
+        }
+        Ok(dt)
+    }
+
+    pub fn warn_of_overruns(&self) {
+        let overruns = self.world.overruns();
+        if overruns > 0 {
+            let times = console::counted(overruns, "time");
+            console::warning(format_args!("a run-time limit cut work short {times}"));
+        }
+    }
+}
