@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use motes_ir::time::FOREVER;
 use motes_ir::{Builder, Expr, Type, Value, ValueType};
+use motes_syntax::FileId;
+
+use crate::files::Files;
 
 /// The first slot of each built-in attribute.
 pub mod slot {
@@ -89,10 +92,6 @@ impl Attribute {
     pub fn is_read_only(&self) -> bool {
         (slot::AGE..=slot::ID).contains(&self.slot)
     }
-
-    pub fn is_builtin(&self) -> bool {
-        self.slot <= slot::ID
-    }
 }
 
 /// One component of an attribute.
@@ -155,6 +154,15 @@ impl Attributes {
         self.list
             .iter()
             .find(|attribute| attribute.in_library && attribute.name == name)
+    }
+
+    /// The attribute that a declaration of `name` in `file` means.
+    pub fn declared_by(&self, file: FileId, name: &str) -> Option<&Attribute> {
+        if Files::is_standard(file) {
+            self.in_library(name)
+        } else {
+            self.in_file(name)
+        }
     }
 
     /// What `name` means to the user's files and to the host.

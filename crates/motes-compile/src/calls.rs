@@ -15,7 +15,9 @@ pub struct Contents<'a> {
 impl<'a> Contents<'a> {
     pub fn of_function(function: &'a Function) -> Self {
         let mut contents = Self::default();
-        contents.size += function.inputs.len();
+        // Each inlining reads the names again, so very long ones count for more.
+        let bytes = function.name.span.to(function.body.span).range().len();
+        contents.size += function.inputs.len() + bytes / 256;
         function
             .inputs
             .iter()

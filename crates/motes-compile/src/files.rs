@@ -6,7 +6,7 @@ use motes_core::Assets;
 use motes_syntax::ast::{File, ItemKind, Quoted};
 use motes_syntax::{Diagnostic, FileId, Sources, Span, parse};
 
-use crate::limits::MAX_FILES;
+use crate::limits::{MAX_FILES, MAX_TOTAL_BYTES};
 use crate::report::{Report, Reported, Result, past_limit};
 
 macro_rules! standard_modules {
@@ -46,8 +46,8 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 pub struct UserFile {
     pub id: FileId,
     pub tree: File,
-    /// The files that it uses, by their place in [`Files::user`], and where it says so.
-    pub uses: Vec<(usize, Span)>,
+    /// The files that it uses.
+    pub uses: Vec<FileId>,
     /// Whether a `use` failed, so that an unknown name may be no further mistake.
     pub is_incomplete: bool,
 }
@@ -66,6 +66,7 @@ impl Files {
                 user: Vec::new(),
             },
             open: Vec::new(),
+            bytes: text.len(),
             assets,
             report,
         };
@@ -95,12 +96,14 @@ struct Loader<'a> {
     files: Files,
     /// The files that are being loaded, outermost first.
     open: Vec<String>,
+    /// The size of all that has been read.
+    bytes: usize,
     assets: Option<&'a dyn Assets>,
     report: &'a Report,
 }
 
 impl Loader<'_> {
-    fn add(&mut self, name: &str, text: &str) -> usize {
+    fn add(&mut self, name: &str, text: &str) -> FileId {
         let id = self.files.sources.add(name, text);
         let mut diagnostics = Vec::new();
         let tree = parse(id, text, &mut diagnostics);
@@ -113,8 +116,8 @@ impl Loader<'_> {
         for item in &tree.items {
             match &item.kind {
                 ItemKind::Use(path) if !self.report.is_full() => match self.find(path) {
-                    Ok(used) if uses.iter().any(|&(known, _)| known == used) => {}
-                    Ok(used) => uses.push((used, path.span)),
+                    Ok(used) if uses.contains(&used) => {}
+                    Ok(used) => uses.push(used),
                     Err(Reported) => is_incomplete = true,
                 },
                 ItemKind::Format(format) if *format != 1 => {
@@ -132,14 +135,17 @@ impl Loader<'_> {
             uses,
             is_incomplete,
         });
-        self.files.user.len() - 1
+        id
     }
 
-    fn find(&mut self, path: &Quoted) -> Result<usize> {
+    fn find(&mut self, path: &Quoted) -> Result<FileId> {
         let Files { sources, user } = &self.files;
         let name = self.files.resolve(&path.text, path.span);
-        if let Some(known) = user.iter().position(|file| sources.name(file.id) == name) {
-            return Ok(known);
+        if let Some(known) = user.iter().find(|file| sources.name(file.id) == name) {
+            return Ok(known.id);
+        }
+        if self.bytes > MAX_TOTAL_BYTES {
+            return Err(Reported);
         }
         let fail = |cause: String| {
             let error = Diagnostic::error(format!("cannot use `{name}`: {cause}"), path.span);
@@ -160,7 +166,15 @@ impl Loader<'_> {
         let bytes = assets
             .read(&name)
             .map_err(|error| fail(error.to_string()))?;
-        let text = String::from_utf8(bytes).map_err(|error| fail(error.to_string()))?;
+        self.bytes = self.bytes.saturating_add(bytes.len());
+        if self.bytes > MAX_TOTAL_BYTES {
+            let what = "bytes in an effect and the files that it uses";
+            return Err(self
+                .report
+                .add(past_limit(MAX_TOTAL_BYTES, what, path.span)));
+        }
+        let text = String::from_utf8(bytes)
+            .map_err(|error| fail(format!("it is not UTF-8 text ({error})")))?;
         Ok(self.add(&name, &text))
     }
 }

@@ -3,6 +3,9 @@
 /// Files that one effect may `use`, directly or not.
 pub const MAX_FILES: usize = 64;
 
+/// Bytes in an effect's file and those that it uses, together.
+pub const MAX_TOTAL_BYTES: usize = 4 << 20;
+
 /// Calls inside calls.
 pub const MAX_CALL_DEPTH: usize = 32;
 
@@ -23,6 +26,12 @@ pub const MAX_BLOCKS: usize = 1024;
 
 /// Attributes in an emitter, built-in and private ones included.
 pub const MAX_ATTRIBUTES: usize = 256;
+
+/// Different signals that one block raises.
+pub const MAX_SIGNALS: usize = 64;
+
+/// Keys in a curve.
+pub const MAX_KEYS: usize = 1024;
 
 /// Columns or rows in a flipbook.
 pub const MAX_FRAMES: usize = 4096;

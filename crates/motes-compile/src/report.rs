@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use motes_syntax::{Diagnostic, MAX_DIAGNOSTICS, Span};
+use motes_syntax::{Diagnostic, MAX_DIAGNOSTICS, Severity, Span};
 
 /// Proof that an error has been reported, so that what depends on it can fail in silence.
 #[derive(Clone, Copy, Debug)]
@@ -19,17 +19,16 @@ pub struct Report {
 impl Report {
     /// Adds a diagnostic, unless another inlining of the same text has raised it already.
     pub fn add(&self, diagnostic: Diagnostic) -> Reported {
+        let has_room = self.has_room_for(diagnostic.severity);
         let mut all = self.diagnostics.borrow_mut();
-        let is_new = |all: &[Diagnostic]| {
-            !all.iter()
-                .any(|d| d.span == diagnostic.span && d.message == diagnostic.message)
-        };
-        let alike = if diagnostic.is_error() {
-            self.errors.get()
-        } else {
-            all.len() - self.errors.get()
-        };
-        if alike <= MAX_DIAGNOSTICS && is_new(&all) {
+        let is_same = |d: &Diagnostic| d.span == diagnostic.span && d.message == diagnostic.message;
+        let known = all.iter().position(is_same);
+        // What was only doubted in one place may be certain in another.
+        let is_new = known.is_none_or(|k| diagnostic.is_error() && !all[k].is_error());
+        if has_room && is_new {
+            if let Some(doubt) = known {
+                drop(all.remove(doubt));
+            }
             self.errors
                 .set(self.errors.get() + usize::from(diagnostic.is_error()));
             all.push(diagnostic);
@@ -37,19 +36,34 @@ impl Report {
         Reported
     }
 
+    fn has_room_for(&self, severity: Severity) -> bool {
+        match severity {
+            Severity::Error => !self.is_full(),
+            Severity::Warning => {
+                self.diagnostics.borrow().len() - self.errors.get() < MAX_DIAGNOSTICS
+            }
+        }
+    }
+
+    /// Whether a message about `span` would be news, and so worth the search for a suggestion.
+    pub fn would_add(&self, severity: Severity, span: Span) -> bool {
+        let is_there = |d: &Diagnostic| d.span == span && (d.is_error() || d.severity == severity);
+        self.has_room_for(severity) && !self.diagnostics.borrow().iter().any(is_there)
+    }
+
     /// Whether further errors would be dropped, so that nobody need work out their hints.
     pub fn is_full(&self) -> bool {
         self.errors.get() > MAX_DIAGNOSTICS
     }
 
+    /// Whether any error points into `span`.
     pub fn has_error_in(&self, span: Span) -> bool {
-        let is_inside = |d: &Diagnostic| {
-            d.span.file == span.file && span.range().contains(&d.span.range().start)
-        };
-        self.diagnostics
-            .borrow()
-            .iter()
-            .any(|d| d.is_error() && is_inside(d))
+        let is_inside =
+            |at: Span| at.file == span.file && (span.start..=span.end).contains(&at.start);
+        let points_in =
+            |d: &Diagnostic| is_inside(d.span) || d.secondary.iter().any(|&(at, _)| is_inside(at));
+        let all = self.diagnostics.borrow();
+        all.iter().any(|d| d.is_error() && points_in(d))
     }
 
     /// Fails if there has been an error.
@@ -64,6 +78,10 @@ impl Report {
     pub fn finish(self) -> Vec<Diagnostic> {
         let mut all = self.diagnostics.into_inner();
         all.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+        if let Some(last) = all.iter_mut().filter(|d| d.is_error()).nth(MAX_DIAGNOSTICS) {
+            let message = format!("stopping at the limit of {MAX_DIAGNOSTICS} errors");
+            *last = Diagnostic::error(message, last.span);
+        }
         all
     }
 }

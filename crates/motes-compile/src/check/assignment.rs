@@ -25,15 +25,19 @@ impl<'a> Checker<'a> {
             new.0 = self.operate(op, op_span, (old?, target.span), new)?;
         }
         let new: Val = self.convert(new, ty)?;
-        for (variable, &part) in variables.into_iter().zip(new.parts()) {
-            self.run.variables.set(variable, part);
-        }
+        self.unless_exited(|this| {
+            for (variable, &part) in variables.into_iter().zip(new.parts()) {
+                this.run.variables.set(variable, part);
+            }
+        });
         Ok(())
     }
 
     fn target(&mut self, target: &'a ast::Expr) -> Result<(ValueType, [Variable; 4])> {
         let meaning = match &target.kind {
-            ExprKind::Name(name) => self.meaning(name)?,
+            ExprKind::Name(name) => self
+                .find(name)
+                .unwrap_or_else(|| Err(self.unknown_target(name)))?,
             ExprKind::Member { base, member } => match self.object(base) {
                 Some(object) if object.text == "self" => self.member_of_self(member)?,
                 Some(_) => Meaning::Fixed(self.expr(target)?, Fixed::Builtin),
@@ -75,15 +79,31 @@ impl<'a> Checker<'a> {
     fn immutable(&self, span: Span, why: Fixed) -> Reported {
         let name = self.text(span);
         let error = Diagnostic::error(format!("cannot assign to `{name}`"), span);
-        self.fail(match why {
+        let error = match why {
             Fixed::Local(declared) => error
                 .secondary(declared, "this is fixed")
-                .help("declare it with `var`"),
+                .help("only a `var` can change"),
             Fixed::Constant => error.note("it is a `const`"),
             Fixed::Param => error.note("it is a `param`, which only the host sets"),
             Fixed::InstanceVariable => error
                 .note("it belongs to the instance, and only the instance's `update` changes it"),
+            Fixed::Builtin if name == "life" => {
+                error.note("it is `age / lifetime`, and read-only").fix(
+                    "to say how long the particle lives, set `lifetime`",
+                    span,
+                    "lifetime",
+                )
+            }
             Fixed::Builtin => error.note("it is read-only"),
+        };
+        self.fail(if self.is_writable_attribute(name) {
+            error.fix(
+                "it hides an attribute, which `self` reaches",
+                span.before(),
+                "self.",
+            )
+        } else {
+            error
         })
     }
 }

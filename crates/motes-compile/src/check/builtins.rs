@@ -5,15 +5,12 @@ use std::f32::consts::PI;
 use motes_core::BlendSpace;
 use motes_ir::ValueType::{self, Bool, Float, Int, Vec3, Vec4};
 use motes_ir::{Expr, Type, header_word, math};
+use motes_syntax::Span;
 use motes_syntax::ast::{Argument, Name};
-use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::arguments::Given;
-use super::run::{INTEGRATED, Stage};
-use super::value::{Operand, TYPES, Val, all, with_article};
-use crate::attributes::slot;
-use crate::checked::Symbol;
+use super::value::{TYPES, Val, all};
 use crate::geometry::{self, Pose, dot, length};
 use crate::report::Result;
 
@@ -243,61 +240,6 @@ impl<'a> Checker<'a> {
         }))
     }
 
-    /// `float(x)`, `vec4(rgb, 1)` and their kin.
-    fn construct(
-        &mut self,
-        ty: ValueType,
-        name: &Name,
-        arguments: &'a [Argument],
-        span: Span,
-    ) -> Result<Val<'a>> {
-        if ty.components() == 1 {
-            let operand = self.arguments(name, &["x"], 1, arguments, span)?.get(0);
-            return self.cast(operand, ty);
-        }
-        let operands: Vec<_> = arguments
-            .iter()
-            .map(|argument| match &argument.label {
-                Some(label) => {
-                    Err(self.error("components go by position, with no names", label.span))
-                }
-                None => self
-                    .operand(&argument.value)
-                    .and_then(|operand| self.unify([operand], Some(Float))),
-            })
-            .collect();
-        let mut parts = Vec::new();
-        for operand in operands {
-            parts.extend_from_slice(operand?[0].parts());
-        }
-        match parts.len() {
-            0 => Ok(Val::from_fn(ty, |_| self.builder.of(0.0))),
-            1 => Ok(Val::from_fn(ty, |_| parts[0])),
-            count if count == ty.components() => Ok(Val::new(&parts)),
-            count => Err(self.error(
-                format!(
-                    "{} has {} components, but {count} are given",
-                    with_article(ty),
-                    ty.components()
-                ),
-                span,
-            )),
-        }
-    }
-
-    fn cast(&self, operand: Operand<'a>, to: ValueType) -> Result<Val<'a>> {
-        let x = operand.0.scalar();
-        Ok(Val::from(match (operand.0.ty, to) {
-            (Int, Float) => x.to_float(),
-            (Float, Int) => x.to_int(),
-            (Bool, Float) => x.select(1.0, 0.0),
-            (Bool, Int) => x.select(1, 0),
-            (Float, Bool) => !x.equals(0.0),
-            (Int, Bool) => !x.equals(0),
-            _ => self.convert(operand, to)?.scalar(),
-        }))
-    }
-
     fn select(&self, given: &Given<'a>) -> Result<Val<'a>> {
         let (sides, condition) = (
             self.unify(given.first(), None),
@@ -342,45 +284,6 @@ impl<'a> Checker<'a> {
         } else {
             v
         })
-    }
-
-    fn command(&mut self, name: &Name, arguments: &'a [Argument], span: Span) -> Result<()> {
-        self.arguments(name, &[], 0, arguments, span)?;
-        match (&*name.text, self.run.stage) {
-            ("integrate", Stage::Update) => self.integrate(),
-            ("integrate", _) | (_, Stage::Uncalled) => {}
-            (_, Stage::Instance) => {
-                let playing = self.playing();
-                self.run.variables.set(playing, self.builder.of(false));
-            }
-            (_, stage) => {
-                let error =
-                    Diagnostic::error(format!("cannot `stop()` in {}", stage.describe()), span);
-                return Err(self
-                    .fail(error.help("only the instance's `update` can; a particle has `kill`")));
-            }
-        }
-        Ok(())
-    }
-
-    /// Moves the particle, unless it has moved in this step.
-    pub(super) fn integrate(&mut self) {
-        let done = self.run.variables.get(INTEGRATED);
-        let dt = Symbol::Dt.expr(self.builder, Type::Float);
-        self.only_if(!done, |this| {
-            for (sum, rate) in [
-                (slot::VELOCITY, slot::ACCELERATION),
-                (slot::POSITION, slot::VELOCITY),
-            ] {
-                for axis in 0..3 {
-                    let [sum, rate] =
-                        [sum, rate].map(|first| this.run.own(first + axis, Type::Float));
-                    let moved = this.run.variables.get(sum) + this.run.variables.get(rate) * dt;
-                    this.run.variables.set(sum, moved);
-                }
-            }
-        });
-        self.run.variables.set(INTEGRATED, self.builder.of(true));
     }
 }
 

@@ -3,22 +3,18 @@
 use std::rc::Rc;
 
 use motes_ir::{Input, ValueType};
+use motes_syntax::Span;
 use motes_syntax::ast::{self, Argument, Name};
-use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::arguments::Given;
-use super::builtins;
 use super::control::Exits;
 use super::declaration::is_whole_literal;
-use super::items::{Item, Lazy};
+use super::items::Item;
 use super::run::{Frame, Local, Run, Stage};
 use super::statement::Tail;
 use super::value::Val;
-use crate::attributes::Attributes;
-use crate::calls::Contents;
-use crate::limits::{MAX_CALL_DEPTH, MAX_INLINED_SIZE};
-use crate::report::{Reported, Result, duplicate, past_limit, unsupported};
+use crate::report::{Reported, Result, duplicate};
 
 impl<'a> Checker<'a> {
     /// A call, and its value if it gives one.
@@ -32,6 +28,7 @@ impl<'a> Checker<'a> {
             Some(Item::Function(index)) => {
                 let inputs = &self.items.functions[index].tree.inputs;
                 let names: Vec<_> = inputs.iter().map(|input| &*input.name.text).collect();
+                self.items.functions[index].is_called = true;
                 let given = self.arguments_with(
                     name,
                     &names,
@@ -39,9 +36,9 @@ impl<'a> Checker<'a> {
                     arguments,
                     span,
                 )?;
-                self.inline(index, Some(name), Some(&given))
+                self.unless_exited(|this| this.inline(index, Some(name), Some(&given)))
             }
-            Some(_) => Err(Reported),
+            Some(item) => Err(self.unusable(item, name)),
             None => self
                 .builtin(name, arguments, span)
                 .unwrap_or_else(|| Err(self.unknown_function(name))),
@@ -56,7 +53,6 @@ impl<'a> Checker<'a> {
         given: Option<&Given<'a>>,
     ) -> Result<Option<Val<'a>>> {
         let function = self.items.functions[index].tree;
-        self.items.functions[index].is_called = true;
         if self.run.frames.len() == 1 {
             self.charge(index, call.unwrap_or(&function.name))?;
         }
@@ -153,69 +149,6 @@ impl<'a> Checker<'a> {
         })))
     }
 
-    /// Counts what inlining a function will add, before any of it is done.
-    fn charge(&mut self, index: usize, call: &Name) -> Result<()> {
-        self.inlined = self
-            .inlined
-            .saturating_add(self.inlined_size(index, call, 1)?);
-        if self.inlined > MAX_INLINED_SIZE {
-            return Err(self.give_up(past_limit(
-                MAX_INLINED_SIZE,
-                "expressions, once calls are inlined",
-                call.span,
-            )));
-        }
-        Ok(())
-    }
-
-    fn inlined_size(&mut self, index: usize, call: &Name, depth: usize) -> Result<usize> {
-        match self.items.functions[index].size {
-            Lazy::Known(size) => return size,
-            Lazy::Open => {
-                let error = Diagnostic::error(format!("`{}` calls itself", call.text), call.span);
-                return Err(self
-                    .report
-                    .add(error.note("functions are inlined, so there is no recursion")));
-            }
-            Lazy::Unknown if depth > MAX_CALL_DEPTH => {
-                return Err(self.give_up(past_limit(
-                    MAX_CALL_DEPTH,
-                    "calls inside calls",
-                    call.span,
-                )));
-            }
-            Lazy::Unknown => self.items.functions[index].size = Lazy::Open,
-        }
-        let contents = Rc::clone(&self.items.functions[index].contents);
-        let size = contents.calls.iter().try_fold(contents.size, |size, call| {
-            match self.items.function(call) {
-                Some(Item::Function(callee)) => {
-                    Ok(size.saturating_add(self.inlined_size(callee, call, depth + 1)?))
-                }
-                _ => Ok(size),
-            }
-        });
-        self.items.functions[index].size = Lazy::Known(size);
-        size
-    }
-
-    /// The shared attributes that `contents` and all that it calls declare.
-    pub(super) fn declared_attributes(&self, contents: &Contents<'a>) -> Vec<&'a ast::Binding> {
-        let mut bindings = contents.attributes.clone();
-        let mut pending: Vec<_> = contents.calls.iter().rev().copied().collect();
-        let mut seen = rustc_hash::FxHashSet::default();
-        while let Some(call) = pending.pop() {
-            if let Some(Item::Function(index)) = self.items.function(call)
-                && seen.insert(index)
-            {
-                let contents = &self.items.functions[index].contents;
-                bindings.extend(&contents.attributes);
-                pending.extend(contents.calls.iter().rev());
-            }
-        }
-        bindings
-    }
-
     /// Checks the effect's functions that no block has inlined, for a particle of no emitter.
     pub(super) fn uncalled_functions(&mut self) {
         let emitter = self.attributes.len();
@@ -226,12 +159,11 @@ impl<'a> Checker<'a> {
             }
             // Its size bounds the search for its attributes, so it is counted first.
             let (name, contents) = (&function.tree.name, Rc::clone(&function.contents));
-            if self.gave_up || self.inlined_size(index, name, 1).is_err() {
+            if self.extent(index, name, 0).is_err() || self.foresee([name]).is_err() {
                 continue;
             }
             self.attributes.truncate(emitter);
-            self.attributes.push(Attributes::builtin(self.builder));
-            self.declare_attributes(emitter, &contents, 0);
+            self.declare_attributes(&contents, 0);
             let run = Run {
                 emitter: Some(emitter),
                 source: Some(Err(Reported)),
@@ -239,32 +171,5 @@ impl<'a> Checker<'a> {
             };
             self.apart(run, |this| this.inline(index, None, None).ok());
         }
-    }
-
-    fn unknown_function(&mut self, name: &'a Name) -> Reported {
-        let (text, span) = (&*name.text, name.span);
-        if !self.should_know(name) {
-            return Reported;
-        }
-        self.fail(match text {
-            "sweep" => unsupported("`sweep` is", span),
-            "sample" | "on_mesh" => unsupported("data parameters are", span),
-            "lerp" => Diagnostic::error("unknown function `lerp`", span).fix(
-                "it is called `mix`",
-                span,
-                "mix",
-            ),
-            _ => {
-                let mut known: Vec<_> = self
-                    .items
-                    .function_names(span.file)
-                    .chain(builtins::names())
-                    .collect();
-                known.sort_unstable();
-                Diagnostic::error(format!("unknown function `{text}`"), span)
-                    .label("not found here")
-                    .suggest(text, span, known)
-            }
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! Branches, loops and early exits, as selects and masks.
 
 use motes_ir::{Builder, Expr, ValueType};
+use motes_syntax::Diagnostic;
 use motes_syntax::ast::{self, Iterable};
 
 use super::Checker;
@@ -8,7 +9,7 @@ use super::run::{Local, OVERRUN, TURNS_LEFT};
 use super::statement::Tail;
 use super::value::{Operand, Val};
 use super::variables::{Changes, Mark};
-use crate::report::{Reported, Result, unsupported};
+use crate::report::Result;
 
 /// Whether each kind of jump has been taken, since the innermost branch began.
 #[derive(Clone, Copy)]
@@ -96,6 +97,16 @@ impl<'a> Checker<'a> {
         result
     }
 
+    /// Runs `check` where no jump has been taken. A part of a statement may have taken one, as in
+    /// `size = if hot { kill } else { 2 }`.
+    pub(super) fn unless_exited<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let exited = self.run.exits.any();
+        let open = (!exited.is_never()).then(|| self.begin_branch(!exited));
+        let result = check(self);
+        open.into_iter().for_each(|open| self.end_branch(open));
+        result
+    }
+
     fn end_side(&mut self, open: OpenBranch<'a>) -> Side<'a> {
         self.run.reached = open.reached;
         Side {
@@ -105,6 +116,7 @@ impl<'a> Checker<'a> {
     }
 
     fn join(&mut self, condition: Expr<'a>, yes: &Side<'a>, no: &Side<'a>) {
+        self.spent.joins += yes.changes.len() + no.changes.len();
         self.run
             .variables
             .join(condition, &yes.changes, &no.changes);
@@ -118,6 +130,16 @@ impl<'a> Checker<'a> {
     pub(super) fn choice(&mut self, choice: &'a ast::If, tail: Tail) -> Result<Option<Val<'a>>> {
         let checked = self.typed(&choice.condition, ValueType::Bool);
         let condition = checked.map_or(self.builder.of(true), |condition| condition.scalar());
+        let value = self.unless_exited(|this| this.sides(condition, choice, tail));
+        checked.and(value)
+    }
+
+    fn sides(
+        &mut self,
+        condition: Expr<'a>,
+        choice: &'a ast::If,
+        tail: Tail,
+    ) -> Result<Option<Val<'a>>> {
         let mut side = |taken, block: Option<&'a ast::Block>| {
             let open = self.begin_branch(taken);
             let value = block.map_or(Ok(None), |block| self.block(block, tail));
@@ -126,7 +148,6 @@ impl<'a> Checker<'a> {
         let (yes, yes_value) = side(condition, Some(&choice.then));
         let (no, no_value) = side(!condition, choice.otherwise.as_ref());
         self.join(condition, &yes, &no);
-        checked?;
         self.join_values(condition, yes_value?, no_value?)
     }
 
@@ -156,6 +177,15 @@ impl<'a> Checker<'a> {
         body: &'a ast::Block,
     ) {
         let range = self.range(over);
+        self.unless_exited(|this| this.repeat(counter, range, body));
+    }
+
+    fn repeat(
+        &mut self,
+        counter: &'a ast::Name,
+        range: Result<(Expr<'a>, Expr<'a>)>,
+        body: &'a ast::Block,
+    ) {
         let (start, end) = range.unwrap_or((self.builder.of(0), self.builder.of(1)));
         let enter = self.take_turn(self.run.reached & start.lt(end));
         let id = self.run.variables.begin_loop(enter);
@@ -208,13 +238,15 @@ impl<'a> Checker<'a> {
                     .map(|end| self.operand(end).and_then(|end| self.whole(end)));
                 Ok((start?, end?))
             }
-            Iterable::Query(ast::Expr {
-                kind: ast::ExprKind::Error,
-                ..
-            }) => Err(Reported),
             Iterable::Query(query) => {
-                let error = unsupported("loops over anything but a range are", query.span);
-                Err(self.fail(error.help("a range is written `0..10`")))
+                let (value, span) = self.operand(query)?;
+                let error = Diagnostic::error("a loop needs a range, such as `0..10`", span);
+                Err(self.fail(match value.ty {
+                    ValueType::Int | ValueType::Float => {
+                        error.fix("count from 0", span.before(), "0..")
+                    }
+                    _ => error,
+                }))
             }
         }
     }

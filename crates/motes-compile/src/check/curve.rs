@@ -8,7 +8,8 @@ use super::Checker;
 use super::builtins::ease;
 use super::value::{Operand, Val};
 use crate::geometry::sum;
-use crate::report::Result;
+use crate::limits::MAX_KEYS;
+use crate::report::{Result, past_limit};
 
 impl<'a> Checker<'a> {
     pub(super) fn curve(
@@ -28,6 +29,9 @@ impl<'a> Checker<'a> {
         else {
             return Err(self.misshapen_curve(name, span));
         };
+        if let Some(point) = points.get(MAX_KEYS) {
+            return Err(self.give_up(past_limit(MAX_KEYS, "keys in a curve", point.span)));
+        }
         let t = self.typed(t, ValueType::Float);
         let points: Vec<_> = points
             .iter()

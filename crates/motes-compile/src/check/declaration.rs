@@ -8,11 +8,8 @@ use super::Checker;
 use super::items::Lazy;
 use super::run::{Local, Run, Stage};
 use super::value::Val;
-use super::variables::Variable;
-use crate::checked::Symbol;
 use crate::files::Files;
-use crate::limits::MAX_ATTRIBUTES;
-use crate::report::{Result, past_limit};
+use crate::report::Result;
 
 /// Whether `expr` is `3` or `-3`.
 pub fn is_whole_literal(expr: &ast::Expr) -> bool {
@@ -52,24 +49,47 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declare_fixed(&mut self, binding: &'a Binding) {
         let value = self.fixed_value(binding.ty.as_ref(), &binding.value);
-        self.run.frame().declare(
-            &binding.name,
-            value.map(|value| Local::Fixed(value, binding.name.span)),
-        );
+        let name = &binding.name;
+        self.declare_local(name, value.map(|value| Local::Fixed(value, name.span)));
     }
 
     pub(super) fn declare_mutable(&mut self, binding: &'a Binding) {
         let value = self.first_value(binding.ty.as_ref(), &binding.value);
         let local = value
             .map(|value| Local::Mutable(value.ty, self.run.variables.add_local(value.parts())));
-        self.run.frame().declare(&binding.name, local);
+        self.declare_local(&binding.name, local);
+    }
+
+    fn declare_local(&mut self, name: &'a ast::Name, local: Result<Local<'a>>) {
+        let hides = local.is_ok() && self.is_writable_attribute(&name.text);
+        let frame = self.run.frame();
+        if hides
+            && frame
+                .unread
+                .iter()
+                .all(|(_, unread)| unread.text != name.text)
+        {
+            frame.unread.push((frame.declarations(), name));
+        }
+        frame.declare(name, local);
+    }
+
+    /// Warns of each `let size = 2` since the mark that was probably meant as `size = 2`.
+    pub(super) fn warn_of_unread(&mut self, mark: usize) {
+        while let Some((_, name)) = self.run.frame().unread.pop_if(|unread| unread.0 >= mark) {
+            if self.report.check().is_ok() {
+                let message = format!("this declares a new `{}`, which nothing reads", name.text);
+                let help = format!("to set the attribute, write `{} = …` alone", name.text);
+                self.fail(Diagnostic::warning(message, name.span).help(help));
+            }
+        }
     }
 
     pub(super) fn declare_private_var(&mut self, binding: &'a Binding) {
         let local =
             match self.run.stage {
                 Stage::Instance | Stage::Uncalled => {
-                    let run = Run::new(self.builder, Stage::Setting, self.next_place());
+                    let run = Run::new(self.builder, Stage::FirstState, self.next_place());
                     let first = self.apart(run, |this| {
                         this.first_value(binding.ty.as_ref(), &binding.value)
                     });
@@ -88,73 +108,6 @@ impl<'a> Checker<'a> {
         self.run.frame().declare(&binding.name, local);
     }
 
-    pub(super) fn declare_private_attr(&mut self, binding: &'a Binding) {
-        let local = self
-            .private_attr(binding)
-            .map(|(ty, variable)| Local::Mutable(ty, variable));
-        self.run.frame().declare(&binding.name, local);
-    }
-
-    fn private_attr(&mut self, binding: &'a Binding) -> Result<(ValueType, Variable)> {
-        let emitter = self.require_particle(&binding.name)?;
-        let place = self.next_place();
-        let first = self.value_at_birth(binding, place)?;
-        let slot = self.add_attribute(emitter, "", first, &binding.name)?.slot;
-        let own = Val::from_fn(first.ty, |k| {
-            Symbol::Own(slot + k).expr(self.builder, first.ty.into())
-        });
-        let variables: Vec<_> = own
-            .parts()
-            .iter()
-            .enumerate()
-            .map(|(k, &part)| self.run.slot(slot + k, part))
-            .collect();
-        Ok((first.ty, variables[0]))
-    }
-
-    /// The emitter has declared it already. From here on it is also a local, so that no item hides it.
-    pub(super) fn use_shared_attr(&mut self, binding: &'a Binding) {
-        let local = self.require_particle(&binding.name).and_then(|emitter| {
-            let (attributes, name) = (&self.attributes[emitter], &binding.name);
-            let found = if Files::is_standard(name.span.file) {
-                attributes.in_library(&name.text)
-            } else {
-                attributes.in_file(&name.text)
-            };
-            found
-                .map(|attribute| Local::Attribute(attribute.ty, attribute.slot))
-                .ok_or(crate::report::Reported)
-        });
-        self.run.frame().declare(&binding.name, local);
-    }
-
-    pub(super) fn value_at_birth(&mut self, binding: &'a Binding, place: u32) -> Result<Val<'a>> {
-        let run = Run {
-            id: self.own_id(),
-            ..Run::new(self.builder, Stage::FirstValue, place)
-        };
-        self.apart(run, |this| {
-            this.first_value(binding.ty.as_ref(), &binding.value)
-        })
-    }
-
-    pub(super) fn add_attribute(
-        &mut self,
-        emitter: usize,
-        name: &str,
-        first: Val<'a>,
-        at: &ast::Name,
-    ) -> Result<&mut crate::attributes::Attribute> {
-        if self.attributes[emitter].list.len() >= MAX_ATTRIBUTES {
-            return Err(self.give_up(past_limit(
-                MAX_ATTRIBUTES,
-                "attributes in an emitter",
-                at.span,
-            )));
-        }
-        Ok(self.attributes[emitter].add(name, first.ty, first.parts()))
-    }
-
     /// Runs `check` on text that must be constant.
     pub(super) fn as_constant<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         self.apart(Run::new(self.builder, Stage::Constant, 0), check)
@@ -171,13 +124,13 @@ impl<'a> Checker<'a> {
             Lazy::Unknown => self.items.constants[index].value = Lazy::Open,
         }
         // Working one out takes the stack of several expressions.
-        self.depth += CONSTANT_DEPTH;
-        let value = self.as_constant(|this| {
-            let value = this.fixed_value(binding.ty.as_ref(), &binding.value)?;
-            this.constant_bits((value, binding.value.span))
-                .map(|_| value)
+        let value = self.nested(2, name.span, |this| {
+            this.as_constant(|this| {
+                let value = this.fixed_value(binding.ty.as_ref(), &binding.value)?;
+                this.constant_bits((value, binding.value.span))
+                    .map(|_| value)
+            })
         });
-        self.depth -= CONSTANT_DEPTH;
         self.items.constants[index].value = Lazy::Known(value);
         value
     }
@@ -200,5 +153,3 @@ impl<'a> Checker<'a> {
             .for_each(|constant| constant.value = Lazy::Unknown);
     }
 }
-
-const CONSTANT_DEPTH: usize = 2;

@@ -4,18 +4,16 @@ use motes_ir::time::FOREVER;
 use motes_ir::{Expr, ValueType};
 use motes_syntax::ast::{self, ItemKind, MemberKind};
 use motes_syntax::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::random::{place_in, place_named};
 use super::run::{Run, Stage};
 use super::settings::{Chosen, entry};
-use super::value::{Val, with_article};
-use crate::attributes::Attributes;
 use crate::calls::Contents;
 use crate::checked::{Block, Emitter};
-use crate::files::Files;
 use crate::limits::{MAX_BLOCKS, MAX_EMITTERS};
-use crate::report::{Reported, Result, duplicate, past_limit, unsupported};
+use crate::report::{Result, duplicate, past_limit, unsupported};
 
 /// The emitter that a block is in.
 #[derive(Clone, Copy)]
@@ -32,14 +30,18 @@ impl<'a> Checker<'a> {
     pub(super) fn emitters(&mut self) -> Result<Vec<Emitter>> {
         let trees = self.items.emitters.clone();
         self.count_emitters(&trees)?;
+        let contents: Vec<_> = trees
+            .iter()
+            .map(|tree| Contents::of_emitter(tree))
+            .collect();
+        self.foresee(
+            contents
+                .iter()
+                .flat_map(|contents| contents.calls.iter().copied()),
+        )?;
         // A block may read the attributes of any emitter, through `source`.
-        for (index, tree) in trees.iter().enumerate() {
-            self.attributes.push(Attributes::builtin(self.builder));
-            self.declare_attributes(
-                index,
-                &Contents::of_emitter(tree),
-                place_named(0, &tree.name.text),
-            );
+        for (tree, contents) in trees.iter().zip(&contents) {
+            self.declare_attributes(contents, place_named(0, &tree.name.text));
         }
         let emitters: Vec<_> = trees
             .iter()
@@ -83,90 +85,6 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Adds the shared attributes that `contents` declares, itself or through its calls.
-    pub(super) fn declare_attributes(
-        &mut self,
-        emitter: usize,
-        contents: &Contents<'a>,
-        place: u32,
-    ) {
-        for binding in self.declared_attributes(contents) {
-            let place = place_named(place_named(place, "attr"), &binding.name.text);
-            match self.value_at_birth(binding, place) {
-                Ok(first) => _ = self.declare_attribute(emitter, &binding.name, first),
-                Err(Reported) => self.broken_attributes.push(&binding.name.text),
-            }
-        }
-    }
-
-    /// Declarations of one name and type share an attribute, and the user's first gives its value.
-    /// With different types, the user's and the library's stay apart.
-    fn declare_attribute(
-        &mut self,
-        emitter: usize,
-        name: &'a ast::Name,
-        first: Val<'a>,
-    ) -> Result<()> {
-        let is_standard = Files::is_standard(name.span.file);
-        let attributes = &mut self.attributes[emitter];
-        let own_side = if is_standard {
-            attributes.in_library(&name.text)
-        } else {
-            attributes.in_file(&name.text)
-        };
-        match own_side.map(|attribute| attribute.ty) {
-            Some(ty) if ty == first.ty => return Ok(()),
-            Some(ty) => {
-                let message = format!(
-                    "`{}` is {} here, but {} elsewhere in the emitter",
-                    name.text,
-                    with_article(first.ty),
-                    with_article(ty)
-                );
-                return Err(self.error(message, name.span));
-            }
-            None => {}
-        }
-        let twin = attributes
-            .list
-            .iter()
-            .position(|a| a.name == name.text && a.ty == first.ty && !a.is_read_only());
-        let attribute = match twin {
-            Some(index) => {
-                if !is_standard {
-                    let slots = &mut attributes.slots[attributes.list[index].slots()];
-                    slots
-                        .iter_mut()
-                        .zip(first.parts())
-                        .for_each(|(slot, part)| slot.first = part.value());
-                }
-                &mut attributes.list[index]
-            }
-            None => {
-                if attributes
-                    .in_library(&name.text)
-                    .is_some_and(|hidden| hidden.is_builtin())
-                {
-                    let warning = Diagnostic::warning(
-                        format!("`{}` hides the built-in attribute of that name", name.text),
-                        name.span,
-                    );
-                    self.fail(warning.help(format!(
-                        "rename it, or write `self.{}` for the built-in one",
-                        name.text
-                    )));
-                }
-                self.add_attribute(emitter, &name.text, first, name)?
-            }
-        };
-        *if is_standard {
-            &mut attribute.in_library
-        } else {
-            &mut attribute.in_file
-        } = true;
-        Ok(())
-    }
-
     fn emitter(&mut self, index: usize, tree: &'a ast::Emitter) -> Emitter {
         if let Some(parent) = &tree.parent {
             self.fail(unsupported(
@@ -191,6 +109,7 @@ impl<'a> Checker<'a> {
         };
 
         let (mut generators, mut drawings, mut update) = (Vec::new(), Vec::new(), None);
+        let mut attributes = FxHashMap::default();
         for member in &tree.members {
             let heading = |end: Span| member.span.before().to(end);
             match &member.kind {
@@ -210,7 +129,12 @@ impl<'a> Checker<'a> {
                 MemberKind::Repeat(repeat) => {
                     _ = self.fail(unsupported("stages are", heading(repeat.count.span)))
                 }
-                MemberKind::Setting(_) | MemberKind::Attr(_) | MemberKind::Error => {}
+                MemberKind::Attr(ast::Binding { name, .. }) => {
+                    if let Some(first) = attributes.insert(&name.text, name.span) {
+                        self.fail(duplicate(&name.text, name.span, first));
+                    }
+                }
+                MemberKind::Setting(_) | MemberKind::Error => {}
             }
         }
         if generators.is_empty() && self.report.check().is_ok() {

@@ -8,7 +8,7 @@ use motes_syntax::ast::{Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
-use super::run::Stage;
+use super::run::{Stage, Word};
 use super::value::{Val, all};
 use crate::checked::Symbol;
 use crate::geometry::{self, Pose, Vec3};
@@ -85,8 +85,10 @@ impl<'a> Checker<'a> {
     /// The variable that `stop()` clears.
     pub(super) fn playing(&mut self) -> usize {
         let word = header_word!(playing);
-        self.run
-            .slot(word, self.uniform(ValueType::Bool, word).scalar())
+        self.run.word(
+            Word::Row(word),
+            self.uniform(ValueType::Bool, word).scalar(),
+        )
     }
 
     pub(super) fn pose(&self) -> Pose<'a> {

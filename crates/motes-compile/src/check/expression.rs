@@ -5,43 +5,12 @@ use motes_ir::ValueType;
 use motes_syntax::ast::{self, ExprKind, Name, UnaryOp};
 use motes_syntax::{Diagnostic, Span};
 
-use super::Checker;
 use super::statement::Tail;
 use super::value::{Operand, Val, with_article};
-use crate::limits::{MAX_INLINED_DEPTH, MAX_OPERATIONS};
-use crate::report::{Reported, Result, past_limit, unsupported};
+use super::{Checker, builtins};
+use crate::report::{Reported, Result};
 
 impl<'a> Checker<'a> {
-    /// Runs `check` one level deeper, if the limits allow.
-    pub(super) fn nested<T>(
-        &mut self,
-        span: Span,
-        check: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        self.within_limits(span)?;
-        self.depth += 1;
-        let result = check(self);
-        self.depth -= 1;
-        result
-    }
-
-    fn within_limits(&mut self, span: Span) -> Result<()> {
-        if self.depth >= MAX_INLINED_DEPTH {
-            self.give_up(past_limit(
-                MAX_INLINED_DEPTH,
-                "levels of nesting, once calls are inlined",
-                span,
-            ));
-        } else if self.builder.size() > MAX_OPERATIONS {
-            self.give_up(past_limit(MAX_OPERATIONS, "operations in an effect", span));
-        }
-        if self.gave_up || self.report.is_full() {
-            Err(Reported)
-        } else {
-            Ok(())
-        }
-    }
-
     pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand<'a>> {
         Ok((self.expr(expr)?, expr.span))
     }
@@ -54,7 +23,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn expr(&mut self, expr: &'a ast::Expr) -> Result<Val<'a>> {
         let span = expr.span;
-        self.nested(span, |this| match &expr.kind {
+        self.nested(1, span, |this| match &expr.kind {
             ExprKind::Name(name) => this.meaning(name).map(|meaning| this.read(meaning)),
             ExprKind::Unary { op, operand } => match (op, &operand.kind) {
                 (UnaryOp::Neg, ExprKind::Int(whole)) => Ok(this.whole_literal(-whole)),
@@ -186,6 +155,7 @@ impl<'a> Checker<'a> {
                 format!("{} has no `.{}`", with_article(ty), member.text),
                 member.span,
             );
+            let error = self.as_function(error, member);
             self.fail(match count {
                 1 => error,
                 _ => error.note(format!(
@@ -197,8 +167,9 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// `vector[index]`. An index out of range gives 0.
+    /// `vector[index]`. An index that is worked out, and out of range, gives 0.
     fn index(&mut self, base: &'a ast::Expr, index: &'a ast::Expr) -> Result<Val<'a>> {
+        let written = index;
         let (vector, index) = (self.expr(base), self.typed(index, ValueType::Int));
         let (vector, index) = (vector?, index?.scalar());
         if vector.ty.components() == 1 {
@@ -206,6 +177,15 @@ impl<'a> Checker<'a> {
                 format!("{} cannot be indexed", with_article(vector.ty)),
                 base.span,
             ));
+        }
+        let count = vector.ty.components();
+        if matches!(written.kind, ExprKind::Int(k) if k >= count as i64) {
+            let message = format!(
+                "{} has components 0 to {}",
+                with_article(vector.ty),
+                count - 1
+            );
+            return Err(self.error(message, written.span));
         }
         let parts = vector.parts().iter().zip(0..);
         Ok(parts
@@ -221,23 +201,22 @@ impl<'a> Checker<'a> {
     }
 
     fn no_method(&mut self, receiver: &'a ast::Expr, method: &Name) -> Reported {
-        match self.expr(receiver) {
-            Ok(_)
-                if self.items.function(method).is_some()
-                    || super::builtins::names().any(|name| name == method.text) =>
-            {
-                let error = Diagnostic::error("values have no methods", method.span);
-                self.fail(error.help(format!(
-                    "write `{}({}, …)`",
-                    method.text,
-                    self.text(receiver.span)
-                )))
-            }
-            Ok(_) => self.fail(unsupported(
-                "methods of anything but `camera` are",
-                method.span,
-            )),
-            Err(reported) => reported,
+        if let Err(reported) = self.expr(receiver) {
+            return reported;
+        }
+        let error = Diagnostic::error("values have no methods", method.span);
+        self.fail(self.as_function(error, method))
+    }
+
+    /// Shows how to call `member`, if there is a function of that name.
+    fn as_function(&self, error: Diagnostic, member: &Name) -> Diagnostic {
+        let text = &*member.text;
+        if self.items.function(member).is_some() || builtins::names().any(|name| name == text) {
+            error.help(format!(
+                "`{text}` is a function: write `{text}(…)` around the value"
+            ))
+        } else {
+            error
         }
     }
 }

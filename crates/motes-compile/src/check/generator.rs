@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
             .iter()
             .flat_map(|emitter| &emitter.generators)
             .flat_map(|generator| &generator.source);
-        for source in sources.filter(|_| !self.gave_up) {
+        for source in sources.filter(|_| self.is_intact && !self.spent.gave_up) {
             let emitter = &emitters[source.emitter];
             let blocks = emitter
                 .generators

@@ -7,7 +7,7 @@ use motes_syntax::ast::{self, ItemKind};
 use super::Checker;
 use super::items::Item;
 use super::random::place_named;
-use super::run::{Frame, Run, Stage};
+use super::run::{Frame, Run, Stage, Word};
 use super::value::Val;
 use super::variables::Variable;
 use crate::checked::Block;
@@ -121,7 +121,9 @@ impl<'a> Checker<'a> {
         let value = Val::from_fn(first.ty, |k| is_first.select(first.part(k), stored.part(k)));
         let variable = self.run.variables.add_lasting(value.parts());
         for (k, &part) in stored.parts().iter().enumerate() {
-            self.run.slots.insert(word + k, (variable + k, part));
+            self.run
+                .words
+                .insert(Word::Row(word + k), (variable + k, part));
         }
         (word, variable)
     }

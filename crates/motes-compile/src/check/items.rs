@@ -1,6 +1,5 @@
 //! The top-level names of each file.
 
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use motes_ir::ValueType;
@@ -8,6 +7,7 @@ use motes_syntax::ast::{self, ItemKind, Name};
 use motes_syntax::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
 
+use super::budget::Extent;
 use super::value::Val;
 use crate::attributes::Attributes;
 use crate::calls::Contents;
@@ -22,6 +22,8 @@ pub enum Item {
     Emitter(usize),
     /// A `param` or a `var`.
     Shared(usize),
+    /// A name that two used files define, in these places.
+    Ambiguous(Span, Span),
     /// Something that has been reported.
     Broken,
 }
@@ -42,8 +44,7 @@ pub struct Constant<'a> {
 pub struct Function<'a> {
     pub tree: &'a ast::Function,
     pub contents: Rc<Contents<'a>>,
-    /// Its size once its calls are inlined.
-    pub size: Lazy<usize>,
+    pub extent: Lazy<Extent>,
     pub is_called: bool,
 }
 
@@ -62,6 +63,20 @@ struct Scope<'a> {
     values: Names<'a>,
     functions: Names<'a>,
     emitters: Names<'a>,
+    /// The files whose values and functions it can also name.
+    uses: &'a [FileId],
+}
+
+/// Picks one kind of name from a scope.
+type Kind<'a> = for<'s> fn(&'s Scope<'a>) -> &'s Names<'a>;
+
+impl<'a> Scope<'a> {
+    /// Keeps the uses of an item that has been reported from being reported too.
+    fn reserve(&mut self, name: &'a Name) {
+        for names in [&mut self.values, &mut self.functions, &mut self.emitters] {
+            names.entry(&name.text).or_insert((Item::Broken, name.span));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -84,15 +99,12 @@ impl<'a> Items<'a> {
         items.standard = standard;
 
         for file in &files.user {
-            let mut scope = Scope::default();
+            let mut scope = Scope {
+                uses: &file.uses,
+                ..Scope::default()
+            };
             for item in &file.tree.items {
                 items.declare(item, &mut scope, file.id == files.main().id, report);
-            }
-            for &(used, span) in &file.uses {
-                let used = files.user[used].id;
-                let theirs = &items.scopes[&used];
-                bring_in(&mut scope.values, &theirs.values, used, span, report);
-                bring_in(&mut scope.functions, &theirs.functions, used, span, report);
             }
             items.scopes.insert(file.id, scope);
         }
@@ -131,19 +143,17 @@ impl<'a> Items<'a> {
                 let function = Function {
                     tree,
                     contents,
-                    size: Lazy::Unknown,
+                    extent: Lazy::Unknown,
                     is_called: false,
                 };
                 let item = Item::Function(push(&mut self.functions, function));
                 return define(&mut scope.functions, &tree.name, item, report);
             }
-            ItemKind::Error(Some(name))
-            | ItemKind::Grid(ast::Grid { name, .. })
-            | ItemKind::Event(ast::Event { name, .. }) => {
-                for names in [&mut scope.values, &mut scope.functions, &mut scope.emitters] {
-                    names.entry(&name.text).or_insert((Item::Broken, name.span));
-                }
-                return;
+            ItemKind::Error(Some(name)) => return scope.reserve(name),
+            ItemKind::Grid(ast::Grid { name, .. }) | ItemKind::Event(ast::Event { name, .. })
+                if is_effect =>
+            {
+                return scope.reserve(name);
             }
             ItemKind::Param(param) if is_effect => (&param.name, Item::Shared(share(true))),
             ItemKind::Var(binding) if is_effect => (&binding.name, Item::Shared(share(false))),
@@ -154,65 +164,78 @@ impl<'a> Items<'a> {
             _ => return,
         };
         if Attributes::builtin_names().any(|attribute| attribute == name.text) {
-            let warning = Diagnostic::warning(
-                format!("`{}` hides the attribute of that name", name.text),
-                name.span,
-            );
-            report.add(warning.help(format!(
-                "rename it, or write `self.{}` for the attribute",
-                name.text
-            )));
+            report.add(hides_attribute(&name.text, name.span));
         }
         define(&mut scope.values, name, item, report);
     }
 
     /// The value of the file's own, or that it uses, called `name`.
     pub fn value_in_file(&self, name: &Name) -> Option<Item> {
-        Some(self.scope(name.span.file).values.get(&*name.text)?.0)
+        self.in_file(name, |scope| &scope.values)
     }
 
     pub fn standard_value(&self, name: &Name) -> Option<Item> {
-        let found = self
-            .standard
-            .values
-            .get(&*name.text)
-            .filter(|_| !name.text.starts_with('_'));
-        Some(found?.0)
+        public(&self.standard.values, name)
     }
 
     pub fn function(&self, name: &Name) -> Option<Item> {
-        let standard = || {
-            self.standard
-                .functions
-                .get(&*name.text)
-                .filter(|_| !name.text.starts_with('_'))
-        };
-        Some(
-            self.scope(name.span.file)
-                .functions
-                .get(&*name.text)
-                .or_else(standard)?
-                .0,
-        )
+        self.in_file(name, |scope| &scope.functions)
+            .or_else(|| public(&self.standard.functions, name))
+    }
+
+    pub fn is_users_function(&self, name: &Name) -> bool {
+        self.in_file(name, |scope| &scope.functions).is_some()
     }
 
     pub fn emitter(&self, name: &Name) -> Option<Item> {
         Some(self.scope(name.span.file).emitters.get(&*name.text)?.0)
     }
 
+    /// A file's own names win over those that it uses.
+    fn in_file(&self, name: &Name, kind: Kind<'a>) -> Option<Item> {
+        let scope = self.scope(name.span.file);
+        if let Some(&(item, _)) = kind(scope).get(&*name.text) {
+            return Some(item);
+        }
+        let used = scope.uses.iter().map(|&used| kind(self.scope(used)));
+        let mut found = used.filter_map(|names| names.get(&*name.text));
+        let &(item, span) = found.next()?;
+        Some(
+            found
+                .next()
+                .map_or(item, |&(_, other)| Item::Ambiguous(span, other)),
+        )
+    }
+
+    /// Where a value of `file` itself is defined.
+    pub fn value_span(&self, file: FileId, name: &str) -> Option<Span> {
+        Some(self.scope(file).values.get(name)?.1)
+    }
+
+    /// Where a function of `file` itself is defined.
+    pub fn function_span(&self, file: FileId, name: &str) -> Option<Span> {
+        Some(self.scope(file).functions.get(name)?.1)
+    }
+
     /// The values that a file can name, for suggestions.
     pub fn value_names(&self, file: FileId) -> impl Iterator<Item = &'a str> {
-        self.scope(file).values.keys().copied()
+        self.names(file, |scope| &scope.values)
     }
 
     /// The functions that a file can name, for suggestions.
     pub fn function_names(&self, file: FileId) -> impl Iterator<Item = &'a str> {
-        let standard = self
-            .standard
-            .functions
-            .keys()
-            .filter(|name| !name.starts_with('_'));
-        self.scope(file).functions.keys().chain(standard).copied()
+        self.names(file, |scope| &scope.functions)
+    }
+
+    fn names(&self, file: FileId, kind: Kind<'a>) -> impl Iterator<Item = &'a str> {
+        let files = [file]
+            .into_iter()
+            .chain(self.scope(file).uses.iter().copied());
+        let standard = kind(&self.standard).keys();
+        files
+            .flat_map(move |file| kind(self.scope(file)).keys())
+            .chain(standard.filter(|name| !name.starts_with('_')))
+            .copied()
     }
 
     fn scope(&self, file: FileId) -> &Scope<'a> {
@@ -236,26 +259,17 @@ fn define<'a>(names: &mut Names<'a>, name: &'a Name, item: Item, report: &Report
     }
 }
 
-/// Adds what the file `used` itself defines. The using file's own names win.
-fn bring_in<'a>(
-    names: &mut Names<'a>,
-    theirs: &Names<'a>,
-    used: FileId,
-    at: Span,
-    report: &Report,
-) {
-    for (&name, &(item, span)) in theirs.iter().filter(|(_, (_, span))| span.file == used) {
-        match names.entry(name) {
-            Entry::Vacant(vacant) => drop(vacant.insert((item, span))),
-            Entry::Occupied(known) if known.get().1.file != at.file => {
-                let error = Diagnostic::error(format!("two used files define `{name}`"), at);
-                report.add(
-                    error
-                        .secondary(known.get().1, "one is here")
-                        .secondary(span, "the other is here"),
-                );
-            }
-            Entry::Occupied(_) => {}
-        }
-    }
+/// A standard item. Those whose names start with `_` are private.
+fn public(names: &Names, name: &Name) -> Option<Item> {
+    let found = names
+        .get(&*name.text)
+        .filter(|_| !name.text.starts_with('_'));
+    Some(found?.0)
+}
+
+/// The warning for an item at `span` that has the name of an attribute.
+pub fn hides_attribute(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::warning(format!("`{name}` hides the attribute of that name"), span).help(format!(
+        "rename it, or write `self.{name}` for the attribute"
+    ))
 }

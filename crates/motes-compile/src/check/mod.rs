@@ -5,8 +5,12 @@
 
 mod arguments;
 mod assignment;
+mod attribute;
+mod budget;
 mod builtins;
 mod call;
+mod commands;
+mod construct;
 mod control;
 mod curve;
 mod declaration;
@@ -23,6 +27,7 @@ mod random;
 mod run;
 mod settings;
 mod statement;
+mod unknown;
 mod value;
 mod variables;
 
@@ -32,11 +37,13 @@ use motes_core::Assets;
 use motes_ir::{Builder, Header, Settings};
 use motes_syntax::ast::ItemKind;
 use motes_syntax::{Diagnostic, Span};
+use rustc_hash::FxHashSet;
 
 use crate::attributes::Attributes;
 use crate::checked::Checked;
 use crate::files::Files;
 use crate::report::{Report, Reported, Result, unsupported};
+use budget::Spent;
 use items::Items;
 use run::{Run, Stage};
 
@@ -47,15 +54,14 @@ pub fn check(files: &Files, assets: Option<&dyn Assets>, report: &Report) -> Res
         files,
         assets,
         report,
+        is_intact: report.check().is_ok(),
         items: Items::collect(files, report),
         settings: settings::DEFAULT,
         first_row: vec![0; Header::WORDS],
         attributes: Vec::new(),
-        broken_attributes: Vec::new(),
+        broken_attributes: FxHashSet::default(),
         textures: Vec::new(),
-        inlined: 0,
-        depth: 0,
-        gave_up: false,
+        spent: Spent::default(),
         run: Run::new(&builder, Stage::Constant, 0),
     };
     checker.effect()
@@ -72,14 +78,11 @@ struct Checker<'a> {
     /// The attributes of each emitter.
     attributes: Vec<Attributes>,
     /// The names of attributes whose declarations have been reported.
-    broken_attributes: Vec<&'a str>,
+    broken_attributes: FxHashSet<&'a str>,
     textures: Vec<Arc<str>>,
-    /// The expressions and statements that inlining has added so far.
-    inlined: usize,
-    /// How many expressions and blocks are open.
-    depth: usize,
-    /// Whether a limit was passed. Nothing is checked after that.
-    gave_up: bool,
+    spent: Spent,
+    /// Whether every file was read and parsed with no error.
+    is_intact: bool,
     /// The block that is being checked.
     run: Run<'a>,
 }
@@ -144,14 +147,6 @@ impl Checker<'_> {
 
     fn error(&self, message: impl Into<String>, span: Span) -> Reported {
         self.fail(Diagnostic::error(message, span))
-    }
-
-    /// Reports a passed limit, and stops all further work.
-    fn give_up(&mut self, diagnostic: Diagnostic) -> Reported {
-        if !std::mem::replace(&mut self.gave_up, true) {
-            self.fail(diagnostic);
-        }
-        Reported
     }
 
     fn text(&self, span: Span) -> &str {

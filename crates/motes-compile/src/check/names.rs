@@ -2,18 +2,17 @@
 
 use motes_ir::{Expr, Input, Type, ValueType};
 use motes_syntax::ast::Name;
-use motes_syntax::{Diagnostic, Severity, Span};
+use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
-use super::environment;
 use super::items::Item;
-use super::run::{Local, Stage};
+use super::run::{Local, Stage, Word};
 use super::value::Val;
 use super::variables::Variable;
 use crate::attributes::{Attribute, Attributes, slot};
 use crate::checked::Symbol;
 use crate::files::Files;
-use crate::report::{Reported, Result, unsupported};
+use crate::report::Result;
 
 /// The thing that a name, or `self.name`, stands for.
 #[derive(Clone, Copy)]
@@ -52,6 +51,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn find(&mut self, name: &'a Name) -> Option<Result<Meaning<'a>>> {
         if let Some(&local) = self.run.frame().locals.get(&*name.text) {
+            self.run
+                .frame()
+                .unread
+                .retain(|(_, unread)| unread.text != name.text);
             return Some(local.map(|local| match local {
                 Local::Fixed(value, span) => Meaning::Fixed(value, Fixed::Local(span)),
                 Local::Mutable(ty, first) => {
@@ -84,7 +87,7 @@ impl<'a> Checker<'a> {
                 return Ok(Meaning::Fixed(self.constant(index, name)?, Fixed::Constant));
             }
             Item::Shared(index) => &self.items.shared[index],
-            _ => return Err(Reported),
+            _ => return Err(self.unusable(item, name)),
         };
         self.require_running(name)?;
         let Some(place) = shared.place else {
@@ -100,7 +103,7 @@ impl<'a> Checker<'a> {
             (_, Stage::Instance | Stage::Uncalled) => Meaning::Mutable(
                 ty,
                 std::array::from_fn(|k| k.min(ty.components() - 1))
-                    .map(|k| self.run.slot(word + k, value.part(k))),
+                    .map(|k| self.run.word(Word::Row(word + k), value.part(k))),
             ),
             _ => Meaning::Fixed(value, Fixed::InstanceVariable),
         })
@@ -112,8 +115,13 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn own_attributes(&self) -> Option<&Attributes> {
+    pub(super) fn own_attributes(&self) -> Option<&Attributes> {
         Some(&self.attributes[self.run.emitter.filter(|_| self.run.stage.has_particle())?])
+    }
+
+    pub(super) fn is_writable_attribute(&self, name: &str) -> bool {
+        let attribute = self.own_attributes().and_then(|own| own.named(name));
+        attribute.is_some_and(|attribute| !attribute.is_read_only())
     }
 
     pub(super) fn own_slots(&mut self, ty: ValueType, slot: usize) -> Meaning<'a> {
@@ -215,98 +223,5 @@ impl<'a> Checker<'a> {
             }
             _ => Ok(()),
         }
-    }
-
-    fn unknown_attribute(&self, attributes: &Attributes, name: &Name) -> Reported {
-        if self.broken_attributes.contains(&&*name.text) {
-            return Reported;
-        }
-        let error = Diagnostic::error(
-            format!("the particle has no attribute `{}`", name.text),
-            name.span,
-        );
-        self.fail(error.suggest(
-            &name.text,
-            name.span,
-            attributes.visible().map(|attribute| &*attribute.name),
-        ))
-    }
-
-    /// Whether a name that is not found is worth a message: a `use` that failed may have held it.
-    pub(super) fn should_know(&self, name: &Name) -> bool {
-        !self.report.is_full()
-            && !self
-                .files
-                .user
-                .iter()
-                .any(|file| file.id == name.span.file && file.is_incomplete)
-    }
-
-    fn unknown_name(&self, name: &Name) -> Reported {
-        let (text, span) = (&*name.text, name.span);
-        let is_attribute = Attributes::builtin_names().any(|builtin| builtin == text)
-            || self
-                .run
-                .emitter
-                .is_some_and(|emitter| self.attributes[emitter].named(text).is_some());
-        if is_attribute && let Err(reported) = self.require_particle(name) {
-            return reported;
-        }
-        match (text, self.items.emitter(name)) {
-            _ if !self.should_know(name) || self.broken_attributes.contains(&text) => {
-                return Reported;
-            }
-            ("parent" | "links" | "copy", _) => {
-                return self.fail(unsupported("flyweights and copies are", span));
-            }
-            ("self" | "source" | "camera", _) => {
-                return self.error(
-                    format!("`{text}` needs a member, as in `{text}.position`"),
-                    span,
-                );
-            }
-            (_, Some(Item::Emitter(_))) => {
-                return self.fail(unsupported("reading an emitter's other particles is", span));
-            }
-            _ => {}
-        }
-
-        let mut error =
-            Diagnostic::error(format!("unknown name `{text}`"), span).label("not found here");
-        if self.items.function(name).is_some()
-            || super::builtins::names().any(|builtin| builtin == text)
-        {
-            error = error.fix(
-                "there is such a function: call it",
-                span,
-                format!("{text}()"),
-            );
-        } else {
-            let locals = self
-                .run
-                .frames
-                .last()
-                .into_iter()
-                .flat_map(|frame| frame.locals.keys().copied());
-            let attributes = self
-                .own_attributes()
-                .into_iter()
-                .flat_map(Attributes::visible)
-                .map(|a| &*a.name);
-            let mut known: Vec<_> = locals
-                .chain(attributes)
-                .chain(self.items.value_names(span.file))
-                .chain(environment::NAMES)
-                .collect();
-            known.sort_unstable();
-            error = error.suggest(text, span, known);
-        }
-        if self.run.stage == Stage::Uncalled {
-            error.severity = Severity::Warning;
-            error = error.note(
-                "nothing calls this function, so it may be an attribute of a caller elsewhere",
-            );
-        }
-        self.fail(error)
     }
 }

@@ -21,7 +21,9 @@ pub enum Stage {
     Constant,
     /// The instance's `update`.
     Instance,
-    /// An emitter's settings, or the first value of a variable of the instance.
+    /// The first value of a `private var`.
+    FirstState,
+    /// An emitter's settings.
     Setting,
     /// The first value of an attribute.
     FirstValue,
@@ -39,7 +41,8 @@ impl Stage {
         match self {
             Self::Constant => "a constant",
             Self::Instance => "the instance's `update`",
-            Self::Setting => "a value of the whole instance",
+            Self::FirstState => "the first value of a variable",
+            Self::Setting => "an emitter's settings",
             Self::FirstValue => "the first value of an attribute",
             Self::Arguments => "a generator's arguments",
             Self::Spawn => "`spawn`",
@@ -76,6 +79,8 @@ pub struct Frame<'a> {
     pub locals: FxHashMap<&'a str, Result<Local<'a>>>,
     /// What each declaration hid, so that it can come back when its block ends.
     hidden: Vec<(&'a str, Option<Result<Local<'a>>>)>,
+    /// The locals that hide an attribute and have not been read, with their places in `hidden`.
+    pub unread: Vec<(usize, &'a Name)>,
     /// Where `return` puts its value, if it gives one.
     pub result: Option<Result<(ValueType, Variable)>>,
     pub loops: usize,
@@ -114,6 +119,15 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// Something that a block can change.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Word {
+    /// A slot of the particle.
+    Own(usize),
+    /// A word of the instance's row.
+    Row(usize),
+}
+
 pub struct Run<'a> {
     pub stage: Stage,
     pub emitter: Option<usize>,
@@ -131,9 +145,8 @@ pub struct Run<'a> {
     pub reached: Expr<'a>,
     pub exits: Exits<'a>,
     pub variables: Variables<'a>,
-    /// The variable of each slot of the particle, or word of the row, that the block has named,
-    /// with its value as the block began.
-    pub slots: FxHashMap<usize, (Variable, Expr<'a>)>,
+    /// The variable of each word that the block has named, with its value as the block began.
+    pub words: FxHashMap<Word, (Variable, Expr<'a>)>,
     pub signals: Vec<(&'a str, Variable)>,
     pub frames: Vec<Frame<'a>>,
 }
@@ -160,7 +173,7 @@ impl<'a> Run<'a> {
             reached: builder.of(true),
             exits: Exits::none(builder),
             variables,
-            slots: FxHashMap::default(),
+            words: FxHashMap::default(),
             signals: Vec::new(),
             frames: vec![Frame::new(None, place)],
         }
@@ -170,17 +183,20 @@ impl<'a> Run<'a> {
         self.frames.last_mut().expect("a run has its own frame")
     }
 
-    /// The variable for a slot, which began as `first`.
-    pub fn slot(&mut self, slot: usize, first: Expr<'a>) -> Variable {
-        self.slots
-            .entry(slot)
+    /// The variable for a word, which began as `first`.
+    pub fn word(&mut self, word: Word, first: Expr<'a>) -> Variable {
+        self.words
+            .entry(word)
             .or_insert_with(|| (self.variables.add_lasting(&[first]), first))
             .0
     }
 
     /// The variable for a slot of the particle.
     pub fn own(&mut self, slot: usize, ty: Type) -> Variable {
-        self.slot(slot, Symbol::Own(slot).expr(self.id.builder(), ty))
+        self.word(
+            Word::Own(slot),
+            Symbol::Own(slot).expr(self.id.builder(), ty),
+        )
     }
 
     pub fn read(&mut self, ty: ValueType, first: Variable) -> Val<'a> {
@@ -194,7 +210,8 @@ impl<'a> Run<'a> {
     }
 
     fn finish(mut self, results: &[Expr<'a>]) -> Block {
-        let written = self.slots.iter().filter_map(|(&slot, &(variable, first))| {
+        let written = self.words.iter().filter_map(|(&word, &(variable, first))| {
+            let (Word::Own(slot) | Word::Row(slot)) = word;
             let last = self.variables.get(variable);
             (last != first).then_some((slot, last.value()))
         });

@@ -10,6 +10,7 @@ use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::value::float_type;
+use crate::attributes::Attributes;
 use crate::report::{Reported, Result, duplicate, one_of, unknown};
 
 pub const DEFAULT: Settings = Settings {
@@ -49,6 +50,21 @@ pub fn entry(setting: &ast::Setting) -> (&str, Span, &ast::Expr) {
     (&setting.name.text, setting.name.span, &setting.value)
 }
 
+/// Says where `name` belongs, if other engines have a setting of that name.
+pub fn misplaced(error: Diagnostic, name: &str) -> Diagnostic {
+    if Attributes::builtin_names().any(|attribute| attribute == name) {
+        error.help(format!(
+            "`{name}` is an attribute: set it inside a block, as in `{{ {name} = … }}`"
+        ))
+    } else if matches!(name, "rate" | "burst") {
+        error.help(format!(
+            "`{name}` is a generator: write `spawn {name}(…) {{ … }}`"
+        ))
+    } else {
+        error
+    }
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn choose(
         &self,
@@ -58,7 +74,10 @@ impl<'a> Checker<'a> {
         let mut chosen = Chosen::default();
         for (name, span, value) in given.into_iter().take_while(|_| !self.report.is_full()) {
             if !known.contains(&name) {
-                self.fail(unknown("setting", name, span, known.iter().copied()));
+                self.fail(misplaced(
+                    unknown("setting", name, span, known.iter().copied()),
+                    name,
+                ));
             } else if let Some(first) = chosen.span(name) {
                 self.fail(duplicate(name, span, first));
             } else {

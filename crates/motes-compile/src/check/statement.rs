@@ -1,12 +1,13 @@
 //! Blocks and statements.
 
-use motes_syntax::ast::{self, ExprKind, StatementKind};
+use motes_syntax::ast::{self, BinaryOp, ExprKind, StatementKind};
 use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::run::Stage;
 use super::value::{Operand, with_article};
-use crate::report::{Reported, Result};
+use crate::limits::MAX_SIGNALS;
+use crate::report::{Reported, Result, past_limit};
 
 /// What becomes of an expression that ends a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +30,7 @@ impl<'a> Checker<'a> {
         block: &'a ast::Block,
         tail: Tail,
     ) -> Result<Option<Operand<'a>>> {
-        self.nested(block.span, |this| {
+        self.nested(1, block.span, |this| {
             let declarations = this.run.frame().declarations();
             // What follows a jump is a branch that is taken where the jump was not.
             let mut rests = Vec::new();
@@ -48,11 +49,12 @@ impl<'a> Checker<'a> {
                     _ => drop(this.statement(statement)),
                 }
             }
-            rests
-                .into_iter()
-                .rev()
-                .for_each(|rest| this.end_branch(rest));
+            this.warn_of_unread(declarations);
             this.run.frame().forget_since(declarations);
+            for rest in rests.into_iter().rev() {
+                this.within_limits(block.span.after())?;
+                this.end_branch(rest);
+            }
 
             let last = block.statements.last();
             if tail == Tail::Value && value?.is_none() && !always_jumps(block) {
@@ -120,14 +122,25 @@ impl<'a> Checker<'a> {
                 function,
                 arguments,
             } => {
+                // The user's own function may be called for what else it does.
                 self.call(function, arguments, expr.span)?.is_some()
-                    && self.items.function(function).is_none()
+                    && !self.items.is_users_function(function)
             }
             _ => self.expr(expr).map(|_| true)?,
         };
         if is_wasted {
             let warning = Diagnostic::warning("this value is not used", expr.span);
-            self.fail(warning.help("assign it with `=`; an operator that continues a statement goes at the end of its line"));
+            self.fail(match expr.kind {
+                ExprKind::Binary {
+                    op: BinaryOp::Eq,
+                    op_span,
+                    ..
+                } => warning.fix("to assign, write `=`", op_span, "="),
+                ExprKind::Unary { .. } => warning.help(
+                    "an operator that continues a statement goes at the end of the line before",
+                ),
+                _ => warning.help("assign it to something, as in `position = …`"),
+            });
         }
         Ok(())
     }
@@ -136,7 +149,7 @@ impl<'a> Checker<'a> {
         match (self.run.frame().result.transpose()?, value) {
             (Some((ty, variable)), Some(value)) => {
                 let value = self.typed(value, ty)?;
-                self.run.write(variable, value);
+                self.unless_exited(|this| this.run.write(variable, value));
             }
             (Some((ty, _)), None) => {
                 return Err(self.error(
@@ -152,7 +165,7 @@ impl<'a> Checker<'a> {
             }
             (None, None) => {}
         }
-        self.run.exits.returned = self.builder.of(true);
+        self.unless_exited(|this| this.run.exits.returned = this.builder.of(true));
         Ok(())
     }
 
@@ -176,12 +189,16 @@ impl<'a> Checker<'a> {
             );
             return Err(self.fail(error.help("give the signal another name")));
         }
-        let run = &mut self.run;
-        let known = run
+        let known = self
+            .run
             .signals
             .iter()
             .find(|signal| signal.0 == name.text)
             .map(|signal| signal.1);
+        if known.is_none() && self.run.signals.len() == MAX_SIGNALS {
+            return Err(self.give_up(past_limit(MAX_SIGNALS, "signals in a block", name.span)));
+        }
+        let run = &mut self.run;
         let flag = known.unwrap_or_else(|| {
             let flag = run.variables.add_lasting(&[self.builder.of(false)]);
             run.signals.push((&name.text, flag));

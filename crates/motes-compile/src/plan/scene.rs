@@ -1,5 +1,7 @@
 //! Runs checked blocks in the circumstances that a kernel gives them.
 
+use std::cell::Cell;
+
 use motes_ir::{Builder, Expr, Input, Node, Store, Type, Value, header_word};
 
 use super::draft::{Draft, Phase, Target, flag};
@@ -44,6 +46,8 @@ pub struct Scene<'b> {
     pub checked: &'b Checked,
     /// For each emitter.
     pub listeners: Vec<Vec<Listener<'b>>>,
+    /// How many nodes have been copied. Kernels share equal ones here, but each gets its own later.
+    imported: Cell<usize>,
 }
 
 impl<'b> Scene<'b> {
@@ -66,11 +70,12 @@ impl<'b> Scene<'b> {
             builder,
             checked,
             listeners,
+            imported: Cell::new(0),
         }
     }
 
     pub fn is_too_large(&self) -> bool {
-        self.builder.size() > MAX_OPERATIONS
+        self.builder.size().max(self.imported.get()) > MAX_OPERATIONS
     }
 
     pub fn uniform(&self, ty: Type, word: usize) -> Expr<'b> {
@@ -113,6 +118,7 @@ impl<'b> Scene<'b> {
                 .collect();
         }
         self.builder.import(graph, values, |value| {
+            self.imported.set(self.imported.get() + 1);
             let Node::Input(_, Input::Symbol(code)) = graph.node(value) else {
                 return None;
             };
