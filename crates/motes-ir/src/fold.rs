@@ -34,11 +34,10 @@ pub(crate) fn fold<'b>(
 }
 
 fn is_out_of_order(op: Op, a: Expr, b: Expr) -> bool {
-    use Op::*;
     match op {
         // The first operand of a logical operation guards the second: see `schedule`.
-        And | Or if a.ty() == Type::Bool => a.constant().is_some(),
-        Add | Mul | Eq | IAdd | IMul | IMin | IMax | IEq | And | Or | Xor => {
+        Op::And | Op::Or if a.ty() == Type::Bool => a.constant().is_some(),
+        _ if op.commutes() => {
             (a.constant().is_some(), a.value()) > (b.constant().is_some(), b.value())
         }
         _ => false,

@@ -45,6 +45,16 @@ impl Kernel {
     }
 
     /// Every value that leaves the graph.
+    pub fn results(&self) -> impl Iterator<Item = Value> {
+        let stored = self.stores.iter().map(|store| store.value);
+        let emitted = (self.emits.iter()).flat_map(|emit| emit.record.iter().chain([&emit.when]));
+        stored
+            .chain(emitted.copied())
+            .chain(self.removes)
+            .chain(self.overrun)
+    }
+
+    /// The same, to change.
     pub fn results_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let stored = self.stores.iter_mut().map(|store| &mut store.value);
         let emitted = self
@@ -61,7 +71,7 @@ impl Kernel {
     #[must_use]
     pub fn pruned(mut self) -> Self {
         let builder = Builder::default();
-        let roots: Vec<_> = self.results_mut().map(|value| *value).collect();
+        let roots: Vec<_> = self.results().collect();
         let copies = builder.import(&self.graph, &roots, |_| None);
         self.results_mut()
             .zip(copies)

@@ -92,6 +92,15 @@ impl Op {
         }
     }
 
+    /// Whether its two operands can change places.
+    pub fn commutes(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Add | Mul | Eq | IAdd | IMul | IMin | IMax | IEq | And | Or | Xor
+        )
+    }
+
     /// The type of the result, or `None` if the operands' types do not fit.
     pub fn result(self, operands: &[Type]) -> Option<Type> {
         use {Op::*, Type::*};

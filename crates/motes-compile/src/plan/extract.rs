@@ -77,11 +77,7 @@ impl<'a> Extractor<'a> {
             overrun: None,
         };
         let flags: Vec<_> = overruns.iter().copied().chain(draft.overrun).collect();
-        let roots: Vec<_> = flags
-            .iter()
-            .copied()
-            .chain(kernel.results_mut().map(|value| *value))
-            .collect();
+        let roots: Vec<_> = flags.iter().copied().chain(kernel.results()).collect();
         let copies = builder.import(self.graph, &roots, |value| {
             self.replace(&builder, &draft, value)
         });

@@ -1,0 +1,87 @@
+//! Shares out a list of blocks among threads.
+
+use std::sync::Mutex;
+
+use motes_core::Jobs;
+
+use crate::outbox::Outbox;
+use crate::vm::Machine;
+
+/// The least work worth waking a thread for, in lanes times instructions: some 50 µs.
+const LEAST_WORK: usize = 1 << 20;
+
+/// Old pages cost more than young ones, so each thread takes several parts as it comes free.
+const PARTS_PER_THREAD: usize = 4;
+
+/// How some blocks are shared out.
+#[derive(Clone, Copy)]
+pub struct Shares {
+    workers: usize,
+    /// The blocks in each part. The last may have fewer.
+    pub blocks: usize,
+}
+
+impl Shares {
+    /// `work` is the lanes times the instructions of all the blocks.
+    pub fn new(blocks: usize, work: usize, jobs: &dyn Jobs) -> Self {
+        let workers = (work / LEAST_WORK).min(jobs.threads()).max(1);
+        let parts = if workers == 1 {
+            1
+        } else {
+            workers * PARTS_PER_THREAD
+        };
+        Self {
+            workers,
+            blocks: blocks.div_ceil(parts).max(1),
+        }
+    }
+}
+
+/// A machine for each thread, and an outbox for each part.
+#[derive(Default)]
+pub struct Crew {
+    machines: Vec<Machine>,
+    outboxes: Vec<Outbox>,
+}
+
+impl Crew {
+    /// A machine for work on this thread alone.
+    pub fn machine(&mut self) -> &mut Machine {
+        &mut at_least(&mut self.machines, 1)[0]
+    }
+
+    /// Calls `work` for each of `parts`, on any threads. Gives their outboxes, in the parts' order.
+    pub fn run<P: Send>(
+        &mut self,
+        shares: Shares,
+        jobs: &dyn Jobs,
+        parts: impl ExactSizeIterator<Item = P> + Send,
+        work: impl Fn(P, &mut Machine, &mut Outbox) + Sync,
+    ) -> &mut [Outbox] {
+        let machines = at_least(&mut self.machines, shares.workers);
+        let outboxes = at_least(&mut self.outboxes, parts.len());
+        let parts = parts.zip(outboxes.iter_mut());
+        if let [machine] = machines {
+            parts.for_each(|(part, outbox)| work(part, machine, outbox));
+        } else {
+            let (machines, parts) = (Mutex::new(machines.iter_mut()), Mutex::new(parts));
+            jobs.run(shares.workers, &|_| {
+                let machine = take(&machines).expect("each job has a machine");
+                while let Some((part, outbox)) = take(&parts) {
+                    work(part, machine, outbox);
+                }
+            });
+        }
+        outboxes
+    }
+}
+
+fn at_least<T: Default>(list: &mut Vec<T>, len: usize) -> &mut [T] {
+    list.resize_with(list.len().max(len), T::default);
+    &mut list[..len]
+}
+
+/// The next item, unless another thread has panicked in taking one.
+fn take<I: Iterator>(items: &Mutex<I>) -> Option<I::Item> {
+    items.lock().ok()?.next()
+}

@@ -1,0 +1,174 @@
+//! The pool, and its operations that are not passes over particles.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use motes_core::BatchData;
+use motes_ir::{Context, KernelId, Pass, Pool, Program, Rows, Tally};
+use motes_simd::Simd;
+
+use crate::BLOCK;
+use crate::codes::Codes;
+use crate::crew::Crew;
+use crate::draw::Sitting;
+use crate::instance::Instance;
+use crate::page::{Page, Spares};
+use crate::sheet::Sheet;
+use crate::spawn::Nursery;
+use crate::update::{Lent, Standing, shared_word};
+use crate::vm::Machine;
+
+/// The particles of all the instances of one effect, in this CPU's memory.
+///
+/// It keeps what it has allocated, so a steady step allocates nothing.
+pub struct CpuPool {
+    pub(crate) program: Arc<Program>,
+    pub(crate) codes: Codes,
+    pub(crate) instances: Vec<Instance>,
+    pub(crate) alive: usize,
+    /// For each emitter.
+    pub(crate) spares: Vec<Spares>,
+    /// For each drawing.
+    pub(crate) sheets: Vec<Sheet>,
+    pub(crate) crew: Crew,
+    pub(crate) lent: Lent,
+    pub(crate) nursery: Nursery,
+    pub(crate) sittings: Vec<Sitting>,
+}
+
+impl CpuPool {
+    /// A pool with no instances, whose kernels run at the level `simd`.
+    pub fn new(program: Arc<Program>, simd: Simd) -> Self {
+        Self {
+            codes: Codes::new(&program, simd),
+            instances: Vec::new(),
+            alive: 0,
+            spares: (program.emitters.iter())
+                .map(|emitter| Spares::new(emitter.columns))
+                .collect(),
+            sheets: program.drawings.iter().map(Sheet::new).collect(),
+            crew: Crew::default(),
+            lent: Vec::new(),
+            nursery: Nursery::default(),
+            sittings: Vec::new(),
+            program,
+        }
+    }
+}
+
+impl Pool for CpuPool {
+    fn reset(&mut self, slot: usize) {
+        let len = self.instances.len().max(slot + 1);
+        self.instances
+            .resize_with(len, || Instance::new(&self.program));
+        self.clear(slot);
+        let instance = &mut self.instances[slot];
+        (instance.emitters.iter_mut()).for_each(|particles| particles.tally = Tally::default());
+        instance.overruns = 0;
+    }
+
+    fn clear(&mut self, slot: usize) {
+        let instance = &mut self.instances[slot];
+        self.alive -= instance.alive();
+        for (particles, spares) in instance.emitters.iter_mut().zip(&mut self.spares) {
+            particles.drain().for_each(|page| spares.give(page));
+        }
+        instance.queues.iter_mut().for_each(Vec::clear);
+    }
+
+    fn copy(&mut self, from: usize, to: usize) {
+        self.reset(to);
+        let [from, to] =
+            (self.instances.get_disjoint_mut([from, to])).expect("a copy has a slot of its own");
+        for (index, (copy, original)) in to.emitters.iter_mut().zip(&from.emitters).enumerate() {
+            for (_, page) in original.pages() {
+                copy.append(page, 0..page.len(), &mut self.spares[index]);
+            }
+            copy.tally = original.tally;
+        }
+        to.queues.clone_from(&from.queues);
+        to.overruns = from.overruns;
+        self.alive += to.alive();
+    }
+
+    fn shift(&mut self, slot: usize, offset: [f32; 3]) {
+        self.instances[slot].shift(offset, &self.program);
+    }
+
+    /// Each instance is a lane.
+    fn run_rows(&mut self, id: KernelId, rows: &mut Rows, context: &Context) {
+        let mut processor = self.crew.machine().load(self.codes.of(id), context.data);
+        for slots in context.slots.chunks(BLOCK) {
+            processor.fill_lanes(|input, lanes| {
+                for (lane, &slot) in lanes.iter_mut().zip(slots) {
+                    *lane = shared_word(input, rows.row(slot), 1, context);
+                }
+            });
+            let page = Page::bare(slots.len());
+            let results = processor.read(&page, None);
+            for (index, store) in self.program[id].stores.iter().enumerate() {
+                for (&slot, &word) in slots.iter().zip(results.output(index)) {
+                    rows.row_mut(slot)[store.word] = word;
+                }
+            }
+            (results.overruns()).for_each(|lane| self.instances[slots[lane]].overruns += 1);
+        }
+    }
+
+    fn fire(&mut self, generator: usize, slot: usize, records: &[u32], refused: u64) {
+        let instance = &mut self.instances[slot];
+        instance.queues[generator].extend_from_slice(records);
+        let tally = &mut instance.emitters[self.program.generators[generator].emitter].tally;
+        tally.dropped = tally.dropped.saturating_add(refused);
+    }
+
+    fn run_pass(&mut self, pass: Pass, rows: &Rows, context: &Context) {
+        match pass {
+            Pass::Update(emitter) => self.update(emitter, rows, context),
+            Pass::Spawn(generator) => self.spawn(generator, rows, context),
+        }
+    }
+
+    fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context) {
+        self.fill(drawing, kernel, rows, context);
+    }
+
+    fn drawn(&self, drawing: usize, instances: Range<usize>) -> BatchData<'_> {
+        BatchData::Sprites(self.sheets[drawing].sprites(instances))
+    }
+
+    fn read(&self, emitter: usize, id: KernelId, row: &[u32], context: &Context) -> Vec<u32> {
+        let (slot, outputs) = (context.slots[0], self.program[id].stores.len());
+        let particles = &self.instances[slot].emitters[emitter];
+        let among = particles.tally.alive;
+        let mut machine = Machine::default();
+        let mut processor = machine.load(self.codes.of(id), context.data);
+        let mut words = Vec::with_capacity(among * outputs);
+        for (first, page) in particles.pages() {
+            Standing { slot, first, among }.present(&mut processor, row, context);
+            let results = processor.read(page, None);
+            let hidden = results.removed().unwrap_or_default();
+            for lane in hidden.complement(page.len()).lanes() {
+                words.extend((0..outputs).map(|output| results.output(output)[lane]));
+            }
+        }
+        words
+    }
+
+    fn tally(&self, slot: usize, emitter: usize) -> Tally {
+        self.instances[slot].emitters[emitter].tally
+    }
+
+    fn overruns(&self, slot: usize) -> u64 {
+        self.instances[slot].overruns
+    }
+
+    fn is_idle(&self, slot: usize) -> bool {
+        let instance = &self.instances[slot];
+        instance.alive() == 0 && instance.queues.iter().all(Vec::is_empty)
+    }
+
+    fn alive(&self) -> usize {
+        self.alive
+    }
+}

@@ -1,0 +1,344 @@
+//! Random graphs give the same bits on the machine as on the evaluator.
+
+use fastrand::Rng;
+use motes_ir::{
+    Builder, Emit, Evaluator, Expr, FALSE, Input, Kernel, LoopId, Op, Store, TRUE, Type, Value,
+};
+use motes_simd::Simd;
+
+use super::formula::Shape;
+use super::patterns::PATTERNS;
+use super::{Code, Machine, Role, Sharing};
+use crate::BLOCK;
+use crate::page::{Page, Spares};
+
+const TYPES: [Type; 3] = [Type::Float, Type::Int, Type::Bool];
+const COLUMNS: usize = 9;
+const DATA: [u32; 5] = [7, 0, 3, u32::MAX, 1 << 31];
+
+/// Column or uniform `index` has this type.
+fn type_of(index: usize) -> Type {
+    TYPES[index % TYPES.len()]
+}
+
+fn word(rng: &mut Rng, ty: Type) -> u32 {
+    const EDGES: [f32; 12] = [
+        0.0,
+        -0.0,
+        1.0,
+        -1.0,
+        0.5,
+        2.5,
+        1e-40,
+        65520.0,
+        3e9,
+        f32::MIN,
+        f32::INFINITY,
+        f32::NAN,
+    ];
+    match (ty, rng.u8(..4)) {
+        (Type::Bool, _) => [FALSE, TRUE][rng.usize(..2)],
+        (_, 0) => rng.u32(..),
+        (Type::Int, 1) => [0, 1, u32::MAX, 1 << 31, 32][rng.usize(..5)],
+        (Type::Int, _) => rng.i32(-9..9).cast_unsigned(),
+        (Type::Float, 1) => EDGES[rng.usize(..EDGES.len())].to_bits(),
+        (Type::Float, _) => (rng.f32() * 8.0 - 4.0).to_bits(),
+    }
+}
+
+struct Maker<'b> {
+    builder: &'b Builder,
+    rng: Rng,
+    /// The values in scope.
+    values: Vec<Expr<'b>>,
+    scope: Option<LoopId>,
+}
+
+impl<'b> Maker<'b> {
+    /// Recent values are the likeliest, so that little is dead.
+    fn pick(&mut self, ty: Type) -> Expr<'b> {
+        let skip = self.rng.usize(..4).pow(2);
+        let fitting = || self.values.iter().rev().filter(|value| value.ty() == ty);
+        *fitting().cycle().nth(skip).unwrap()
+    }
+
+    fn scalar(&mut self, ty: Type) -> Expr<'b> {
+        let uniform = (0..COLUMNS)
+            .filter(|&index| type_of(index) == ty)
+            .nth(self.rng.usize(..6));
+        match uniform {
+            Some(index) => self.builder.input(ty, Input::Uniform(index)),
+            None => self.builder.constant(ty, word(&mut self.rng, ty)),
+        }
+    }
+
+    /// A tree in the shape of a pattern, of type `wanted` if it can have it.
+    fn tree(&mut self, shape: Shape, wanted: Type) -> Option<Expr<'b>> {
+        let (op, shapes) = match shape {
+            Shape::Lanes if self.rng.u8(..8) > 0 => return Some(self.pick(wanted)),
+            Shape::Lanes | Shape::Scalar => return Some(self.scalar(wanted)),
+            Shape::Op(op, shapes) => (op, shapes),
+        };
+        let mut signatures: Vec<_> = (0..27)
+            .map(|code| [code, code / 3, code / 9].map(type_of))
+            .collect();
+        self.rng.shuffle(&mut signatures);
+        let types =
+            (signatures.iter()).find(|types| op.result(&types[..op.arity()]) == Some(wanted))?;
+        let operands = shapes
+            .iter()
+            .zip(types)
+            .map(|(&shape, &ty)| self.tree(shape, ty));
+        let operands = operands.collect::<Option<Vec<_>>>()?;
+        Some(self.builder.op(op, &operands))
+    }
+
+    fn statements(&mut self, count: usize, depth: usize) {
+        for _ in 0..count {
+            let ty = type_of(self.rng.usize(..3));
+            match self.rng.u8(..24) {
+                0 | 1 if depth > 0 => self.branch(depth - 1),
+                2 if depth > 0 => self.repeat(depth - 1),
+                3 => {
+                    let index = self.pick(Type::Int);
+                    self.values.push(self.builder.fetch(Type::Int, index));
+                }
+                _ => {
+                    let shape = PATTERNS[self.rng.usize(..PATTERNS.len())].shape;
+                    let tree = TYPES
+                        .iter()
+                        .chain([&ty])
+                        .rev()
+                        .find_map(|&ty| self.tree(shape, ty));
+                    self.values.extend(tree);
+                }
+            }
+        }
+    }
+
+    /// An `if` with work on one side or both.
+    fn branch(&mut self, depth: usize) {
+        let condition = self.pick(Type::Bool);
+        let types = [0; 3].map(|_| type_of(self.rng.usize(..3)));
+        let [yes, no] = [0; 2].map(|_| {
+            let (outer, count) = (self.values.len(), self.rng.usize(..3) * 6);
+            self.statements(count, depth);
+            let results = types.map(|ty| self.pick(ty));
+            self.values.truncate(outer);
+            results
+        });
+        (self.values).extend(
+            yes.into_iter()
+                .zip(no)
+                .map(|(yes, no)| condition.select(yes, no)),
+        );
+    }
+
+    fn repeat(&mut self, depth: usize) {
+        let (outer, parent) = (self.values.len(), self.scope);
+        let (enters, turns) = (self.pick(Type::Bool), self.pick(Type::Int) & 3);
+        let firsts = [0; 4]
+            .map(|_| type_of(self.rng.usize(..3)))
+            .map(|ty| self.pick(ty));
+        let id = self.builder.begin_loop(parent, enters);
+        self.scope = Some(id);
+        let turn = self.builder.carry(id, self.builder.of(0));
+        let currents = firsts.map(|first| self.builder.carry(id, first));
+        self.values.extend(currents);
+        let count = self.rng.usize(..8);
+        self.statements(count, depth);
+
+        let mut nexts = currents
+            .map(|current| (current, self.pick(current.ty())))
+            .to_vec();
+        nexts.push((turn, turn + 1));
+        let again = turn.lt(turns) & (self.pick(Type::Bool) | turn.lt(1));
+        let exits = self.builder.end_loop(id, again, &nexts);
+        self.values.truncate(outer);
+        self.values.extend(exits);
+        self.scope = parent;
+    }
+}
+
+fn random_kernel(seed: u64) -> Kernel {
+    let builder = Builder::default();
+    let columns = (0..COLUMNS).map(|index| builder.input(type_of(index), Input::Column(index)));
+    let mut maker = Maker {
+        builder: &builder,
+        rng: Rng::with_seed(seed),
+        values: columns.collect(),
+        scope: None,
+    };
+    let mut kernel = Kernel::default();
+    for word in 0..COLUMNS {
+        let count = maker.rng.usize(..8);
+        maker.statements(count, 3);
+        let value = match maker.rng.u8(..8) {
+            0 => continue,
+            1 => maker.scalar(type_of(word)),
+            2 => maker.values[(word + TYPES.len()) % COLUMNS],
+            // The usual shape of an update: a rare change to the old value.
+            3 | 4 => (maker.pick(Type::Bool)).select(maker.pick(type_of(word)), maker.values[word]),
+            _ => maker.pick(type_of(word)),
+        };
+        kernel.stores.push(Store {
+            word,
+            value: value.value(),
+        });
+    }
+    let old = maker.values[maker.rng.usize(..COLUMNS)];
+    kernel.emits.push(Emit {
+        generator: 0,
+        when: maker.pick(Type::Bool).value(),
+        record: [old, maker.pick(Type::Float), maker.scalar(Type::Int)]
+            .map(Expr::value)
+            .into(),
+    });
+    kernel.removes = Some(maker.pick(Type::Bool).value());
+    kernel.overrun = Some(maker.pick(Type::Bool).value());
+    kernel.graph = builder.finish();
+    kernel.pruned()
+}
+
+/// A page with rubbish past its end. With few kinds of particle, whole blocks take one side of a branch.
+fn random_page(rng: &mut Rng) -> Page {
+    let mut page = Spares::new(COLUMNS).take(BLOCK);
+    page.words_mut().fill_with(|| rng.u32(..));
+    let longest = [3, 40, BLOCK][rng.usize(..3)];
+    page.set_len(rng.usize(1..=longest));
+    let kinds = [1, 2, BLOCK][rng.usize(..3)];
+    for column in 0..COLUMNS {
+        let words: Vec<_> = (0..kinds).map(|_| word(rng, type_of(column))).collect();
+        (page.column_mut(column).iter_mut())
+            .zip(words.iter().cycle())
+            .for_each(|(to, from)| *to = *from);
+    }
+    page
+}
+
+/// What a kernel gave for one lane.
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    stored: Vec<u32>,
+    record: Option<Vec<u32>>,
+    removed: bool,
+    overrun: bool,
+}
+
+/// Makes all NaNs one.
+fn canonical(kernel: &Kernel, value: Value, word: u32) -> u32 {
+    match kernel.graph.ty(value) {
+        Type::Float => Op::Bits.apply([word; 3]),
+        _ => word,
+    }
+}
+
+fn evaluate(kernel: &Kernel, page: &Page, uniforms: &[u32], lane: usize) -> Outcome {
+    let mut evaluator = Evaluator::default();
+    evaluator.run(&kernel.graph, &DATA, |input| match input {
+        Input::Column(column) => page.column(column)[lane],
+        _ => uniform(input, uniforms),
+    });
+    let word = |value| canonical(kernel, value, evaluator.word(value));
+    let emit = &kernel.emits[0];
+    Outcome {
+        stored: kernel
+            .stores
+            .iter()
+            .map(|store| word(store.value))
+            .collect(),
+        record: (evaluator.holds(emit.when))
+            .then(|| emit.record.iter().copied().map(word).collect()),
+        removed: evaluator.holds(kernel.removes),
+        overrun: evaluator.holds(kernel.overrun),
+    }
+}
+
+fn uniform(input: Input, uniforms: &[u32]) -> u32 {
+    let Input::Uniform(index) = input else {
+        panic!("no kernel here reads {input:?}");
+    };
+    uniforms[index]
+}
+
+fn run(
+    kernel: &Kernel,
+    code: &Code,
+    machine: &mut Machine,
+    page: &mut Page,
+    uniforms: &[u32],
+) -> Vec<Outcome> {
+    let mut processor = machine.load(code, &DATA);
+    processor.set_shared(|input| uniform(input, uniforms));
+    processor.fill_lanes(|input, lanes| lanes.fill(uniform(input, uniforms)));
+    let results = processor.write(page, None);
+    let mut outcomes: Vec<_> = (0..results.count())
+        .map(|lane| Outcome {
+            stored: (0..code.outputs.len())
+                .map(|store| results.output(store)[lane])
+                .collect(),
+            record: results.emitting(0).any(|own| own == lane).then(|| {
+                let words = kernel.emits[0].record.iter().zip(results.record(0, lane));
+                words
+                    .map(|(&value, word)| canonical(kernel, value, word))
+                    .collect()
+            }),
+            removed: results
+                .removed()
+                .is_some_and(|set| set.lanes().any(|own| own == lane)),
+            overrun: results.overruns().any(|own| own == lane),
+        })
+        .collect();
+    for (lane, Outcome { stored, .. }) in outcomes.iter_mut().enumerate() {
+        if code.role == Role::Writes {
+            stored.extend(
+                kernel
+                    .stores
+                    .iter()
+                    .map(|store| page.column(store.word)[lane]),
+            );
+        }
+        for (word, store) in stored.iter_mut().zip(&kernel.stores) {
+            *word = canonical(kernel, store.value, *word);
+        }
+    }
+    outcomes
+}
+
+#[test]
+fn random_kernels_agree_with_the_evaluator() {
+    let seeds = std::env::var("MOTES_SEEDS").map_or(400, |seeds| seeds.parse().unwrap());
+    // One machine for all, so that a skipped instruction leaves rubbish behind.
+    let mut machine = Machine::default();
+    for seed in 0..seeds {
+        let (kernel, mut rng) = (random_kernel(seed), Rng::with_seed(!seed));
+        for simd in Simd::available() {
+            for role in [Role::Writes, Role::Reads] {
+                for sharing in [Sharing::OneInstance, Sharing::Mixed] {
+                    let case = format!("seed {seed}, {simd:?}, {role:?}, {sharing:?}");
+                    let uniforms: Vec<_> = (0..COLUMNS)
+                        .map(|index| word(&mut rng, type_of(index)))
+                        .collect();
+                    let before = random_page(&mut rng.clone());
+                    let mut page = random_page(&mut rng);
+                    let code = Code::new(&kernel, COLUMNS, role, sharing, simd);
+                    let outcomes = run(&kernel, &code, &mut machine, &mut page, &uniforms);
+                    for (lane, outcome) in outcomes.iter().enumerate() {
+                        assert_eq!(
+                            *outcome,
+                            evaluate(&kernel, &before, &uniforms, lane),
+                            "{case}"
+                        );
+                    }
+                    let is_written = |column| {
+                        role == Role::Writes
+                            && kernel.stores.iter().any(|store| store.word == column)
+                    };
+                    for column in (0..COLUMNS).filter(|&column| !is_written(column)) {
+                        assert_eq!(page.column(column), before.column(column), "{case}");
+                    }
+                }
+            }
+        }
+    }
+}
