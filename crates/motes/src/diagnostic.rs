@@ -5,13 +5,13 @@ use motes_syntax::{Sources, Style};
 /// An error or a warning about an effect.
 ///
 /// It displays as rustc's do: the message, the line with a caret under the place, and any advice.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,
     message: String,
     file: String,
-    line: u32,
-    column: u32,
+    line: Option<u32>,
+    column: Option<u32>,
     plain: String,
     colored: String,
 }
@@ -36,8 +36,8 @@ impl Diagnostic {
             },
             message: diagnostic.message.clone(),
             file: sources.name(diagnostic.span.file).to_owned(),
-            line: location.line,
-            column: location.column,
+            line: Some(location.line),
+            column: Some(location.column),
             plain: diagnostic.render(sources, Style::Plain),
             colored: diagnostic.render(sources, Style::Ansi),
         }
@@ -51,8 +51,8 @@ impl Diagnostic {
             severity: Severity::Warning,
             message,
             file: file.to_owned(),
-            line: 0,
-            column: 0,
+            line: None,
+            column: None,
             colored: plain.clone(),
             plain,
         }
@@ -73,13 +73,13 @@ impl Diagnostic {
         &self.file
     }
 
-    /// The line, from 1; or 0 if it is about an imported file as a whole.
-    pub fn line(&self) -> u32 {
+    /// The line, from 1; or `None` if it is about an imported file as a whole.
+    pub fn line(&self) -> Option<u32> {
         self.line
     }
 
-    /// The column in characters, from 1; or 0 where the line is.
-    pub fn column(&self) -> u32 {
+    /// The column in characters, from 1, if it has a line.
+    pub fn column(&self) -> Option<u32> {
         self.column
     }
 
@@ -92,5 +92,11 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.plain)
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

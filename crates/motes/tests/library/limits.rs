@@ -1,0 +1,199 @@
+//! Limits on the work, and counters.
+
+use motes::{Counts, ErrorKind, Limits, State};
+
+use crate::assert_fails;
+use crate::support::{Run, effect};
+
+fn limited(source: &str, change: fn(&mut Limits)) -> [Run; 2] {
+    let mut limits = Limits::default();
+    change(&mut limits);
+    Run::with(source, [0.0; 3], |world| world.limits(limits))
+}
+
+/// Alive, born and dropped.
+fn tally(counts: Counts) -> [u64; 3] {
+    [counts.alive as u64, counts.born, counts.dropped]
+}
+
+#[test]
+fn births_past_a_capacity_are_dropped_from_the_end_and_take_no_id() {
+    let source = "emitter p {
+        capacity: 3
+        spawn burst(5, every: 0.5) { position.x = nth; lifetime = 0.5 }
+    }";
+    for mut run in Run::of(source) {
+        assert_eq!(run.steps(30).xs("p"), [0.0, 1.0, 2.0]);
+        assert_eq!(run.read::<i32>("p", "id"), [3, 4, 5]);
+        assert_eq!(tally(run.counts("p")), [3, 6, 4]);
+    }
+}
+
+#[test]
+fn an_instances_limit_is_shared_by_its_emitters() {
+    let source = "emitter p { spawn burst(6) {} }\n emitter q { spawn burst(1) on p.birth {} }";
+    for mut run in limited(source, |limits| limits.instance_particles = 10) {
+        run.duplicate();
+        assert_eq!(tally(run.steps(1).counts("q")), [4, 4, 2]);
+        assert_eq!(tally(run.get().counts()), [10, 10, 2]);
+        assert_eq!(tally(run.world.counts()), [20, 20, 4]);
+    }
+}
+
+#[test]
+fn the_worlds_limit_is_shared_by_its_effects() {
+    let source = "emitter p { spawn each_step(4) {} }";
+    for mut run in limited(source, |limits| limits.world_particles = 18) {
+        run.duplicate();
+        let other = run.world.spawn(&effect(source), [0.0; 3]).unwrap();
+        assert_eq!(tally(run.steps(2).world.counts()), [18, 18, 6]);
+        assert_fails(
+            run.world.duplicate(other),
+            ErrorKind::Limit,
+            "limit of 18 particles",
+        );
+        run.get_mut().update(0.01).unwrap();
+        assert_eq!(tally(run.world.counts()), [18, 18, 10]);
+
+        run.world.kill(other);
+        assert_eq!(tally(run.steps(1).world.counts()), [18, 22, 14]);
+    }
+}
+
+#[test]
+fn a_lowered_limit_stops_births_and_removes_nothing() {
+    for mut run in Run::of("emitter p { spawn each_step(4) {} }") {
+        let mut limits = run.steps(2).world.limits();
+        limits.world_particles = 3;
+        run.world.set_limits(limits);
+        assert_eq!(tally(run.steps(1).world.counts()), [8, 8, 4]);
+    }
+}
+
+#[test]
+fn a_flood_fills_the_room_and_no_more() {
+    for generator in [
+        "rate(3e38)",
+        "distance(3e38)",
+        "each_step(3e38)",
+        "burst(3e38, every: 0)",
+        "rate(3e38) on parent",
+        "burst(3e38, every: 0) on parent",
+        "burst(3e38) on parent.birth",
+        "burst(1) {}\n spawn burst(3e38) on p.birth",
+    ] {
+        let source = format!(
+            "emitter parent {{ spawn burst(3) {{}} }}\n emitter p {{ spawn {generator} {{}} }}"
+        );
+        for mut run in limited(&source, |limits| limits.instance_particles = 103) {
+            run.get_mut().move_to([1e30; 3]).unwrap();
+            let counts = run.steps(3).world.counts();
+            assert!(
+                counts.alive == 103 && counts.dropped > 1 << 30,
+                "{generator}: {counts:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_update_takes_at_most_a_thousand_steps() {
+    for (dt, overruns) in [(100.0, 0), (100.1, 1), (f32::MAX, 1)] {
+        for mut run in Run::of("emitter p { spawn each_step(1) { lifetime = 1 } }") {
+            run.get_mut()
+                .set_speed(if dt == f32::MAX { dt } else { 1.0 })
+                .unwrap();
+            assert_eq!((run.update(dt).born(), run.get().age()), (1000, 100.0));
+            assert_eq!([run.get().overruns(), run.world.overruns()], [overruns; 2]);
+        }
+    }
+}
+
+#[test]
+fn prewarming_keeps_to_the_limit_on_steps() {
+    for (prewarm, age, overruns) in [("0.5", 0.5, 0), ("FOREVER", 1.0, 1)] {
+        let source =
+            format!("effect {{ prewarm: {prewarm} }}\n emitter p {{ spawn each_step(1) {{}} }}");
+        for mut run in limited(&source, |limits| limits.update_steps = 10) {
+            run.sprites();
+            assert_eq!(
+                (run.born(), run.get().age(), run.world.overruns()),
+                (10, age, overruns)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_burst_fires_a_limited_number_of_times_in_a_step() {
+    let source = "emitter p { spawn burst(1, every: 0) {} }";
+    for mut run in limited(source, |limits| limits.step_firings = 7) {
+        assert_eq!((run.steps(2).born(), run.world.overruns()), (14, 2));
+        assert_eq!(run.state(), State::Playing);
+    }
+}
+
+#[test]
+fn a_long_loop_is_cut_and_counted() {
+    let source = "param turns: int = 2000000000
+        emitter p {
+            attr mark: int = 0
+            spawn burst(4) {}
+            update { mark = 0; for i in 0..turns { mark += 1 } }
+        }";
+    let cases: [(fn(&mut Limits), i32); 3] = [
+        (|_| (), 60_000),
+        (|limits| limits.particle_turns = 50, 50),
+        (|limits| limits.block_turns = 100, 25),
+    ];
+    for (change, turns) in cases {
+        for mut run in limited(source, change) {
+            assert_eq!(run.steps(2).read::<i32>("p", "mark"), [turns; 4]);
+            assert_eq!(run.get().overruns(), 8);
+            run.get_mut().set("turns", turns).unwrap();
+            assert_eq!(run.steps(1).read::<i32>("p", "mark"), [turns; 4]);
+            assert_eq!(run.world.overruns(), 8);
+        }
+    }
+}
+
+#[test]
+fn a_long_loop_is_cut_in_any_block() {
+    let endless = "for i in 0..turns { sum += random() }";
+    let module = format!(
+        "param turns: int = 2000000000\n fn slow() -> float {{ var sum = 0.0; {endless}; sum }}"
+    );
+    for items in [
+        "var v = 0\n update { v = slow() }\n emitter p { spawn each_step(v) {} }",
+        "emitter p { spawn rate(slow()) {} }",
+        "emitter p { spawn burst(slow()) {} }",
+        "emitter p { spawn burst(1) { size = slow() } }",
+        "emitter p { spawn burst(1) {} }\n emitter q { spawn burst(slow()) on p.birth {} }",
+        "emitter p { spawn burst(1) {}\n draw sprite() { size = slow() } }",
+    ] {
+        for mut run in limited(&format!("{module}\n{items}"), |limits| {
+            limits.particle_turns = 9
+        }) {
+            run.steps(1).sprites();
+            assert!(run.world.overruns() > 0, "{items}");
+        }
+    }
+}
+
+#[test]
+fn a_worlds_counters_outlive_its_instances_and_count_no_birth_twice() {
+    let source = "emitter p { capacity: 3\n spawn burst(5) { lifetime = 1 } }";
+    for mut run in limited(source, |limits| limits.update_steps = 1) {
+        let copy = run.update(0.2).duplicate();
+        assert_eq!(tally(run.world.get(copy).unwrap().counts()), [3, 3, 2]);
+        assert_eq!(
+            (tally(run.world.counts()), run.world.overruns()),
+            ([6, 3, 2], 1)
+        );
+        run.world.kill_all();
+        assert_eq!(
+            (tally(run.world.counts()), run.world.overruns()),
+            ([0, 3, 2], 1)
+        );
+    }
+}
