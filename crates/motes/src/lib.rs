@@ -84,3 +84,11 @@ pub use value::Value;
 pub use view::View;
 pub use world::{Handle, World};
 pub use world_builder::WorldBuilder;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
+
+#[cfg(all(doctest, feature = "import"))]
+#[doc = include_str!("../../../docs/hge.md")]
+struct HgeManual;

@@ -142,8 +142,8 @@ impl World {
 
     /// The batches that show the world to a [`Camera`] or a [`View`], in the order to draw them.
     ///
-    /// Drawing leaves the simulation as it is, and may repeat for another view. A camera that
-    /// [`set_cameras`](Self::set_cameras) would refuse sees nothing.
+    /// Drawing advances no time, apart from a `prewarm` that is due, and may repeat for another
+    /// view. A camera that [`set_cameras`](Self::set_cameras) would refuse sees nothing.
     pub fn draw(&mut self, view: impl Into<View>) -> Batches<'_> {
         self.driver.draw(Scope::All, &view.into())
     }
@@ -169,14 +169,15 @@ impl World {
     }
 
     /// Draws all present and future instances moved by `offset`, on top of
-    /// [their own](Instance::set_draw_offset). The simulation does not see it.
+    /// [their own](Instance::set_draw_offset). Effects do not see it, in `camera` either.
     pub fn set_draw_offset(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
         self.driver.environment.offset = finite("an offset", offset.into())?.into();
         Ok(())
     }
 
     /// Adds `offset` to the position of every instance, particle and camera, for a host that
-    /// moves its origin. Nothing is born along the jump.
+    /// moves its origin. Nothing is born along the jump. Parameters, variables and an effect's own
+    /// attributes stay as they are.
     pub fn shift(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
         self.driver
             .shift(Vec3::from(finite("an offset", offset.into())?))

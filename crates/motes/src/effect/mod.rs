@@ -76,7 +76,7 @@ impl Effect {
         self.find("emitter", name, self.emitters(), Emitter::name)
     }
 
-    /// The events that a host can send it. There are none until the language supports `event`.
+    /// Its `event` items, which a host can send it. This release compiles no effect that has one.
     pub fn events(&self) -> &[Event] {
         &[]
     }
