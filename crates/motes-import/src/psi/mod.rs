@@ -7,7 +7,9 @@ mod bytes;
 mod effect;
 mod error;
 mod options;
+mod params;
 mod record;
+mod warnings;
 
 pub use crate::Imported;
 pub use error::Error;

@@ -45,7 +45,7 @@ impl Scene {
     /// Gives the particles alive in the whole world.
     fn step(&mut self, steps: usize) -> usize {
         (0..steps).for_each(|_| self.world.update(DT).unwrap());
-        self.world.counts().alive as usize
+        self.world.counts().alive
     }
 
     fn xs(&mut self) -> Vec<f32> {
@@ -74,6 +74,7 @@ fn are_at(xs: &[f32], place: [f32; 3]) -> bool {
     gap(xs, &[place[0]; 10]) <= 2.0
 }
 
+/// Row: `new hgeParticleSystem`
 #[test]
 fn a_new_system_waits() {
     let mut scene = Scene::stopped();
@@ -81,6 +82,7 @@ fn a_new_system_waits() {
     assert!(scene.world.is_alive(scene.handle));
 }
 
+/// Row: `Fire`
 #[test]
 fn fire_restarts_the_time_and_keeps_particles_and_remainder() {
     let mut scene = Scene::stopped();
@@ -93,6 +95,7 @@ fn fire_restarts_the_time_and_keeps_particles_and_remainder() {
     }
 }
 
+/// Row: `FireAt`
 #[test]
 fn fire_at_spawns_nothing_along_the_way() {
     let mut scene = Scene::running();
@@ -102,6 +105,7 @@ fn fire_at_spawns_nothing_along_the_way() {
     assert!(are_at(&xs[..10], HOME) && are_at(&xs[10..], AWAY));
 }
 
+/// Row: `Stop(false)`
 #[test]
 fn stop_lets_particles_live_on() {
     let mut scene = Scene::running();
@@ -109,6 +113,7 @@ fn stop_lets_particles_live_on() {
     assert_eq!([scene.step(10), scene.step(1)], [10, 0]);
 }
 
+/// Row: `Stop(true)`
 #[test]
 fn stop_can_kill_the_particles() {
     let mut scene = Scene::running();
@@ -116,6 +121,7 @@ fn stop_can_kill_the_particles() {
     assert_eq!([scene.step(0), scene.step(1)], [0, 0]);
 }
 
+/// Row: `MoveTo(x, y, false)`
 #[test]
 fn move_to_spreads_births_along_the_way_unless_stopped() {
     let mut scene = Scene::running();
@@ -138,6 +144,7 @@ fn move_to_spreads_births_along_the_way_unless_stopped() {
     assert!(are_at(&scene.xs(), AWAY));
 }
 
+/// Row: `MoveTo(x, y, true)`
 #[test]
 fn move_to_can_take_the_particles_along() {
     let mut scene = Scene::running();
@@ -147,6 +154,7 @@ fn move_to_can_take_the_particles_along() {
     assert!(are_at(&xs[..10], AWAY) && are_at(&xs[10..], AWAY));
 }
 
+/// Row: `Update`
 #[test]
 fn update_takes_one_step_of_one_system_however_long() {
     let mut scene = Scene::running();
@@ -156,6 +164,7 @@ fn update_takes_one_step_of_one_system_however_long() {
     assert_eq!(scene.world.get(other).unwrap().counts().born, 0);
 }
 
+/// Row: `Render`
 #[test]
 fn render_draws_one_system() {
     let mut scene = Scene::stopped();
@@ -170,6 +179,7 @@ fn render_draws_one_system() {
     assert!(drawn.iter().all(|sprite| sprite.size == 32.0));
 }
 
+/// Row: `Transpose`, `GetTransposition`
 #[test]
 fn transpose_moves_the_drawing() {
     let mut scene = Scene::running();
@@ -181,6 +191,7 @@ fn transpose_moves_the_drawing() {
     assert_eq!(scene.system().draw_offset(), [7.0, -9.0, 0.0]);
 }
 
+/// Row: `SetScale`, `GetScale`
 #[test]
 fn set_scale_scales_the_drawing_but_not_its_offset() {
     let mut scene = Scene::running();
@@ -192,6 +203,7 @@ fn set_scale_scales_the_drawing_but_not_its_offset() {
     assert_eq!(scene.system().draw_scale(), 2.0);
 }
 
+/// Row: `TrackBoundingBox`, `GetBoundingBox`
 #[test]
 fn the_bounding_box_holds_the_sprites() {
     assert_eq!(Scene::stopped().system().bounds(), None);
@@ -206,6 +218,7 @@ fn the_bounding_box_holds_the_sprites() {
     assert!(!bounds.contains([HOME[0] + 30.0, HOME[1], 0.0]));
 }
 
+/// Row: `GetParticlesAlive`
 #[test]
 fn get_particles_alive() {
     let mut scene = Scene::running();
@@ -213,6 +226,7 @@ fn get_particles_alive() {
     assert_eq!(scene.system().counts().alive, 110);
 }
 
+/// Row: `GetAge`
 #[test]
 fn get_age_is_an_age_and_a_state() {
     let mut scene = Scene::running();
@@ -225,6 +239,7 @@ fn get_age_is_an_age_and_a_state() {
     assert_eq!(scene.system().state(), State::Finished);
 }
 
+/// Row: `GetPosition`
 #[test]
 fn get_position() {
     let mut scene = Scene::running();
@@ -233,6 +248,7 @@ fn get_position() {
     assert_eq!(scene.system().position(), AWAY);
 }
 
+/// Row: the `info` member
 #[test]
 fn info_is_the_parameters() {
     let mut scene = Scene::running();
@@ -241,6 +257,7 @@ fn info_is_the_parameters() {
     assert_eq!(scene.step(1), 30);
 }
 
+/// Row: copying a system
 #[test]
 fn a_copy_runs_on_alike_and_apart() {
     let mut scene = Scene::running();
@@ -253,6 +270,7 @@ fn a_copy_runs_on_alike_and_apart() {
     assert_eq!(scene.step(0), 18);
 }
 
+/// Row: `Random_Seed`
 #[test]
 fn random_seed_decides_the_particles() {
     let [first, again, other] = [5, 5, 6].map(|seed| {
@@ -265,6 +283,7 @@ fn random_seed_decides_the_particles() {
     assert!(first == again && first != other);
 }
 
+/// Row: the manager's `SpawnPS`
 #[test]
 fn spawn_ps_has_no_limit_of_100() {
     let mut scene = Scene::stopped();
@@ -274,6 +293,7 @@ fn spawn_ps_has_no_limit_of_100() {
     assert_eq!(scene.step(1), 1500);
 }
 
+/// Row: the manager's `IsPSAlive`
 #[test]
 fn is_ps_alive_is_never_fooled_by_a_newer_system() {
     let mut scene = Scene::stopped();
@@ -284,6 +304,7 @@ fn is_ps_alive_is_never_fooled_by_a_newer_system() {
     assert!(scene.world.is_alive(new) && !scene.world.is_alive(old));
 }
 
+/// Row: the manager's `KillPS`
 #[test]
 fn kill_ps_removes_one_system() {
     let mut scene = Scene::running();
@@ -293,6 +314,7 @@ fn kill_ps_removes_one_system() {
     assert_eq!(scene.step(0), 20);
 }
 
+/// Row: the manager's `KillAll`
 #[test]
 fn kill_all_removes_every_system() {
     let mut scene = Scene::running();
@@ -301,6 +323,7 @@ fn kill_all_removes_every_system() {
     assert_eq!((scene.step(1), scene.world.handles().len()), (0, 0));
 }
 
+/// Row: the manager's `Update`
 #[test]
 fn the_managers_update_removes_finished_systems() {
     let mut scene = Scene::stopped();
@@ -317,6 +340,7 @@ fn the_managers_update_removes_finished_systems() {
     assert!(!scene.world.is_alive(timed) && scene.world.is_alive(endless));
 }
 
+/// Row: the manager's `Render`
 #[test]
 fn the_managers_render_draws_every_system() {
     let mut scene = Scene::running();
@@ -325,6 +349,7 @@ fn the_managers_render_draws_every_system() {
     assert_eq!(sprites(scene.world.draw(&screen())).len(), 30);
 }
 
+/// Row: the manager's `Transpose`, `GetTransposition`
 #[test]
 fn the_managers_transpose_moves_present_and_future_systems() {
     let mut scene = Scene::running();
@@ -342,4 +367,16 @@ fn the_managers_transpose_moves_present_and_future_systems() {
         &Vec::from_iter(drawn.iter().map(|sprite| sprite.position[0] - 40.0)),
         AWAY
     ));
+}
+
+#[test]
+fn each_row_has_its_test() {
+    let page = include_str!("../../../../docs/hge.md").lines();
+    let table = page.skip_while(|line| *line != "| HGE | Motes |").skip(2);
+    let rows = table
+        .map_while(|line| line.split('|').nth(1))
+        .map(str::trim);
+    let tested = include_str!("calls.rs").lines();
+    let tested = tested.filter_map(|line| line.strip_prefix("/// Row: "));
+    assert_eq!(Vec::from_iter(rows), Vec::from_iter(tested));
 }

@@ -1,7 +1,7 @@
 //! What the importer's options and odd settings do to the running effect.
 
 use motes::psi::{self, Options, Picture, Psi};
-use motes::{Blend, BlendSpace, BuiltinTexture, Style, Texture, Value, World};
+use motes::{Assets, Blend, BlendSpace, BuiltinTexture, Effect, Style, Texture, Value, World};
 
 use crate::{DT, compile, gap, quads, screen, sprites, steady};
 
@@ -79,14 +79,17 @@ fn any_sprite_is_drawn_with_hges_corners_and_tint() {
 #[test]
 fn a_file_name_stays_a_name() {
     for name in [
-        "a\"), blend: add) {} } param x = 1 //.png",
+        "a\"), blend: add) {} } param x = 1; .png",
         "искра {1} 火.png",
     ] {
         let effect = compile(&steady(), &showing(Picture::Atlas(name.into())));
         assert_eq!(Vec::from_iter(effect.asset_names()), [name]);
     }
-    let effect = compile(&steady(), &showing(Picture::Atlas("a\\\".png".into())));
-    assert!(effect.asset_names().all(|name| name.ends_with("\".png")));
+    // The compiler tidies separators, as in any name.
+    for (name, tidied) in [("a\\\".png", "a/\".png"), ("a\" //.png", "a\" /.png")] {
+        let effect = compile(&steady(), &showing(Picture::Atlas(name.into())));
+        assert_eq!(Vec::from_iter(effect.asset_names()), [tidied]);
+    }
 }
 
 #[test]
@@ -163,4 +166,32 @@ fn nothing_is_emitted_in_too_short_a_time_or_at_a_negative_rate() {
         (psi.emission, psi.emission_time) = (emission, time);
         assert_eq!(after(3, &psi, &Options::default()).counts().born, 0);
     }
+}
+
+#[test]
+fn a_per_step_file_gets_a_hint_and_moves_as_it_did_once_converted() {
+    struct OneFile(Vec<u8>);
+    impl Assets for OneFile {
+        fn read(&self, _: &str) -> std::io::Result<Vec<u8>> {
+            Ok(self.0.clone())
+        }
+    }
+
+    let mut psi = steady();
+    psi.speed = [0.5; 2];
+    let loaded = Effect::load("old.psi", &OneFile(psi.to_bytes())).unwrap();
+    let [hint] = loaded.warnings() else {
+        panic!("{:?}", loaded.warnings());
+    };
+    assert_eq!((hint.file(), hint.line()), ("old.psi", None));
+    assert!(
+        hint.to_string()
+            .contains("old.psi: its speeds look like pixels per step")
+    );
+
+    let mut options = Options::default();
+    options.per_step_rate = Some(60.0);
+    let [first, fifth] =
+        [1, 5].map(|steps| sprites(after(steps, &psi, &options).draw(&screen()))[0].position[1]);
+    assert!((first - fifth - 4.0 * 0.5).abs() < 1e-3);
 }

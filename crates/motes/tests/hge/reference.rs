@@ -34,9 +34,10 @@ fn other_files_match_their_reference_runs() {
 fn check_folder(folder: &Path) {
     let files = psi_files(folder);
     assert!(!files.is_empty(), "no .psi file under {}", folder.display());
-    for file in files {
+    let mut worst = Errors::default();
+    for file in &files {
         println!("{}", file.display());
-        let bytes = fs::read(&file).unwrap();
+        let bytes = fs::read(file).unwrap();
         let psi = Psi::from_bytes(&bytes).unwrap();
         assert_eq!(psi.to_bytes(), bytes);
         let effect = compile(&psi, &Options::default());
@@ -46,11 +47,40 @@ fn check_folder(folder: &Path) {
         for scenario in ["still", "moving", "stop"] {
             let json = fs::read(file.with_extension(format!("{scenario}.json"))).unwrap();
             let run: Json = serde_json::from_slice(&json).unwrap();
-            let hashes = worlds().map(|world| replay(world, &effect, &run, check_snapshot));
+            let mut check = |world: &mut World, handle, snapshot: &Json| {
+                check_snapshot(world, handle, snapshot, &mut worst);
+            };
+            let hashes = worlds().map(|world| replay(world, &effect, &run, &mut check));
             assert_eq!(
                 hashes,
                 [replay(World::new(), &loaded, &run, |_, _, _| ()); 2]
             );
+        }
+    }
+    println!("{} files; the worst errors are {worst:?}", files.len());
+}
+
+/// The greatest differences from the recorded runs, in HGE's units.
+#[derive(Debug, Default)]
+struct Errors {
+    position: f32,
+    velocity: f32,
+    corner: f32,
+    size: f32,
+    rotation: f32,
+    color: f32,
+}
+
+impl Errors {
+    fn add(&mut self, a: &Particle, b: &Particle) {
+        for (worst, a, b) in [
+            (&mut self.position, &a.motion[..2], &b.motion[..2]),
+            (&mut self.velocity, &a.motion[2..], &b.motion[2..]),
+            (&mut self.size, &a.look[..1], &b.look[..1]),
+            (&mut self.rotation, &a.look[1..2], &b.look[1..2]),
+            (&mut self.color, &a.look[2..], &b.look[2..]),
+        ] {
+            *worst = worst.max(gap(a, b));
         }
     }
 }
@@ -76,7 +106,7 @@ fn replay(
     mut world: World,
     effect: &Effect,
     run: &Json,
-    check: fn(&mut World, Handle, &Json),
+    mut check: impl FnMut(&mut World, Handle, &Json),
 ) -> [u64; 3] {
     let seed = run["seed"].as_u64().unwrap() as u32;
     let handle = world.spawn_stopped(effect, [0.0; 3]).unwrap();
@@ -167,7 +197,7 @@ impl Particle {
     }
 }
 
-fn check_snapshot(world: &mut World, handle: Handle, snapshot: &Json) {
+fn check_snapshot(world: &mut World, handle: Handle, snapshot: &Json, worst: &mut Errors) {
     let playing = world.get(handle).unwrap().state() == State::Playing;
     assert_eq!(playing, snapshot["system_age"] != -2);
     let mut ours = Particle::all(world, handle);
@@ -193,10 +223,9 @@ fn check_snapshot(world: &mut World, handle: Handle, snapshot: &Json) {
     assert!(gap(&edges, &floats::<4>(&snapshot["bbox"])) <= PLACE);
 
     let quad = floats::<8>(&snapshot["quad0"]["xy"]);
-    assert!(
-        quads(world).iter().any(|ours| gap(ours, &quad) <= PLACE),
-        "no quad is {quad:?}"
-    );
+    let gaps = quads(world).into_iter().map(|ours| gap(&ours, &quad));
+    worst.corner = worst.corner.max(gaps.fold(f32::INFINITY, f32::min));
+    assert!(worst.corner <= PLACE, "no quad is {quad:?}");
 
     // HGE's order is not ours, so each recorded particle claims its own twin.
     for recorded in snapshot["particles"]
@@ -209,7 +238,7 @@ fn check_snapshot(world: &mut World, handle: Handle, snapshot: &Json) {
             ours.retain(|p| p.times == recorded.times);
             panic!("none matches {recorded:?}; of its age and life are {ours:?}");
         };
-        ours.swap_remove(twin);
+        worst.add(&ours.swap_remove(twin), &recorded);
     }
 }
 
