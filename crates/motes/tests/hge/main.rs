@@ -1,5 +1,5 @@
 //! Imported `.psi` files, against recorded runs of HGE 1.81 and against `docs/hge.md`.
-#![cfg(feature = "import")]
+#![cfg(all(feature = "import", feature = "files"))]
 
 mod calls;
 mod import;

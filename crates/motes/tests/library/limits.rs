@@ -5,7 +5,9 @@ use motes::{Counts, ErrorKind, Limits, State};
 use crate::assert_fails;
 use crate::support::{Run, effect};
 
-fn limited(source: &str, change: fn(&mut Limits)) -> [Run; 2] {
+type Change = fn(&mut Limits);
+
+fn limited(source: &str, change: Change) -> [Run; 2] {
     let mut limits = Limits::default();
     change(&mut limits);
     Run::with(source, [0.0; 3], |world| world.limits(limits))
@@ -141,7 +143,7 @@ fn a_long_loop_is_cut_and_counted() {
             spawn burst(4) {}
             update { mark = 0; for i in 0..turns { mark += 1 } }
         }";
-    let cases: [(fn(&mut Limits), i32); 3] = [
+    let cases: [(Change, i32); 3] = [
         (|_| (), 60_000),
         (|limits| limits.particle_turns = 50, 50),
         (|limits| limits.block_turns = 100, 25),
