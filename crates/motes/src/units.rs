@@ -40,8 +40,9 @@ impl Axes {
 /// The host's axes and unit of length. A world that is told them turns each effect so that its up
 /// is the host's.
 ///
-/// It converts positions, transforms, cameras, bounds, sprites and the built-in attributes that
-/// have a length or a direction. Parameters and custom attributes stay as the effect has them.
+/// It converts positions, transforms, cameras, bounds, sprites, the built-in attributes that have a
+/// length or a direction, and a collider's `hit_position`, `hit_normal` and `hit_speed`. Parameters
+/// and other attributes stay as the effect has them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Units {
     axes: Axes,
@@ -147,16 +148,14 @@ impl Conversion {
     pub fn attribute(&self, name: &str, value: Value) -> Value {
         // Multiplying by the identity would lose the sign of a zero, and spread a NaN.
         let turned = self.axes != Mat3::IDENTITY;
+        let turn = |vector: Vec3| if turned { self.axes * vector } else { vector };
         match (name, value) {
             (
-                "position" | "previous_position" | "velocity" | "acceleration",
+                "position" | "previous_position" | "velocity" | "acceleration" | "hit_position",
                 Value::Vec3(vector),
-            ) => {
-                let vector = Vec3::from(vector);
-                let vector = if turned { self.axes * vector } else { vector };
-                Value::Vec3((vector * self.scale).into())
-            }
-            ("size", Value::Float(size)) => Value::Float(size * self.scale),
+            ) => Value::Vec3((turn(vector.into()) * self.scale).into()),
+            ("hit_normal", Value::Vec3(normal)) => Value::Vec3(turn(normal.into()).into()),
+            ("size" | "hit_speed", Value::Float(length)) => Value::Float(length * self.scale),
             ("rotation", Value::Float(angle)) => Value::Float(angle * self.turn),
             ("orientation", Value::Vec4(rotation)) if turned => {
                 Value::Vec4(rotation_in(self.axes, rotation))

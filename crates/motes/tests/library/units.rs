@@ -1,10 +1,10 @@
 //! A host with other axes and units sees the same picture.
 
 use glam::{Mat3, Quat, Vec3};
-use motes::{Axes, Camera, ErrorKind, Projection, Transform, Units};
+use motes::{Axes, Camera, Effect, ErrorKind, Projection, Transform, Units};
 
 use crate::assert_fails;
-use crate::support::{Run, assert_near, camera, corners};
+use crate::support::{Run, assert_near, backends, camera, corners};
 
 /// Each with its ways right, up and towards the viewer.
 const AXES: [(Axes, [Vec3; 3]); 5] = [
@@ -141,6 +141,26 @@ fn an_orientation_is_read_in_the_hosts_axes() {
             let read = Quat::from_array(run.steps(1).read("p", "orientation")[0]);
             assert!(Mat3::from_quat(read).abs_diff_eq(basis * own * basis.transpose(), 1e-5));
         }
+    }
+}
+
+#[test]
+fn a_colliders_hit_is_read_in_the_hosts_units() {
+    let source = "emitter p {
+        spawn burst(1) { position = vec3(1, 0.1, 2); velocity.y = -3 }
+        update { bounce_plane() }
+    }";
+    let kept = ["hit_position", "hit_normal", "hit_speed"];
+    let effect = Effect::builder().keep(kept).parse(source).unwrap();
+    for builder in backends() {
+        let mut world = builder.units(Units::new(Axes::ZUp, SCALE).unwrap()).build();
+        let handle = world.spawn(&effect, [0.0; 3]).unwrap();
+        let mut run = Run { world, handle };
+        run.steps(5);
+        let read = |name| run.read::<[f32; 3]>("p", name)[0];
+        assert_near(&read("hit_position"), &[100.0, -200.0, 0.0], 1e-3);
+        assert_eq!(read("hit_normal"), [0.0, 0.0, 1.0]);
+        assert_eq!(run.read::<f32>("p", "hit_speed"), [300.0]);
     }
 }
 
