@@ -8,8 +8,9 @@ use motes::{Camera, Jobs, World};
 use serde::Serialize;
 
 use crate::console::{self, counted};
+use crate::preview::Viewfinder;
 use crate::simulation::RunOptions;
-use crate::{json, numbers, preview};
+use crate::{json, numbers};
 
 const STEPS_PER_SECOND: f32 = 60.0;
 const MAX_WARMUP_SECONDS: f64 = 3600.0;
@@ -58,7 +59,7 @@ struct Report {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let scenario = self.run.prepare(&[])?;
-        let camera = preview::untried_camera(&scenario, [16, 9]);
+        let camera = Viewfinder::new(&scenario.loaded.effect, [16, 9], None).untried(scenario.at);
         let mut simulation = scenario.start(self.instances)?;
         let warmup = (self.warmup * f64::from(STEPS_PER_SECOND)).round() as u32;
 

@@ -14,8 +14,10 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub enum Command {
     /// Simulate an effect and draw it to a picture, an animation or a video
+    #[command(allow_negative_numbers = true)]
     Render(render::Render),
     /// Simulate an effect without drawing, and print what became of it
+    #[command(allow_negative_numbers = true)]
     Sim(sim::Sim),
     /// Compile effects, and print every error and warning
     Check(check::Check),
@@ -24,6 +26,7 @@ pub enum Command {
     /// Write a copy of a built-in effect to start from, or list them
     New(new::New),
     /// Time an effect's steps, with the filling of draw instances but no pixels
+    #[command(allow_negative_numbers = true)]
     Bench(bench::Bench),
     /// Print a shell's script for completing these commands
     Completions(completions::Completions),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use motes::Camera;
 
 use crate::simulation::Scenario;
-pub use camera::untried as untried_camera;
+pub use camera::Viewfinder;
 use trial::Trial;
 
 /// How long an effect with no `seconds` is shown, unless it ends sooner or its script is longer.
@@ -18,6 +18,8 @@ pub struct Request {
     pub size: [u32; 2],
     pub fps: f64,
     pub seconds: Option<f64>,
+    /// Pixels to a unit.
+    pub zoom: Option<f64>,
 }
 
 /// A still camera, and how many frames it takes.
@@ -45,19 +47,19 @@ impl Request {
 
     /// Runs the scenario once without pixels, if the request and the `view` leave anything open.
     pub fn plan(&self, scenario: &Scenario) -> Result<Shot> {
-        let effect = &scenario.loaded.effect;
+        let viewfinder = Viewfinder::new(&scenario.loaded.effect, self.size, self.zoom);
         let frames = self.most_frames(scenario);
         let is_timed = self.stated_seconds(scenario).is_some();
         let mut shot = Shot {
-            camera: camera::untried(scenario, self.size),
+            camera: viewfinder.untried(scenario.at),
             frames,
             poster: frames - 1,
         };
-        if is_timed && camera::is_stated(effect) {
+        if is_timed && viewfinder.is_complete() {
             return Ok(shot);
         }
         let trial = Trial::run(scenario, &shot.camera, self.dt(), frames)?;
-        shot.camera = camera::framed(effect, &trial, self.size);
+        shot.camera = viewfinder.framed(&trial.framing, trial.centroid());
         if !is_timed && let Some(ending) = trial.ending() {
             (shot.frames, shot.poster) = (ending.frames, ending.middle);
         }

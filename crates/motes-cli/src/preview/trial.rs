@@ -53,6 +53,13 @@ impl Trial {
             }
             progress.inc(1);
         }
+        // The head of a path or of a growing effect is in few frames, and would pass for strays.
+        // It is in the last, which a picture keeps, so that frame weighs about as much as the rest.
+        let last = Vec::from_iter(simulation.world.draw(camera));
+        for _ in 0..trial.sprites_so_far.len() / 2 {
+            interrupt::check()?;
+            trial.framing.add(last.iter().copied());
+        }
         Ok(trial)
     }
 

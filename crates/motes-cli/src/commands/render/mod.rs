@@ -1,19 +1,21 @@
+mod film;
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use motes::Effect;
-use motes_export::{Format, Pixels, Writer};
-use motes_render::{Renderer, Settings};
+use motes_export::{Format, Writer};
+use motes_render::Settings;
 
 use crate::console::{self, counted};
 use crate::failure::usage;
 use crate::numbers::{self, Frames};
 use crate::preview::{Request, Shot};
-use crate::simulation::{RunOptions, Scenario};
+use crate::simulation::RunOptions;
 use crate::{files, interrupt, params};
+use film::Film;
 
 /// The most frames in one run.
 const MAX_FRAMES: u32 = 1_000_000;
@@ -33,6 +35,9 @@ pub struct Render {
     /// The size in pixels [default: 1280x720, or 640x360 for a GIF or an APNG]
     #[arg(long, value_name = "WxH", value_parser = numbers::size)]
     size: Option<[u32; 2]>,
+    /// Pixels to a unit, in an orthographic view; 1 shows a .psi at its true size
+    #[arg(long, value_name = "PIXELS", value_parser = zoom)]
+    zoom: Option<f64>,
     /// Write only these frames, counted from 0, with B excluded
     #[arg(long, value_name = "A..B", value_parser = numbers::frames)]
     frames: Option<Frames>,
@@ -54,6 +59,7 @@ impl Render {
             size: self.size.unwrap_or_else(|| default_size(&self.output)),
             fps: self.fps.unwrap_or(format.default_fps()),
             seconds: self.seconds,
+            zoom: self.zoom,
         };
         let settings = self.settings(&scenario.loaded.effect, request.size)?;
         self.check_length(request.most_frames(&scenario))?;
@@ -149,6 +155,12 @@ impl Render {
     }
 }
 
+fn zoom(text: &str) -> Result<f64, String> {
+    Some(numbers::fraction(text)?)
+        .filter(|zoom| (1e-6..=1e6).contains(zoom))
+        .ok_or_else(|| "it must be from 0.000001 to 1000000".into())
+}
+
 /// Animated pictures compress poorly, so are smaller.
 fn default_size(output: &Path) -> [u32; 2] {
     let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
@@ -163,64 +175,4 @@ fn past_the_end(length: u32) -> anyhow::Error {
     usage(format!(
         "--frames goes past the end of the run, which has {frames}; raise --seconds"
     ))
-}
-
-/// All that decides the pixels.
-struct Film<'a> {
-    scenario: &'a Scenario,
-    request: &'a Request,
-    settings: Settings,
-    shot: Shot,
-    format: Format,
-}
-
-impl Film<'_> {
-    /// Simulates from the beginning, and draws `frames` into `writer`.
-    fn write(&self, frames: Range<u32>, mut writer: Writer) -> Result<()> {
-        let camera = &self.shot.camera;
-        let mut renderer = self.renderer();
-        let mut simulation = self.scenario.start(1)?;
-        simulation.world.set_cameras(&[*camera])?;
-
-        let mut is_blank = true;
-        let progress = console::progress("rendering", frames.end);
-        for number in 0..frames.end {
-            interrupt::check()?;
-            simulation.step(self.request.dt())?;
-            if frames.contains(&number) {
-                let batches = simulation.world.draw(camera).inspect(|_| is_blank = false);
-                let frame = renderer.render(batches, camera, &self.settings)?;
-                if self.format.wants_linear() {
-                    writer.push(number, Pixels::Linear(frame.to_linear_rgba().as_chunks().0))?;
-                } else {
-                    writer.push(number, Pixels::Srgb(frame.to_rgba8().as_chunks().0))?;
-                }
-            }
-            progress.inc(1);
-        }
-        interrupt::check()?;
-        writer.finish()?;
-        drop(progress);
-
-        simulation.warn_of_overruns();
-        if is_blank {
-            let end = f64::from(frames.end) / self.request.fps;
-            console::warning(format_args!(
-                "no particle is drawn in the output, which ends at {end:.2} s; try another --seconds"
-            ));
-        }
-        Ok(())
-    }
-
-    fn renderer(&self) -> Renderer {
-        let mut renderer = Renderer::new();
-        renderer.set_jobs(Arc::new(self.scenario.threads.clone()));
-        if let Some(simd) = motes_simd::Simd::from_name(self.scenario.simd.name()) {
-            renderer.set_simd(simd);
-        }
-        for (name, image) in &self.scenario.loaded.textures {
-            renderer.add_texture(name, image);
-        }
-        renderer
-    }
 }

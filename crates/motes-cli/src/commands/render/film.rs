@@ -1,0 +1,72 @@
+//! The run that is drawn.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use motes_export::{Format, Pixels, Writer};
+use motes_render::{Renderer, Settings};
+
+use crate::preview::{Request, Shot};
+use crate::simulation::Scenario;
+use crate::{console, interrupt};
+
+/// All that decides the pixels.
+pub struct Film<'a> {
+    pub scenario: &'a Scenario,
+    pub request: &'a Request,
+    pub settings: Settings,
+    pub shot: Shot,
+    pub format: Format,
+}
+
+impl Film<'_> {
+    /// Simulates from the beginning, and draws `frames` into `writer`.
+    pub fn write(&self, frames: Range<u32>, mut writer: Writer) -> Result<()> {
+        let camera = &self.shot.camera;
+        let mut renderer = self.renderer();
+        let mut simulation = self.scenario.start(1)?;
+        simulation.world.set_cameras(&[*camera])?;
+
+        let mut is_blank = true;
+        let progress = console::progress("rendering", frames.end);
+        for number in 0..frames.end {
+            interrupt::check()?;
+            simulation.step(self.request.dt())?;
+            if frames.contains(&number) {
+                let batches = simulation.world.draw(camera).inspect(|_| is_blank = false);
+                let frame = renderer.render(batches, camera, &self.settings)?;
+                if self.format.wants_linear() {
+                    writer.push(number, Pixels::Linear(frame.to_linear_rgba().as_chunks().0))?;
+                } else {
+                    writer.push(number, Pixels::Srgb(frame.to_rgba8().as_chunks().0))?;
+                }
+            }
+            progress.inc(1);
+        }
+        interrupt::check()?;
+        writer.finish()?;
+        drop(progress);
+
+        simulation.warn_of_overruns();
+        if is_blank {
+            let end = f64::from(frames.end) / self.request.fps;
+            console::warning(format_args!(
+                "no particle is drawn in the output, which ends at {end:.2} s; try another --seconds"
+            ));
+        }
+        Ok(())
+    }
+
+    fn renderer(&self) -> Renderer {
+        let mut renderer = Renderer::new();
+        renderer.set_jobs(Arc::new(self.scenario.threads.clone()));
+        if let Some(simd) = motes_simd::Simd::from_name(self.scenario.simd.name()) {
+            renderer.set_simd(simd);
+        }
+        for (name, image) in &self.scenario.loaded.textures {
+            renderer.add_texture(name, image);
+        }
+        renderer
+    }
+}

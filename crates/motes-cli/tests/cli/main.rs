@@ -1,0 +1,15 @@
+//! Runs the real `motes` binary, in temporary folders.
+
+mod arguments;
+mod bench;
+mod check;
+mod framing;
+mod manual;
+mod new;
+#[cfg(unix)]
+mod process;
+mod psi;
+mod render;
+mod sandbox;
+mod scripts;
+mod sim;

@@ -1,0 +1,47 @@
+//! The examples of `docs/command-line.md`.
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+const MANUAL: &str = include_str!("../../../../docs/command-line.md");
+
+/// The text of each fenced block in this language.
+fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
+    let fenced = MANUAL.split("```").skip(1).step_by(2);
+    fenced.filter_map(move |block| {
+        let (label, text) = block.split_once('\n')?;
+        (label.trim() == language).then_some(text)
+    })
+}
+
+#[test]
+fn the_examples_run_and_print_what_is_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dot.motes", blocks("motes").next().unwrap());
+    sandbox.write("path.jsonl", blocks("jsonl").next().unwrap());
+    sandbox.write_image("particles.png", [128, 128], [255; 3]);
+    let printed: Vec<Value> = (blocks("sh").flat_map(str::lines))
+        .map(|line| sandbox.ok(line.strip_prefix("motes ").unwrap()))
+        .inspect(|outcome| assert_eq!(outcome.stderr, ""))
+        .filter_map(|outcome| serde_json::from_str(&outcome.stdout).ok())
+        .collect();
+    let shown: Value = serde_json::from_str(blocks("json").next().unwrap()).unwrap();
+    assert_eq!(printed[0], shown);
+    for key in printed[1].as_object().unwrap().keys() {
+        assert!(MANUAL.contains(&format!("`{key}`")), "bench's `{key}`");
+    }
+}
+
+#[test]
+fn every_option_is_in_the_manual() {
+    let sandbox = Sandbox::empty();
+    for command in ["render", "sim", "check", "convert", "new", "bench"] {
+        let help = sandbox.ok(&format!("{command} --help")).stdout;
+        let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
+        // The manual gives `--output` as `-o`.
+        for option in words.filter(|word| word.starts_with("--") && *word != "--output") {
+            assert!(MANUAL.contains(option), "{command} {option}");
+        }
+    }
+}
