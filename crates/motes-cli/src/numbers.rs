@@ -1,6 +1,6 @@
 //! Numbers as they are written on the command line. None of them may be NaN or infinite.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use motes_render::Settings;
 
@@ -39,6 +39,15 @@ pub fn positive(text: &str) -> Parsed<f64> {
     Some(fraction(text)?)
         .filter(|&value| value > 0.0)
         .ok_or_else(|| "it must be above 0".into())
+}
+
+/// A parser of [`fraction`]s within `limits`.
+pub fn within(limits: RangeInclusive<f64>) -> impl Fn(&str) -> Parsed<f64> + Clone {
+    move |text| {
+        Some(fraction(text)?)
+            .filter(|value| limits.contains(value))
+            .ok_or_else(|| format!("it must be from {} to {}", limits.start(), limits.end()))
+    }
 }
 
 /// Numbers between commas.

@@ -13,12 +13,12 @@ use crate::simulation::RunOptions;
 use crate::{json, numbers};
 
 const STEPS_PER_SECOND: f32 = 60.0;
-const MAX_WARMUP_SECONDS: f64 = 3600.0;
 
 #[derive(Args)]
 pub struct Bench {
     /// The seconds to run before timing, up to 3600
-    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = warmup)]
+    #[arg(long, value_name = "SECONDS", default_value = "3")]
+    #[arg(value_parser = numbers::within(0.0..=3600.0))]
     warmup: f64,
     /// How many steps of 1/60 s to time, up to a million
     #[arg(long, value_name = "N", default_value = "300")]
@@ -33,12 +33,6 @@ pub struct Bench {
     json: bool,
     #[command(flatten)]
     run: RunOptions,
-}
-
-fn warmup(text: &str) -> Result<f64, String> {
-    Some(numbers::fraction(text)?)
-        .filter(|&seconds| seconds <= MAX_WARMUP_SECONDS)
-        .ok_or_else(|| format!("the limit is {MAX_WARMUP_SECONDS} seconds"))
 }
 
 #[derive(Serialize)]

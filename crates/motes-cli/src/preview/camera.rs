@@ -72,7 +72,13 @@ impl Viewfinder {
             _ => {
                 let height = self.view.ortho.unwrap_or(2.0 * half_height);
                 let projection = Projection::Orthographic { height };
-                self.aim(target, self.face_on(), height, projection)
+                let camera = self.aim(target, self.face_on(), height, projection);
+                let is_placed = self.view.target.or(self.view.eye).is_some();
+                if is_placed {
+                    camera
+                } else {
+                    self.snapped(camera)
+                }
             }
         }
     }
@@ -88,13 +94,19 @@ impl Viewfinder {
             let fits = camera.projection == orthographic(units[1] as f32);
             camera.projection = orthographic(self.size[1] as f32 / factor as f32);
             camera.aspect = self.aspect();
-            for axis in 0..2 {
-                // Whole units fall on the edges of pixels.
-                let half = self.size[axis] as f32 / (2 * factor) as f32;
-                camera.position[axis] = (camera.position[axis] - half).round() + half;
-            }
-            (self.y_down && fits).then_some(camera)
+            (self.y_down && fits).then(|| self.snapped(camera))
         })
+    }
+
+    /// Moves a face-on camera by up to half a pixel, so that at a whole zoom, whole units fall on
+    /// the edges of pixels.
+    fn snapped(&self, mut camera: Camera) -> Camera {
+        let pixel = 2.0 * f64::from(camera.half_height(0.0)) / f64::from(self.size[1]);
+        for (place, side) in camera.position.iter_mut().zip(self.size) {
+            let half = f64::from(side) / 2.0;
+            *place = (((f64::from(*place) / pixel - half).round() + half) * pixel) as f32;
+        }
+        camera
     }
 
     fn stated_projection(&self) -> Option<Projection> {

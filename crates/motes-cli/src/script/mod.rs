@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use motes::Effect;
 
-use crate::files;
 use crate::params::Setting;
+use crate::{console, files};
 
 /// One call on an instance, or a change to the step that follows.
 pub enum Action {
@@ -33,7 +33,7 @@ impl Script {
         // This follows a byte-order mark, so takes the UTF-16 of Windows PowerShell too.
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
         let mut actions = Vec::new();
-        for (number, line) in (1u64..).zip(text.lines()) {
+        for (number, line) in (1u64..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             if line.contains('\0') || is_damaged && line.contains(char::REPLACEMENT_CHARACTER) {
                 bail!("{name}:{number}: this is not UTF-8 text");
             }
@@ -42,6 +42,9 @@ impl Script {
                     .map_err(|cause| anyhow!("{name}:{number}: {cause:#}"))?;
                 actions.extend(found.into_iter().map(|action| (step, action)));
             }
+        }
+        if actions.is_empty() {
+            console::warning(format_args!("the script {name} does nothing"));
         }
         actions.sort_by_key(|&(step, _)| step);
         Ok(Self(actions))

@@ -15,7 +15,7 @@ use crate::{files, numbers};
 #[command(next_help_heading = "HGE files (.psi)")]
 pub struct PsiOptions {
     /// Convert speeds from pixels a step: give the game's frame rate, or 50 for the old editor
-    #[arg(long, value_name = "RATE", value_parser = numbers::positive)]
+    #[arg(long, value_name = "RATE", value_parser = numbers::within(1.0..=1000.0))]
     per_step_rate: Option<f64>,
     /// The most particles alive at once [default: 500, as in HGE]
     #[arg(long, value_name = "N")]

@@ -163,7 +163,7 @@ fn numbers_out_of_range_are_refused_with_the_limit() {
         ("sim --steps 1 --dt nan", "finite"),
         ("sim --steps 1 --dt 1/0", "finite"),
         ("sim --steps 1 --dt 0/0", "finite"),
-        ("sim --steps 1 --dt -0.5", "negative"),
+        ("sim --steps 1 --dt -1/60", "negative"),
         ("bench --steps 0", "1000000"),
         ("bench --instances 0", "1000000"),
         ("bench --instances 1000001", "1000000"),

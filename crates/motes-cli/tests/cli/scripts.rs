@@ -75,7 +75,8 @@ fn a_script_as_people_save_it_gives_the_same_run() {
     let expected = simulate(clean, "--steps 4");
     assert_ne!(simulate("", "--steps 4"), expected);
     let marked = format!("\u{feff}{clean}");
-    let variants: [Vec<u8>; 6] = [
+    let variants: [Vec<u8>; 7] = [
+        clean.replace('\n', "\r").into(),
         clean.replace('\n', "\r\n").into(),
         clean.replace('\n', " \n\n\t\n").into(),
         clean.trim_end().into(),
@@ -86,6 +87,14 @@ fn a_script_as_people_save_it_gives_the_same_run() {
     for variant in variants {
         assert_eq!(simulate(&variant, "--steps 4"), expected, "{variant:?}");
     }
+}
+
+#[test]
+fn an_empty_script_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.jsonl", "\n");
+    let outcome = sandbox.ok("sim dots.motes --steps 1 --script s.jsonl");
+    assert_eq!(outcome.stderr, "warning: the script s.jsonl does nothing\n");
 }
 
 #[test]

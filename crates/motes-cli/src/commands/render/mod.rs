@@ -30,13 +30,13 @@ pub struct Render {
     #[arg(long, value_parser = numbers::positive)]
     seconds: Option<f64>,
     /// Frames a second, as a fraction or a decimal [default: 60, or 50 for a GIF]
-    #[arg(long, value_parser = numbers::positive)]
+    #[arg(long, value_parser = numbers::within(0.01..=1000.0))]
     fps: Option<f64>,
     /// The size in pixels [default: 1280x720, or 640x360 for a GIF or an APNG]
     #[arg(long, value_name = "WxH", value_parser = numbers::size)]
     size: Option<[u32; 2]>,
     /// Pixels to a unit, in an orthographic view; 1 shows a .psi at its true size
-    #[arg(long, value_name = "PIXELS", value_parser = zoom)]
+    #[arg(long, value_name = "PIXELS", value_parser = numbers::within(1e-6..=1e6))]
     zoom: Option<f64>,
     /// Write only these frames, counted from 0, with B excluded
     #[arg(long, value_name = "A..B", value_parser = numbers::frames)]
@@ -153,12 +153,6 @@ impl Render {
         };
         Ok(Writer::create(&self.output, options)?)
     }
-}
-
-fn zoom(text: &str) -> Result<f64, String> {
-    Some(numbers::fraction(text)?)
-        .filter(|zoom| (1e-6..=1e6).contains(zoom))
-        .ok_or_else(|| "it must be from 0.000001 to 1000000".into())
 }
 
 /// Animated pictures compress poorly, so are smaller.

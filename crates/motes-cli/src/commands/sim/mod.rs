@@ -18,6 +18,7 @@ pub struct Sim {
     steps: u32,
     /// The seconds in a step, as a fraction or a decimal
     #[arg(long, value_name = "SECONDS", default_value = "1/60", value_parser = numbers::fraction)]
+    #[arg(allow_hyphen_values = true)]
     dt: f64,
     /// Print JSON
     #[arg(long)]
