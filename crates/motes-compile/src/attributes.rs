@@ -30,7 +30,8 @@ pub mod slot {
     /// Always worked out from `age` and `lifetime`.
     pub const LIFE: usize = AGE + 1;
     pub const PREVIOUS_POSITION: usize = LIFE + 1;
-    pub const ID: usize = PREVIOUS_POSITION + 3;
+    pub const PREVIOUS_VELOCITY: usize = PREVIOUS_POSITION + 3;
+    pub const ID: usize = PREVIOUS_VELOCITY + 3;
 }
 
 /// Name, first slot, type, and value at birth.
@@ -62,6 +63,12 @@ const BUILTIN: &[(&str, usize, ValueType, &[f32])] = {
         (
             "previous_position",
             slot::PREVIOUS_POSITION,
+            Vec3,
+            &[0.0; 3],
+        ),
+        (
+            "previous_velocity",
+            slot::PREVIOUS_VELOCITY,
             Vec3,
             &[0.0; 3],
         ),

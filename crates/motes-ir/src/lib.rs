@@ -22,6 +22,7 @@ pub mod math;
 mod op;
 mod pool;
 mod program;
+mod range;
 mod reference;
 mod rows;
 pub mod schedule;

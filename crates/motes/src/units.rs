@@ -151,7 +151,8 @@ impl Conversion {
         let turn = |vector: Vec3| if turned { self.axes * vector } else { vector };
         match (name, value) {
             (
-                "position" | "previous_position" | "velocity" | "acceleration" | "hit_position",
+                "position" | "previous_position" | "velocity" | "previous_velocity"
+                | "acceleration" | "hit_position",
                 Value::Vec3(vector),
             ) => Value::Vec3((turn(vector.into()) * self.scale).into()),
             ("hit_normal", Value::Vec3(normal)) => Value::Vec3(turn(normal.into()).into()),

@@ -2,10 +2,13 @@
 //!
 //! A particle stores the clock at its birth, and so ages with no write. Once it is old, whole
 //! seconds move from that stamp to a second word, so that the ticks never wrap. Young particles,
-//! which are nearly all, skip that work.
+//! which are nearly all, skip that work, and an emitter whose lives are all short has none of it.
 
-use motes_ir::Expr;
 use motes_ir::time::{FOREVER, SHORT, TICKS_PER_SECOND};
+use motes_ir::{Expr, FALSE};
+
+use crate::attributes::slot;
+use crate::checked::{Block, Checked};
 
 const SECOND: f32 = TICKS_PER_SECOND as f32;
 const OLD: i32 = SHORT * TICKS_PER_SECOND;
@@ -20,6 +23,24 @@ pub fn nearest_ticks(seconds: Expr) -> Expr {
     (seconds * SECOND).round()
 }
 
+/// Whether a particle of an emitter might still be there when it is old.
+pub fn can_grow_old(checked: &Checked, emitter: usize) -> bool {
+    let assigned = |block: &Block| {
+        let mut writes = block.writes.iter();
+        Some(writes.find(|write| write.0 == slot::LIFETIME)?.1)
+    };
+    // The step in which a life runs out counts too.
+    let longest = SHORT as f32 - checked.settings.max_step;
+    let is_short =
+        |lifetime| (checked.graph.range(lifetime)).is_some_and(|[_, high]| high < longest);
+    let emitter = &checked.emitters[emitter];
+    let mut births = emitter
+        .generators
+        .iter()
+        .map(|generator| assigned(&generator.body));
+    assigned(&emitter.update).is_some() || !births.all(|lifetime| lifetime.is_some_and(is_short))
+}
+
 #[derive(Clone, Copy)]
 pub struct Age<'b> {
     stamp: Expr<'b>,
@@ -27,38 +48,43 @@ pub struct Age<'b> {
     banked: Expr<'b>,
     /// Ticks since the stamp: at least `OLD` once anything is banked.
     ticks: Expr<'b>,
+    is_old: Expr<'b>,
 }
 
 impl<'b> Age<'b> {
     /// From the two stored words.
-    pub fn new([stamp, banked]: [Expr<'b>; 2], clock: Expr<'b>) -> Self {
+    pub fn new([stamp, banked]: [Expr<'b>; 2], clock: Expr<'b>, can_grow_old: bool) -> Self {
+        let ticks = clock - stamp;
         Self {
             stamp,
             banked,
-            ticks: clock - stamp,
+            ticks,
+            is_old: ticks.gt(OLD - 1) & can_grow_old,
         }
-    }
-
-    fn is_old(&self) -> Expr<'b> {
-        self.ticks.gt(OLD - 1)
     }
 
     /// The whole seconds, and the ticks left over.
     fn split(&self) -> (Expr<'b>, Expr<'b>) {
-        let seconds = self.ticks / TICKS_PER_SECOND;
-        (
-            self.banked + seconds,
-            self.ticks - seconds * TICKS_PER_SECOND,
-        )
+        let (seconds, ticks) = self.unbanked();
+        (self.banked + seconds, ticks)
+    }
+
+    /// The same for the time since the stamp. No CPU divides ints in SIMD, so this mends a guess
+    /// that is never too high and at most 1 too low.
+    fn unbanked(&self) -> (Expr<'b>, Expr<'b>) {
+        let guess = (self.ticks.to_float() * (0.9999 / SECOND)).to_int();
+        let left = self.ticks - guess * TICKS_PER_SECOND;
+        let short = left.gt(TICKS_PER_SECOND - 1).select(1, 0);
+        (guess + short, left - short * TICKS_PER_SECOND)
     }
 
     /// The two words to store.
     pub fn words(&self) -> [Expr<'b>; 2] {
-        let spare = self.ticks / TICKS_PER_SECOND - SHORT;
+        let spare = self.unbanked().0 - SHORT;
         let banked = [self.stamp + spare * TICKS_PER_SECOND, self.banked + spare];
         [
-            self.is_old().select(banked[0], self.stamp),
-            self.is_old().select(banked[1], self.banked),
+            self.is_old.select(banked[0], self.stamp),
+            self.is_old.select(banked[1], self.banked),
         ]
     }
 
@@ -71,7 +97,7 @@ impl<'b> Age<'b> {
         let estimate = (seconds(part) * SCALE).to_int();
         let lost = (part << 14) - estimate * (TICKS_PER_SECOND >> 7);
         let fraction = lost.lt(0).select(estimate - 1, estimate) | lost.equals(0).select(0, 1);
-        self.is_old().select(
+        self.is_old.select(
             whole.to_float() + fraction.to_float() / SCALE,
             seconds(self.ticks),
         )
@@ -88,13 +114,14 @@ impl<'b> Age<'b> {
             return (builder.of(false), builder.of(0.0));
         }
         let (young, life) = (self.ticks.to_float(), nearest_ticks(lifetime));
+        if self.is_old.constant() == Some(FALSE) {
+            return (young.ge(life), young - life);
+        }
         let (whole, part) = self.split();
         let life_whole = lifetime.lt(SHORT as f32).select(0.0, lifetime.floor());
         let old = (whole.to_float() - life_whole) * SECOND
             + (part.to_float() - nearest_ticks(lifetime - life_whole));
-        (
-            self.is_old().select(old.ge(0.0), young.ge(life)),
-            self.is_old().select(old, young - life),
-        )
+        let overdue = self.is_old.select(old, young - life);
+        (overdue.ge(0.0), overdue)
     }
 }

@@ -5,7 +5,9 @@ use std::mem::offset_of;
 use motes_ir::{Expr, Firing, Input, Type, header_word};
 
 use super::age::seconds;
-use super::scene::{Circumstances, Particle, Ran, Scene, choose, place_in_world, set, vector};
+use super::scene::{
+    Circumstances, Particle, Ran, Scene, choose, place_in_world, remember_motion, set,
+};
 use crate::attributes::slot;
 use crate::checked::Generator;
 use crate::geometry::Pose;
@@ -105,8 +107,7 @@ impl<'b> Scene<'b> {
                 [pose, unturned].map(|pose| place_in_world(&spawned.particle, &pose));
             spawned.particle = choose(turns, &turning, &steady);
         }
-        let position = vector(&spawned.particle, slot::POSITION);
-        set(&mut spawned.particle, slot::PREVIOUS_POSITION, position);
+        remember_motion(&mut spawned.particle);
         Birth {
             spawned,
             moment: self.clock() - rest,

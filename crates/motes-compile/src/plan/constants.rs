@@ -2,7 +2,7 @@
 
 use motes_ir::{Builder, Expr, Input};
 
-use super::age::Age;
+use super::age::{Age, can_grow_old};
 use super::birth::Birth;
 use super::scene::{Particle, Scene};
 use crate::attributes::slot;
@@ -30,6 +30,7 @@ impl<'b> Scene<'b> {
         Age::new(
             [0, 1].map(|k| particle[self.age_slot(emitter) + k]),
             self.clock(),
+            *self.grow_old[emitter].get_or_init(|| can_grow_old(self.checked, emitter)),
         )
     }
 

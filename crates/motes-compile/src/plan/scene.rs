@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use std::cell::OnceCell;
+
 use motes_ir::{Builder, Expr, Input, Node, Store, Type, Value, header_word};
 
 use super::draft::{Draft, Phase, Target, flag};
@@ -46,6 +48,8 @@ pub struct Scene<'b> {
     pub checked: &'b Checked,
     /// For each emitter.
     pub listeners: Vec<Vec<Listener<'b>>>,
+    /// For each emitter, whether its particles can grow old, once that has been asked.
+    pub grow_old: Vec<OnceCell<bool>>,
     /// How many nodes have been copied. Kernels share equal ones here, but each gets its own later.
     imported: Cell<usize>,
 }
@@ -70,6 +74,7 @@ impl<'b> Scene<'b> {
             builder,
             checked,
             listeners,
+            grow_old: vec![OnceCell::new(); checked.emitters.len()],
             imported: Cell::new(0),
         }
     }
@@ -240,6 +245,16 @@ pub fn set<'b, const N: usize>(particle: &mut [Expr<'b>], first: usize, values: 
     particle[first..][..N].copy_from_slice(&values);
 }
 
+/// Makes the present position and velocity the previous ones.
+pub fn remember_motion(particle: &mut [Expr]) {
+    for (now, previous) in [
+        (slot::POSITION, slot::PREVIOUS_POSITION),
+        (slot::VELOCITY, slot::PREVIOUS_VELOCITY),
+    ] {
+        particle.copy_within(now..now + 3, previous);
+    }
+}
+
 /// `yes` where `condition` holds, else `no`.
 pub fn choose<'b>(condition: Expr<'b>, yes: &[Expr<'b>], no: &[Expr<'b>]) -> Particle<'b> {
     yes.iter()
@@ -258,7 +273,7 @@ pub fn place_in_world<'b>(particle: &[Expr<'b>], pose: &Pose<'b>) -> Particle<'b
             pose.point_to_world(vector(particle, point)),
         );
     }
-    for direction in [slot::VELOCITY, slot::ACCELERATION] {
+    for direction in [slot::VELOCITY, slot::PREVIOUS_VELOCITY, slot::ACCELERATION] {
         set(
             &mut placed,
             direction,

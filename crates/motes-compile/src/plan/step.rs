@@ -6,7 +6,7 @@ use super::age::seconds;
 use super::birth::Birth;
 use super::draft::{Draft, Phase, Target, flag};
 use super::events::{Lived, Outbox};
-use super::scene::{Circumstances, Particle, Scene, choose, set, vector};
+use super::scene::{Circumstances, Particle, Scene, choose, remember_motion, set, vector};
 use crate::attributes::slot;
 use crate::checked::Event;
 
@@ -71,7 +71,7 @@ impl<'b> Scene<'b> {
     ) -> Draft {
         let emitter = outbox.emitter;
         let position = vector(&before, slot::POSITION);
-        set(&mut before, slot::PREVIOUS_POSITION, position);
+        remember_motion(&mut before);
         let age = self.age_of(emitter, &before);
         let (is_past, overdue) = age.past(before[slot::LIFETIME]);
         let expired = stint.runs & is_past;

@@ -153,7 +153,7 @@ fn one_that_leaves_the_plane_keeps_its_velocity() {
     for depth in [0, 5] {
         let spawn = format!("position = origin - UP * {depth}; velocity = vec3(2, 0.01, 0)");
         for mut run in Run::in_each_space(1, &spawn, "bounce_plane(friction: 1)", SPLASH) {
-            assert_near(run.step(1, 1e-6).velocities()[0], [2.0, 0.01, 0.0], 1e-5);
+            assert_near(run.step(1, 2e-6).velocities()[0], [2.0, 0.01, 0.0], 1e-5);
             assert_eq!(hits(&run), 0);
         }
     }

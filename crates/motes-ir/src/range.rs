@@ -1,0 +1,58 @@
+//! What can be known of a float without running anything.
+
+use crate::{Graph, Node, Op, Value};
+
+/// How far back a search goes, which bounds its work.
+const DEPTH: usize = 10;
+
+impl Graph {
+    /// Finite ends between which the float `value` always lies, if a short search finds any.
+    ///
+    /// Rounding keeps order, so ends that are worked out in `f32` hold for the rounded result.
+    pub fn range(&self, value: Value) -> Option<[f32; 2]> {
+        self.range_within(value, DEPTH)
+    }
+
+    fn range_within(&self, value: Value, depth: usize) -> Option<[f32; 2]> {
+        let of = |operand| self.range_within(operand, depth.checked_sub(1)?);
+        let corners = match self.node(value) {
+            Node::Const(_, bits) => [f32::from_bits(bits); 4],
+            Node::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max), [a, b, _]) => {
+                corners(op, of(a)?, of(b)?)
+            }
+            Node::Op(Op::Div, [a, b, _]) => {
+                let divisor = of(b).filter(|&[low, high]| low > 0.0 || high < 0.0)?;
+                corners(Op::Div, of(a)?, divisor)
+            }
+            Node::Op(op @ (Op::Neg | Op::Sqrt | Op::Floor | Op::Ceil | Op::Round), [a, ..]) => {
+                corners(op, of(a)?, [0.0; 2])
+            }
+            Node::Op(Op::Select, [_, a, b]) => {
+                let ([a, b], [c, d]) = (of(a)?, of(b)?);
+                [a, b, c, d]
+            }
+            // The top bits of a word, as in a random draw.
+            Node::Op(Op::ToFloat, [word, ..]) => {
+                let Node::Op(Op::ShrLogical, [_, count, _]) = self.node(word) else {
+                    return None;
+                };
+                let count = self
+                    .constant(count)
+                    .filter(|count| (1..32).contains(count))?;
+                [0.0, 0.0, 0.0, (u32::MAX >> count) as f32]
+            }
+            _ => return None,
+        };
+        let ends = [f32::min, f32::max].map(|pick| corners.into_iter().fold(corners[0], pick));
+        corners
+            .iter()
+            .all(|corner| corner.is_finite())
+            .then_some(ends)
+    }
+}
+
+/// `op` at each pair of ends. It must rise or fall steadily with each operand between them.
+fn corners(op: Op, [a, b]: [f32; 2], [c, d]: [f32; 2]) -> [f32; 4] {
+    [[a, c], [a, d], [b, c], [b, d]]
+        .map(|[x, y]| f32::from_bits(op.apply([x.to_bits(), y.to_bits(), 0])))
+}
