@@ -9,8 +9,9 @@ pub const MAX_TOTAL_BYTES: usize = 4 << 20;
 /// Calls inside calls.
 pub const MAX_CALL_DEPTH: usize = 32;
 
-/// Expressions and blocks inside each other, once calls are inlined.
-pub const MAX_INLINED_DEPTH: usize = 300;
+/// Expressions and blocks inside each other, once calls are inlined. It keeps the compiler within
+/// a stack of 1 MiB, even with no optimisation.
+pub const MAX_INLINED_DEPTH: usize = 120;
 
 /// Expressions and statements that inlining may add to an effect.
 pub const MAX_INLINED_SIZE: usize = 250_000;
@@ -24,7 +25,7 @@ pub const MAX_EMITTERS: usize = 256;
 /// `spawn` and `draw` blocks in an effect, together.
 pub const MAX_BLOCKS: usize = 1024;
 
-/// Attributes in an emitter, built-in and private ones included.
+/// Attributes that an emitter and its calls declare, private ones included.
 pub const MAX_ATTRIBUTES: usize = 256;
 
 /// Different signals that one block raises.

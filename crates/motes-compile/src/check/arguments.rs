@@ -6,6 +6,7 @@ use motes_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::settings::misplaced;
 use super::value::Operand;
 use crate::report::{Reported, Result, duplicate, one_of, unknown};
 
@@ -132,7 +133,10 @@ impl<'a> Checker<'a> {
         match label.as_name() {
             _ if self.report.is_full() => Err(Reported),
             Some(name) => places.get(name).copied().ok_or_else(|| {
-                self.fail(unknown("argument", name, label.span, names.iter().copied()))
+                self.fail(misplaced(
+                    unknown("argument", name, label.span, names.iter().copied()),
+                    name,
+                ))
             }),
             None => {
                 let error = Diagnostic::error("expected the name of an argument", label.span);

@@ -6,6 +6,7 @@ use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::names::{Fixed, Meaning};
+use super::unknown::Usage;
 use super::value::{Val, float_type};
 use super::variables::Variable;
 use crate::report::{Reported, Result};
@@ -35,9 +36,7 @@ impl<'a> Checker<'a> {
 
     fn target(&mut self, target: &'a ast::Expr) -> Result<(ValueType, [Variable; 4])> {
         let meaning = match &target.kind {
-            ExprKind::Name(name) => self
-                .find(name)
-                .unwrap_or_else(|| Err(self.unknown_target(name)))?,
+            ExprKind::Name(name) => self.meaning(name, Usage::Assigned)?,
             ExprKind::Member { base, member } => match self.object(base) {
                 Some(object) if object.text == "self" => self.member_of_self(member)?,
                 Some(_) => Meaning::Fixed(self.expr(target)?, Fixed::Builtin),

@@ -26,6 +26,9 @@ impl<'a> Checker<'a> {
             let declared = self
                 .value_at_birth(binding, place)
                 .and_then(|first| self.declare_attribute(emitter, &binding.name, first));
+            self.attribute_owners
+                .entry(&binding.name.text)
+                .or_insert(emitter);
             if declared.is_err() {
                 self.broken_attributes.insert(&binding.name.text);
             }
@@ -148,10 +151,12 @@ impl<'a> Checker<'a> {
         first: Val<'a>,
         at: &Name,
     ) -> Result<&mut Attribute> {
-        if self.attributes[emitter].list.len() >= MAX_ATTRIBUTES {
+        if self.attributes[emitter].list.len()
+            >= Attributes::builtin_names().count() + MAX_ATTRIBUTES
+        {
             return Err(self.give_up(past_limit(
                 MAX_ATTRIBUTES,
-                "attributes in an emitter",
+                "declared attributes in an emitter",
                 at.span,
             )));
         }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use motes_ir::{Input, ValueType};
-use motes_syntax::Span;
 use motes_syntax::ast::{self, Argument, Name};
+use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::arguments::Given;
@@ -14,6 +14,7 @@ use super::items::Item;
 use super::run::{Frame, Local, Run, Stage};
 use super::statement::Tail;
 use super::value::Val;
+use crate::files::Files;
 use crate::report::{Reported, Result, duplicate};
 
 impl<'a> Checker<'a> {
@@ -35,7 +36,8 @@ impl<'a> Checker<'a> {
                     |k| inputs[k].default.is_none(),
                     arguments,
                     span,
-                )?;
+                );
+                let given = given.inspect_err(|_| self.skipped_in.extend(self.run.emitter))?;
                 self.unless_exited(|this| this.inline(index, Some(name), Some(&given)))
             }
             Some(item) => Err(self.unusable(item, name)),
@@ -117,8 +119,40 @@ impl<'a> Checker<'a> {
         // The mistake would be in the caller's text, so it is reported from there.
         let frame = self.run.frames.pop();
         let value = self.convert(operand, ty);
+        self.doubt_argument(input, operand.1);
         self.run.frames.extend(frame);
         value
+    }
+
+    /// Warns of `gravity(9.81)` and `in_cone(angle: 30)`, going by the standard module's default.
+    fn doubt_argument(&self, input: &ast::Input, span: Span) {
+        let Some(default) = input
+            .default
+            .as_ref()
+            .filter(|x| Files::is_standard(x.span.file))
+        else {
+            return;
+        };
+        let (name, default, text) = (&input.name.text, self.text(default.span), self.text(span));
+        match text.parse::<f32>() {
+            Ok(x) if x != 0.0 && default.starts_with("UP") => {
+                let message = format!(
+                    "`{name}` is a direction, and this makes it `vec3({text}, {text}, {text})`"
+                );
+                self.fail(
+                    Diagnostic::warning(message, span).note(format!("its default is `{default}`")),
+                );
+            }
+            Ok(x) if x.abs() > 6.5 && default.ends_with("deg") => {
+                let message = format!("`{name}` is in radians, and this is more than a full turn");
+                self.fail(Diagnostic::warning(message, span).fix(
+                    "for degrees, say so",
+                    span.after(),
+                    "deg",
+                ));
+            }
+            _ => {}
+        }
     }
 
     /// The type of an expression that is not to run.

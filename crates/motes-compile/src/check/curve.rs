@@ -1,7 +1,7 @@
 //! `curve` and `smooth_curve`, with no branch.
 
 use motes_ir::{Expr, ValueType};
-use motes_syntax::ast::{Argument, Name};
+use motes_syntax::ast::{self, Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
@@ -32,10 +32,13 @@ impl<'a> Checker<'a> {
         if let Some(point) = points.get(MAX_KEYS) {
             return Err(self.give_up(past_limit(MAX_KEYS, "keys in a curve", point.span)));
         }
+        if let Some(point) = points.iter().find(|point| point.label.is_none()) {
+            return Err(self.misshapen_curve(name, point.span));
+        }
         let t = self.typed(t, ValueType::Float);
         let points: Vec<_> = points
             .iter()
-            .map(|point| self.curve_point(name, point))
+            .filter_map(|point| Some(self.curve_point(point.label.as_ref()?, &point.value)))
             .collect();
         let (keys, operands): (Vec<_>, Vec<_>) = points.into_iter().collect::<Result<_>>()?;
         if keys.is_empty() {
@@ -61,7 +64,7 @@ impl<'a> Checker<'a> {
         Ok(Val::from_fn(ty, |k| {
             let values: Vec<_> = values.iter().map(|value| value.part(k)).collect();
             if name.text == "curve" {
-                blend(&values, &ramps)
+                climb(&values, &ramps).unwrap_or_else(|| blend(&values, &ramps))
             } else {
                 monotone_cubic(&values, &ramps, &widths)
             }
@@ -70,16 +73,13 @@ impl<'a> Checker<'a> {
 
     fn curve_point(
         &mut self,
-        name: &Name,
-        point: &'a Argument,
+        label: &'a ast::Expr,
+        value: &'a ast::Expr,
     ) -> Result<((f32, Span), Operand<'a>)> {
-        let Some(label) = &point.label else {
-            return Err(self.misshapen_curve(name, point.span));
-        };
         let key = self
             .typed(label, ValueType::Float)
             .and_then(|key| self.constant_bits((key, label.span)));
-        let value = self.operand(&point.value);
+        let value = self.operand(value);
         Ok(((f32::from_bits(key?[0]), label.span), value?))
     }
 
@@ -98,6 +98,23 @@ fn ramp(x: Expr, width: f32) -> Expr {
         slope
     })
     .saturate()
+}
+
+/// Adds each rise, times its ramp, to the first value. It is cheaper than [`blend`], but it takes
+/// constants that are near enough in size for the sums to land on them.
+fn climb<'a>(values: &[Expr<'a>], ramps: &[Expr<'a>]) -> Option<Expr<'a>> {
+    const MISS: f32 = 1e-6;
+    let (mut curve, mut reached) = (values[0], values[0].as_f32()?);
+    for (&[from, to], &ramp) in values.array_windows().zip(ramps) {
+        if from != to {
+            let key = to.as_f32()?;
+            let rise = key - reached;
+            reached += rise;
+            ((reached - key).abs() <= MISS * key.abs()).then_some(())?;
+            curve = curve + ramp * rise;
+        }
+    }
+    Some(curve)
 }
 
 /// Weighs each value by the ramp before it less the ramp after it. So the curve is exact at its

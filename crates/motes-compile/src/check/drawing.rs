@@ -155,9 +155,23 @@ impl<'a> Checker<'a> {
             .assets
             .map_or(Ok(None), |assets| assets.texture_size(&name));
         let size = size.map_err(|error| {
-            self.error(
+            let error = Diagnostic::error(
                 format!("cannot read the texture `{name}`: {error}"),
                 expr.span,
+            );
+            self.fail(
+                if BuiltinTexture::NAMED
+                    .iter()
+                    .any(|builtin| builtin.0 == written)
+                {
+                    error.fix(
+                        "for the built-in texture, leave the quotes out",
+                        expr.span,
+                        written,
+                    )
+                } else {
+                    error
+                },
             )
         })?;
         if !self.textures.contains(&name) {

@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
             "up" => self.uniform(ValueType::Vec3, header_word!(camera.up)),
             text => {
                 return Err(self.fail(unknown(
-                    "member of `camera`",
+                    "camera member",
                     text,
                     member.span,
                     ["valid", "position", "forward", "up"],
@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
         self.require_running(camera)?;
         if method.text != "sees" {
             return Err(self.fail(unknown(
-                "method of `camera`",
+                "camera method",
                 &method.text,
                 method.span,
                 ["sees"],

@@ -6,6 +6,7 @@ use motes_syntax::ast::{self, ExprKind, Name, UnaryOp};
 use motes_syntax::{Diagnostic, Span};
 
 use super::statement::Tail;
+use super::unknown::Usage;
 use super::value::{Operand, Val, with_article};
 use super::{Checker, builtins};
 use crate::report::{Reported, Result};
@@ -24,17 +25,14 @@ impl<'a> Checker<'a> {
     pub(super) fn expr(&mut self, expr: &'a ast::Expr) -> Result<Val<'a>> {
         let span = expr.span;
         self.nested(1, span, |this| match &expr.kind {
-            ExprKind::Name(name) => this.meaning(name).map(|meaning| this.read(meaning)),
+            ExprKind::Name(name) => this
+                .meaning(name, Usage::Read)
+                .map(|meaning| this.read(meaning)),
             ExprKind::Unary { op, operand } => match (op, &operand.kind) {
                 (UnaryOp::Neg, ExprKind::Int(whole)) => Ok(this.whole_literal(-whole)),
                 _ => this.unary(*op, operand),
             },
-            ExprKind::Binary {
-                op,
-                op_span,
-                left,
-                right,
-            } => this.binary(*op, *op_span, left, right),
+            ExprKind::Binary { .. } => this.chain(expr),
             ExprKind::Call {
                 function,
                 arguments,

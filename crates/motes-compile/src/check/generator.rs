@@ -217,6 +217,7 @@ impl<'a> Checker<'a> {
             // A block with an error may have stopped short of its `signal`.
             if let Event::Signal(name) = &source.event
                 && !raised.clone().any(|raised| raised == name)
+                && !self.skipped_in.contains(&source.emitter)
                 && !self.has_error_in(source.emitter)
             {
                 let mut known: Vec<_> = ["birth", "death"].into_iter().chain(raised).collect();

@@ -37,7 +37,7 @@ use motes_core::Assets;
 use motes_ir::{Builder, Header, Settings};
 use motes_syntax::ast::ItemKind;
 use motes_syntax::{Diagnostic, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::attributes::Attributes;
 use crate::checked::Checked;
@@ -59,7 +59,9 @@ pub fn check(files: &Files, assets: Option<&dyn Assets>, report: &Report) -> Res
         settings: settings::DEFAULT,
         first_row: vec![0; Header::WORDS],
         attributes: Vec::new(),
+        attribute_owners: FxHashMap::default(),
         broken_attributes: FxHashSet::default(),
+        skipped_in: FxHashSet::default(),
         textures: Vec::new(),
         spent: Spent::default(),
         run: Run::new(&builder, Stage::Constant, 0),
@@ -77,8 +79,12 @@ struct Checker<'a> {
     first_row: Vec<u32>,
     /// The attributes of each emitter.
     attributes: Vec<Attributes>,
+    /// An emitter that has each shared attribute, for messages.
+    attribute_owners: FxHashMap<&'a str, usize>,
     /// The names of attributes whose declarations have been reported.
     broken_attributes: FxHashSet<&'a str>,
+    /// The emitters in which a call was not inlined, for a mistake in its arguments.
+    skipped_in: FxHashSet<usize>,
     textures: Vec<Arc<str>>,
     spent: Spent,
     /// Whether every file was read and parsed with no error.

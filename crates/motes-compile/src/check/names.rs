@@ -7,6 +7,7 @@ use motes_syntax::{Diagnostic, Span};
 use super::Checker;
 use super::items::Item;
 use super::run::{Local, Stage, Word};
+use super::unknown::Usage;
 use super::value::Val;
 use super::variables::Variable;
 use crate::attributes::{Attribute, Attributes, slot};
@@ -44,9 +45,9 @@ impl<'a> Checker<'a> {
     }
 
     /// What `name` stands for, by the order of look-up in the language's reference.
-    pub(super) fn meaning(&mut self, name: &'a Name) -> Result<Meaning<'a>> {
+    pub(super) fn meaning(&mut self, name: &'a Name, usage: Usage) -> Result<Meaning<'a>> {
         self.find(name)
-            .unwrap_or_else(|| Err(self.unknown_name(name)))
+            .unwrap_or_else(|| Err(self.unknown_name(name, usage)))
     }
 
     pub(super) fn find(&mut self, name: &'a Name) -> Option<Result<Meaning<'a>>> {

@@ -1,7 +1,7 @@
 //! Unary and binary operators.
 
 use motes_ir::{Expr, ValueType};
-use motes_syntax::ast::{self, BinaryOp, UnaryOp};
+use motes_syntax::ast::{self, BinaryOp, ExprKind, UnaryOp};
 use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
@@ -22,29 +22,41 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn binary(
-        &mut self,
-        op: BinaryOp,
-        op_span: Span,
-        left: &'a ast::Expr,
-        right: &'a ast::Expr,
-    ) -> Result<Val<'a>> {
-        if let BinaryOp::And | BinaryOp::Or = op {
-            return self.short_circuit(op == BinaryOp::And, left, right);
+    /// `a + b * c - d`. A chain leans to the left, and takes no stack however long it is.
+    pub(super) fn chain(&mut self, mut expr: &'a ast::Expr) -> Result<Val<'a>> {
+        let mut links = Vec::new();
+        while let ExprKind::Binary {
+            op,
+            op_span,
+            left,
+            right,
+        } = &expr.kind
+        {
+            links.push((*op, *op_span, left.span, &**right));
+            expr = left;
         }
-        let (left, right) = (self.operand(left), self.operand(right));
-        self.operate(op, op_span, left?, right?)
+        let mut value = self.expr(expr);
+        for (op, op_span, left_span, right) in links.into_iter().rev() {
+            let left = value.map(|value| (value, left_span));
+            value = match op {
+                BinaryOp::And | BinaryOp::Or => {
+                    self.short_circuit(op == BinaryOp::And, left, right)
+                }
+                _ => self
+                    .operand(right)
+                    .and_then(|right| self.operate(op, op_span, left?, right)),
+            };
+        }
+        value
     }
 
     fn short_circuit(
         &mut self,
         is_and: bool,
-        left: &'a ast::Expr,
+        left: Result<Operand<'a>>,
         right: &'a ast::Expr,
     ) -> Result<Val<'a>> {
-        let first = self
-            .typed(left, ValueType::Bool)
-            .map(|first| first.scalar());
+        let first = left.and_then(|left| Ok(self.convert(left, ValueType::Bool)?.scalar()));
         let undecided = first.map_or(
             self.builder.of(true),
             |first| if is_and { first } else { !first },
@@ -125,7 +137,9 @@ impl<'a> Checker<'a> {
                 error.help("compare one component, or the `length(…)`")
             }
             BinaryOp::BitXor => error.help("for a power, write `pow(x, y)`"),
-            _ => error.note("it works on the bits of ints"),
+            _ => error
+                .note("it works on the bits of ints")
+                .help("`int(x)` gives one, and `var n: int = 0` holds one"),
         })
     }
 }

@@ -69,7 +69,9 @@ impl<'a> Checker<'a> {
     fn tail(&mut self, expr: &'a ast::Expr) -> Result<Option<Operand<'a>>> {
         match &expr.kind {
             ExprKind::If(choice) => Ok(self
-                .choice_of_values(choice, expr.span)?
+                .nested(1, expr.span, |this| {
+                    this.choice_of_values(choice, expr.span)
+                })?
                 .map(|value| (value, expr.span))),
             _ => self.operand(expr).map(Some),
         }
@@ -109,7 +111,7 @@ impl<'a> Checker<'a> {
                 self.run.exits.killed = yes;
             }
             StatementKind::Signal(name) => self.signal(name, span)?,
-            StatementKind::Expr(expr) => self.expr_statement(expr)?,
+            StatementKind::Expr(expr) => self.nested(1, span, |this| this.expr_statement(expr))?,
             StatementKind::Error => return Err(Reported),
         }
         Ok(())
@@ -138,6 +140,9 @@ impl<'a> Checker<'a> {
                 } => warning.fix("to assign, write `=`", op_span, "="),
                 ExprKind::Unary { .. } => warning.help(
                     "an operator that continues a statement goes at the end of the line before",
+                ),
+                _ if self.run.frames.len() > 1 => warning.help(
+                    "assign it; a function that gives a value says so, as in `fn f() -> float`",
                 ),
                 _ => warning.help("assign it to something, as in `position = …`"),
             });

@@ -18,8 +18,6 @@ const FOREIGN_FUNCTIONS: &[(&str, &str)] = &[
     ("magnitude", "length"),
     ("rand", "random"),
     ("random_range", "random"),
-    ("rgb", "vec4"),
-    ("rgba", "vec4"),
     ("rsqrt", "inverseSqrt"),
     ("vector2", "vec2"),
     ("vector3", "vec3"),
@@ -34,10 +32,30 @@ const FOREIGN_VALUES: &[(&str, &str)] = &[
     ("deltatime", "dt"),
     ("lifespan", "lifetime"),
     ("opacity", "color.a"),
+    ("no", "false"),
+    ("particle", "self"),
     ("pos", "position"),
     ("scale", "size"),
+    ("this", "self"),
     ("vel", "velocity"),
+    ("yes", "true"),
 ];
+
+const COLORS: [&str; 8] = [
+    "black", "blue", "green", "orange", "purple", "red", "white", "yellow",
+];
+const HOW_TO_WRITE_A_COLOR: &str =
+    "a colour is written `#ff8000`, or `vec4(red, green, blue, alpha)`";
+
+/// How many names are compared with an unknown one. It bounds the time that a huge file takes.
+const MOST_COMPARED: usize = 2000;
+
+/// What is done with a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    Read,
+    Assigned,
+}
 
 impl<'a> Checker<'a> {
     /// Reports a name whose item has no value, or cannot be called.
@@ -70,10 +88,12 @@ impl<'a> Checker<'a> {
             return Reported;
         }
         let error = not_found("function", name);
-        let is_value = self.value_names(span.file).any(|value| value == text);
+        let is_value =
+            (self.value_names(span.file).chain(environment::NAMES)).any(|value| value == text);
         self.fail(match text {
             "sweep" => unsupported("`sweep` is", span),
             "sample" | "on_mesh" => unsupported("data parameters are", span),
+            "rgb" | "rgba" | "Color" => error.help(HOW_TO_WRITE_A_COLOR),
             "mod" | "fmod" => error.help("write `a % b`"),
             "signal" => error.help("`signal` is a statement, as in `signal popped`"),
             _ if is_value => Diagnostic::error(format!("`{text}` is not a function"), span)
@@ -91,33 +111,11 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn unknown_name(&self, name: &Name) -> Reported {
-        self.unknown_value(name, |error| error)
-    }
-
-    /// Reports an assignment to a name that stands for nothing.
-    pub(super) fn unknown_target(&self, name: &Name) -> Reported {
-        let text = &name.text;
-        self.unknown_value(name, |error| {
-            if !error.fixes.is_empty() {
-                return error;
-            }
-            error.help(format!(
-                "declare it first: `var {text} = …` lasts for this block, \
-                 and `attr {text} = …` in the emitter stays with the particle"
-            ))
-        })
-    }
-
-    fn unknown_value(
-        &self,
-        name: &Name,
-        finish: impl FnOnce(Diagnostic) -> Diagnostic,
-    ) -> Reported {
+    pub(super) fn unknown_name(&self, name: &Name, usage: Usage) -> Reported {
         let (text, span) = (&*name.text, name.span);
-        let has_attribute = |attributes: &Attributes| attributes.named(text).is_some();
+        let has_attribute = |emitter: usize| self.attributes[emitter].named(text).is_some();
         let is_attribute = Attributes::builtin_names().any(|builtin| builtin == text)
-            || (self.run.emitter).is_some_and(|emitter| has_attribute(&self.attributes[emitter]));
+            || self.run.emitter.is_some_and(has_attribute);
         if is_attribute && let Err(reported) = self.require_particle(name) {
             return reported;
         }
@@ -128,8 +126,11 @@ impl<'a> Checker<'a> {
         if !self.should_know(name, severity) || self.broken_attributes.contains(text) {
             return Reported;
         }
-        let owner = self.attributes.iter().position(has_attribute);
-        let mut error = match (text, owner.and_then(|owner| self.items.emitters.get(owner))) {
+        let owner = self.attribute_owners.get(text);
+        let mut error = match (
+            text,
+            owner.and_then(|&owner| self.items.emitters.get(owner)),
+        ) {
             ("parent" | "links" | "copy", None) => {
                 return self.fail(unsupported("flyweights and copies are", span));
             }
@@ -144,7 +145,7 @@ impl<'a> Checker<'a> {
             _ if self.items.emitter(name).is_some() => {
                 return self.fail(unsupported("reading an emitter's other particles is", span));
             }
-            _ => finish(self.stranger(name)),
+            _ => self.stranger(name, usage),
         };
         if self.run.stage == Stage::Uncalled {
             error.severity = severity;
@@ -167,7 +168,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The message for a name that no particle has.
-    fn stranger(&self, name: &Name) -> Diagnostic {
+    fn stranger(&self, name: &Name, usage: Usage) -> Diagnostic {
         let (text, span) = (&*name.text, name.span);
         let error = not_found("name", name);
         let elsewhere = |file| {
@@ -175,22 +176,37 @@ impl<'a> Checker<'a> {
                 .value_span(file, text)
                 .or_else(|| self.shared_in(file, text))
         };
-        if self.items.function(name).is_some() || builtins::names().any(|builtin| builtin == text) {
-            error.fix("there is such a function: call it", span.after(), "()")
-        } else if let Some(definition) = self.elsewhere(elsewhere) {
+        let is_function =
+            self.items.function(name).is_some() || builtins::names().any(|builtin| builtin == text);
+        let known = self.value_names(span.file);
+        if let Some(definition) = self.elsewhere(elsewhere) {
             self.point_elsewhere(error, definition)
+        } else if is_function && usage == Usage::Assigned {
+            error.help(format!(
+                "`{text}` is a function: call it, as in `{text}(…)`"
+            ))
+        } else if is_function {
+            error.fix("there is such a function: call it", span.after(), "()")
+        } else if COLORS.iter().any(|color| color.eq_ignore_ascii_case(text)) {
+            error.help(HOW_TO_WRITE_A_COLOR)
         } else if matches!(self.run.stage, Stage::FirstValue | Stage::FirstState) {
-            guess(error, name, &[], self.value_names(span.file))
+            guess(error, name, &[], known.chain(environment::NAMES))
                 .note("a first value cannot read the arguments, locals or attributes around it")
+        } else if usage == Usage::Read {
+            let words = environment::NAMES.iter().chain(RESERVED_WORDS).copied();
+            guess(error, name, FOREIGN_VALUES, known.chain(words))
         } else {
-            let known = self
-                .value_names(span.file)
-                .chain(RESERVED_WORDS.iter().copied());
-            guess(error, name, FOREIGN_VALUES, known)
+            match guess(error, name, FOREIGN_VALUES, known) {
+                error if error.fixes.is_empty() => error.help(format!(
+                    "declare it first: `var {text} = …` lasts for this block, \
+                     and `attr {text} = …` in the emitter stays with the particle"
+                )),
+                error => error,
+            }
         }
     }
 
-    /// Every value that can be named at this point of `file`.
+    /// The locals, attributes and items that can be named at this point of `file`.
     fn value_names(&self, file: FileId) -> impl Iterator<Item = &str> {
         let frame = self.run.frames.last().into_iter();
         let attributes = self
@@ -200,7 +216,6 @@ impl<'a> Checker<'a> {
         (frame.flat_map(|frame| frame.locals.keys().copied()))
             .chain(attributes.map(|attribute| &*attribute.name))
             .chain(self.items.value_names(file).map(|name| -> &str { name }))
-            .chain(environment::NAMES)
     }
 
     /// Where `file` declares a `param` or a `var` called `name`.
@@ -249,6 +264,6 @@ fn guess<'k>(
         .find(|word| word.0.eq_ignore_ascii_case(&name.text))
     {
         Some(&(_, ours)) => error.fix(format!("did you mean `{ours}`?"), name.span, ours),
-        None => error.suggest(&name.text, name.span, known),
+        None => error.suggest(&name.text, name.span, known.into_iter().take(MOST_COMPARED)),
     }
 }

@@ -170,7 +170,9 @@ impl<'a> Checker<'a> {
             (Bool, Float | Int) => {
                 error.fix("for 1 or 0, convert it", span, format!("{wanted}({text})"))
             }
-            (Float | Int, Bool) => error.help("compare it, as in `x != 0`"),
+            (Float | Int, Bool) => {
+                error.help("write `true` or `false`, or compare it, as in `x != 0`")
+            }
             (Vec3 | Vec4, Vec2 | Vec3) => error.help(format!(
                 "pick components, as in `.{}`",
                 &"xyz"[..wanted.components()]

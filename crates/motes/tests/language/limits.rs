@@ -1,0 +1,211 @@
+//! Text just under each of the compiler's limits, and far past it.
+
+use motes::Effect;
+
+use crate::run::{Files, Run};
+
+/// Compiles on a stack of 1 MiB, beside files that each use all those before them.
+fn compile(source: String) -> motes::Result<Effect> {
+    let compile = move || {
+        let texts = (0..70).map(|k| (format!("{k}.motes"), each(k, "use \"#.motes\"\n")));
+        let large = (0..5).map(|k| (format!("large{k}.motes"), " ".repeat(1_000_000)));
+        let texts: Vec<_> = texts.chain(large).collect();
+        let files: Vec<_> = texts
+            .iter()
+            .map(|(name, text)| (&**name, &**text))
+            .collect();
+        Effect::builder().assets(&Files(&files)).parse(&source)
+    };
+    let thread = std::thread::Builder::new().stack_size(1 << 20);
+    thread.spawn(compile).unwrap().join().unwrap()
+}
+
+/// `count` copies of `text`, with `#` as the number of the copy and `$` as the next one.
+fn each(count: usize, text: &str) -> String {
+    let copy = |k: usize| {
+        text.replace('#', &k.to_string())
+            .replace('$', &(k + 1).to_string())
+    };
+    (0..count).map(copy).collect()
+}
+
+fn update(body: &str) -> String {
+    format!("emitter p {{ spawn burst(1); draw sprite; update {{ {body} }} }}\n")
+}
+
+#[track_caller]
+fn assert_refused(source: String, limit: &str) {
+    let error = compile(source).map(drop).unwrap_err();
+    let is_right = |message: &str| message.contains("limit") && message.contains(limit);
+    assert!(
+        matches!(error.diagnostics(), [only] if is_right(only.message())),
+        "{error}"
+    );
+}
+
+/// `text(most)` compiles, and any more is refused.
+#[track_caller]
+fn assert_limit(most: usize, limit: &str, text: impl Fn(usize) -> String) {
+    compile(text(most)).unwrap();
+    assert_refused(text(most + 1), limit);
+    assert_refused(text(3 * most), limit);
+}
+
+#[test]
+fn counts() {
+    assert_limit(256, "256 emitters", |n| {
+        each(n, "emitter e# { spawn rate(1) }\n")
+    });
+    assert_limit(1024, "1024 `spawn` and `draw`", |n| {
+        format!("emitter p {{ {} }}", each(n, "draw sprite\n"))
+    });
+    assert_limit(256, "256 declared", |n| update(&each(n, "attr a# = 0\n")));
+    assert_limit(256, "256 declared", |n| {
+        update(&each(n, "private attr a = 0\n"))
+    });
+    assert_limit(64, "64 signals", |n| update(&each(n, "signal s#\n")));
+    assert_limit(1024, "1024 keys", |n| {
+        update(&format!(
+            "size = smooth_curve(age, {})",
+            each(n, "#: size * #,")
+        ))
+    });
+    assert_limit(4096, "4096 columns", |n| {
+        format!("emitter p {{ draw sprite(frames: {n}) }}")
+    });
+}
+
+#[test]
+fn used_files() {
+    compile("use \"63.motes\"".into()).unwrap();
+    assert_refused("use \"64.motes\"".into(), "64 used files");
+    assert_limit(4, "bytes in an effect", |n| {
+        each(n, "use \"large#.motes\"\n")
+    });
+    assert_refused(" ".repeat((1 << 20) + 1), "size");
+}
+
+#[test]
+fn calls_inside_calls_in_either_order() {
+    let chain = |n| each(n - 1, "fn f#() { f$() }\n") + &format!("fn f{}() {{}}\n", n - 1);
+    assert_limit(32, "32 calls", |n| chain(n) + &update("f0()"));
+    assert_limit(32, "32 calls", |n| {
+        chain(n) + &update(&format!("f{}(); f0()", n - 20))
+    });
+    assert_limit(32, "32 calls", chain);
+}
+
+#[test]
+fn exponential_inlining() {
+    let doubling =
+        |n| each(n, "fn f#() { f$(); f$() }\n") + &format!("fn f{n}() {{ size += 1 }}\n");
+    let effect = compile(doubling(15) + &update("f0()")).unwrap();
+    assert_eq!(
+        Run::of(&effect, [0.0; 3]).step(1, 0.1).draw_sizes(),
+        [32_769.0]
+    );
+    for user in [
+        update("f0()"),
+        update("f16()") + "const A = g()\nfn g() -> float { f0(); 1 }",
+        String::new(),
+    ] {
+        assert_refused(doubling(30) + &user, "250000 expressions");
+    }
+    let long = "a".repeat(100_000);
+    assert_refused(
+        format!("fn f() {{ let {long} = 1 }}\n") + &update(&each(9000, "f()\n")),
+        "250000 expressions",
+    );
+}
+
+#[test]
+fn nesting_through_calls() {
+    for (open, close) in [
+        ("abs(", ")"),
+        ("-(", ")"),
+        ("1 + (", ")"),
+        ("random(1, ", ")"),
+        ("curve(age, 0: 1, 1: ", ")"),
+        ("vec3(", ").x"),
+        ("float(camera.sees(", "))"),
+        ("float(age > 1 && 1 < ", ")"),
+        ("pass(", ")"),
+        ("if age > 1 { ", " } else { 2 }"),
+        ("if age > 1 { size = ", " }; 1"),
+        ("for i in 0..2 { size = ", " }; 1"),
+    ] {
+        let is_statement = close.ends_with("; 1");
+        let (open, close) = match is_statement {
+            true => (
+                format!("if true {{ {open}"),
+                format!("{close} }} else {{ 1 }}"),
+            ),
+            false => (open.to_owned(), close.to_owned()),
+        };
+        let text = |n| {
+            let link = format!(
+                "fn f#() -> float {{ {}f$(){} }}\n",
+                open.repeat(10),
+                close.repeat(10)
+            );
+            each(n, &link)
+                + &format!("fn f{n}() -> float {{ age }}\nfn pass(x: float) -> float {{ x }}\n")
+                + &update("size = f0()")
+        };
+        compile(text(2)).unwrap();
+        assert_refused(text(20), "120 levels");
+    }
+}
+
+#[test]
+fn chains() {
+    compile(update(&format!("size = age{}", " + age".repeat(250)))).unwrap();
+    assert_refused(
+        update(&format!("size = age{}", " + age".repeat(9000))),
+        "depth",
+    );
+    assert_refused(
+        update(&format!("size = {}1{}", "(".repeat(9000), ")".repeat(9000))),
+        "nesting",
+    );
+    assert_limit(59, "120 levels", |n| {
+        update(&(each(n, "if age > # { size = # } else ") + "{}"))
+    });
+    compile("const C0 = 0\n".to_owned() + &each(5000, "const C$ = C# + 1\n")).unwrap();
+    assert_refused(
+        each(5000, "const C# = C$ + 1\n") + "const C5000 = 0",
+        "120 levels",
+    );
+}
+
+#[test]
+fn operations() {
+    let noise = "position += curl_noise(position)\n";
+    compile(update(&noise.repeat(50))).unwrap();
+    assert_refused(update(&noise.repeat(5000)), "500000 operations");
+    // Every generator has the whole of `update` in its kernel.
+    let generators = format!(
+        "emitter p {{ {} update {{ {} }} }}",
+        each(1000, "spawn rate(1)\n"),
+        noise.repeat(50)
+    );
+    assert_refused(generators, "500000 operations");
+    // Every variable is joined at every jump before it.
+    assert_refused(
+        update(&(each(5000, "var v# = 0\n") + &each(5000, "if age > 1 { return }; v# = 1\n"))),
+        "500000 operations",
+    );
+}
+
+#[test]
+fn a_long_run_of_jumps_compiles_and_runs() {
+    let effect = compile(update(&each(
+        3000,
+        "if size > 1000.5 { return }; size += sign(age)\n",
+    )))
+    .unwrap();
+    assert_eq!(
+        Run::of(&effect, [0.0; 3]).step(1, 0.1).draw_sizes(),
+        [1001.0]
+    );
+}

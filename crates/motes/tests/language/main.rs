@@ -1,0 +1,25 @@
+//! The effect language, as `docs/language.md` describes it, through the library and on every back
+//! end.
+
+#[macro_use]
+mod tables;
+
+mod attributes;
+mod builtins;
+mod control;
+mod docs;
+mod drawing;
+mod generators;
+mod instance;
+mod limits;
+mod messages;
+mod modules;
+mod mutations;
+mod names;
+mod programs;
+mod random;
+mod run;
+mod sources;
+mod spaces;
+mod unsupported;
+mod values;

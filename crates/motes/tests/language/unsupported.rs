@@ -1,0 +1,85 @@
+//! The parts of the language that are parsed, and cannot run yet.
+
+use crate::run::Files;
+use crate::tables::{ITEMS, MEMBERS, UPDATE, assert_errors, diagnostics};
+
+macro_rules! samples {
+    ($($name:literal),*) => {
+        [$(include_str!(concat!("../../../motes-syntax/tests/syntax/samples/", $name, ".motes"))),*]
+    };
+}
+
+pub const SAMPLES: [&str; 7] = samples!(
+    "fountain",
+    "fireworks",
+    "snow",
+    "boids",
+    "cloud",
+    "color_copy",
+    "impacts"
+);
+
+#[test]
+fn a_sample_gets_one_error_for_each_missing_part_and_nothing_else() {
+    let expected: [&[&str]; 7] = [
+        &[],
+        &[],
+        &[],
+        &["grids are"],
+        &["flyweights (`emitter … of …`) are"],
+        &["grids are", "`draw ribbon` is", "stages are", "stages are"],
+        &["events from the host are", "`export` is"],
+    ];
+    for (sample, expected) in SAMPLES.into_iter().zip(expected) {
+        let found = diagnostics(sample, &Files(&[]));
+        let found: Vec<_> = found
+            .iter()
+            .map(|found| found.message().trim_end_matches(" not supported yet"))
+            .collect();
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn each_part_is_refused_plainly() {
+    let refused = |frame, cases: &[&str]| {
+        let cases: Vec<_> = cases
+            .iter()
+            .map(|&case| (case, "not supported yet"))
+            .collect();
+        assert_errors(frame, &cases);
+    };
+    refused(
+        ITEMS,
+        &[
+            "param t: §texture = \"a.png\"\nemitter q { spawn rate(1); draw sprite(texture: t) }",
+            "param m: §mesh",
+            "param points: §vec3[]\nemitter q { spawn burst(points.count) { position = points[nth] } }",
+            "fn f(g: §grid) { for other in g.within(position, 1) { size += other.size } }",
+            "§event shot { at = UP }\nemitter q { spawn burst(1) on shot { position = source.at } }",
+        ],
+    );
+    refused(
+        MEMBERS,
+        &[
+            "draw §point()",
+            "draw §trail(seconds: 1)",
+            "draw §mesh(file: \"a.obj\")",
+            "draw sprite(§material: fire)",
+            "draw sprite(§send: [heat])",
+            "draw sprite(§copies: 4)",
+            "§stage s { signal done }; spawn burst(1) on p.done",
+            "§repeat 2 { stage s {} }",
+        ],
+    );
+    refused(
+        UPDATE,
+        &[
+            "size = §p.count",
+            "size = §p[0].size",
+            "for other in §p { size += other.size }",
+            "let hit = §sweep(position, velocity, 0, 1); size = hit.fraction",
+            "size = §parent.size",
+        ],
+    );
+}
