@@ -16,7 +16,7 @@ pub struct File {
 /// An identifier.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {
-    /// Its spelling.
+    /// Its spelling, in Unicode's NFC form.
     pub text: String,
     /// Where it stands.
     pub span: Span,

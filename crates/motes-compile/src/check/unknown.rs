@@ -127,10 +127,8 @@ impl<'a> Checker<'a> {
             return Reported;
         }
         let owner = self.attribute_owners.get(text);
-        let mut error = match (
-            text,
-            owner.and_then(|&owner| self.items.emitters.get(owner)),
-        ) {
+        let owner = owner.and_then(|&owner| self.items.emitters.get(owner));
+        let mut error = match (text, owner) {
             ("parent" | "links" | "copy", None) => {
                 return self.fail(unsupported("flyweights and copies are", span));
             }

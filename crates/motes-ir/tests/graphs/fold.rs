@@ -23,7 +23,7 @@ fn identities_are_dropped() {
         (-(x * -1.0), x),
         (x.max(x), x),
         ((n + 0) * 1, n),
-        (n % 1, builder.of(0)),
+        (n % builder.of(1), builder.of(0)),
         (c & true, c),
         (c | !c, builder.of(true)),
         (c.select(true, false), c),

@@ -36,10 +36,7 @@ impl Parser<'_> {
     /// The name that the next item declares, in case the rest of it is broken.
     fn declared_name(&self) -> Option<Name> {
         let span = self.ahead(1).span;
-        (self.word_follows() && self.spelling() != "export").then(|| Name {
-            text: self.text_of(span).to_owned(),
-            span,
-        })
+        (self.word_follows() && self.spelling() != "export").then(|| self.name_at(span))
     }
 
     /// Whether the next tokens start an item, and nothing else.

@@ -10,6 +10,8 @@ mod lists;
 mod slips;
 mod statements;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::ast::{Docs, File, Name};
 use crate::lexer::{Kind, Token, Tokens, tokenize};
 use crate::{Diagnostic, FileId, MAX_DIAGNOSTICS, MAX_FILE_BYTES, MAX_NESTING, Span};
@@ -183,10 +185,13 @@ impl<'a> Parser<'a> {
             );
             return Err(self.report(error.label(format!("expected {expected}"))));
         }
-        Ok(Name {
-            text: text.to_owned(),
-            span,
-        })
+        Ok(self.name_at(span))
+    }
+
+    /// An accent means the same whether it is saved with its letter or after it.
+    fn name_at(&self, span: Span) -> Name {
+        let text = self.text_of(span).nfc().collect();
+        Name { text, span }
     }
 
     /// The documentation before the next token.

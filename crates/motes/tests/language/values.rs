@@ -30,6 +30,7 @@ fn statements_end_with_their_lines_unless_they_cannot() {
             "if !yes { 1 }\nelse { 2 }" => 2,
             "var a = 0\nif yes\n{ a = 1 } a += 1 // a comment\na" => 2.0,
             "abs(if yes {\nlet a = -x\na\n} else { 0 })" => 7.5,
+            "let gr\u{f6}n = x; gro\u{308}n" => 7.5,
             "let 速度 = x; let größe = 2; 速度 * größe" => 15.0,
             "let emitter = 1; let signal = 2; let attr = 3; let var = 4; emitter + signal + attr + var" => 10,
         ],
