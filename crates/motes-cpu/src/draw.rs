@@ -5,7 +5,7 @@ use motes_ir::{Context, KernelId, Rows};
 use crate::crew::Shares;
 use crate::outbox::deliver;
 use crate::pool::CpuPool;
-use crate::records::{WriteShapes, WriteSprites};
+use crate::records::{Stream, WriteShapes, WriteSprites};
 use crate::sheet::Strip;
 use crate::update::Standing;
 use crate::vm::{Code, Results};
@@ -66,14 +66,20 @@ impl CpuPool {
             shares,
             context.jobs,
             parts,
-            |(mut part, mut strip), machine, outbox| {
+            |(part, mut strip), machine, outbox| {
                 let mut processor = machine.load(code, context.data);
-                while let Some(sitting) = part.split_off_first_mut() {
+                let stream = streams.then(Stream::default);
+                for sitting in part {
                     let standing = sitting.standing;
                     standing.present(&mut processor, rows.row(standing.slot), context);
-                    let results = processor.read(page(sitting), part.first().map(page));
+                    let results = processor.read(page(sitting));
                     outbox.collect(kernel, &results, |_| standing.slot);
-                    sitting.shown = write(&results, code, strip.split_off(sitting.len), streams);
+                    sitting.shown = write(
+                        &results,
+                        code,
+                        strip.split_off(sitting.len),
+                        stream.as_ref(),
+                    );
                 }
             },
         );
@@ -92,12 +98,12 @@ impl CpuPool {
 }
 
 /// Writes the sprites that are not hidden to the front of `strip`, and returns how many they are.
-fn write(results: &Results, code: &Code, mut strip: Strip, streams: bool) -> usize {
+fn write(results: &Results, code: &Code, mut strip: Strip, stream: Option<&Stream>) -> usize {
     let (to, count) = (&mut *strip.sprites, results.count());
     code.simd().run(WriteSprites {
         results,
         to,
-        streams,
+        stream,
     });
     if !strip.shapes.is_empty() {
         let to = &mut *strip.shapes;

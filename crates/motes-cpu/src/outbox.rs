@@ -15,7 +15,11 @@ pub struct Outbox {
 
 impl Outbox {
     /// Takes in the records and overruns of a run of `kernel`. `owner` gives a lane's slot.
+    #[inline]
     pub fn collect(&mut self, kernel: &Kernel, results: &Results, owner: impl Fn(usize) -> usize) {
+        if kernel.emits.is_empty() && kernel.overrun.is_none() {
+            return;
+        }
         (self.records).resize_with(self.records.len().max(kernel.emits.len()), Vec::new);
         for (emit, records) in self.records[..kernel.emits.len()].iter_mut().enumerate() {
             for lane in results.emitting(emit) {

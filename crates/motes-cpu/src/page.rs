@@ -9,7 +9,7 @@ use crate::lane_set::LaneSet;
 use crate::{BLOCK, GROUP};
 
 /// The words in a line of cache.
-pub const LINE: usize = 16;
+const LINE: usize = 16;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -108,7 +108,7 @@ impl Page {
         &mut self.words
     }
 
-    #[inline]
+    #[cfg(test)]
     pub fn column(&self, column: usize) -> &[u32] {
         &self.words[column * self.capacity..][..self.len]
     }
@@ -155,29 +155,25 @@ impl Task for Compact<'_> {
     #[inline(always)]
     #[allow(unsafe_code)]
     fn run<V: Lanes>(self) {
-        let Page {
-            words,
-            columns,
-            capacity,
-            len,
-        } = self.page;
-        let words = words.as_mut_ptr();
+        let (capacity, len) = (self.page.capacity, self.page.len);
+        let (columns, words) = (self.page.columns, self.page.words.as_mut_ptr());
         let mut from = self.first - self.first % V::WIDTH;
         let mut to = from;
-        while from < *len {
+        while from < len {
             let kept = self.kept.bits_from(from) & ((1 << V::WIDTH) - 1);
-            for column in 0..*columns {
+            let mut column = words;
+            for _ in 0..columns {
                 // SAFETY: `to` is at most `from`, which is a multiple of the width below the capacity,
                 // so both vectors lie in the column. What the store spills over has been loaded.
                 unsafe {
-                    let column = words.add(column * *capacity);
                     V::load(column.add(from)).compress_store(kept, column.add(to));
+                    column = column.add(capacity);
                 }
             }
             from += V::WIDTH;
             to += kept.count_ones() as usize;
         }
-        *len = to;
+        self.page.len = to;
     }
 }
 

@@ -105,7 +105,7 @@ impl Pool for CpuPool {
                 }
             });
             let page = Page::bare(slots.len());
-            let results = processor.read(&page, None);
+            let results = processor.read(&page);
             for (index, store) in self.program[id].stores.iter().enumerate() {
                 for (&slot, &word) in slots.iter().zip(results.output(index)) {
                     rows.row_mut(slot)[store.word] = word;
@@ -146,7 +146,7 @@ impl Pool for CpuPool {
         let mut words = Vec::with_capacity(among * outputs);
         for (first, page) in particles.pages() {
             Standing { slot, first, among }.present(&mut processor, row, context);
-            let results = processor.read(page, None);
+            let results = processor.read(page);
             let hidden = results.removed().unwrap_or_default();
             for lane in hidden.complement(page.len()).lanes() {
                 words.extend((0..outputs).map(|output| results.output(output)[lane]));

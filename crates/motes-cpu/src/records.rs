@@ -2,18 +2,29 @@
 #![allow(unsafe_code)]
 
 use std::array;
+use std::marker::PhantomData;
 
 use motes_ir::{SHAPE_WORDS, SPRITE_WORDS};
 use motes_simd::{Lanes, MAX_WIDTH, Task, stream_fence};
 
 use crate::vm::Results;
 
+/// Leave to write past the cache, which is quicker for more than would stay in it. What is written
+/// under it must be left alone until it is dropped.
+#[derive(Default)]
+pub struct Stream(PhantomData<*const ()>);
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        stream_fence();
+    }
+}
+
 /// Writes a sprite for each live lane, from the first outputs.
 pub struct WriteSprites<'a> {
     pub results: &'a Results<'a>,
     pub to: &'a mut [u32],
-    /// Whether to write past the cache, which is quicker for more than would stay in it.
-    pub streams: bool,
+    pub stream: Option<&'a Stream>,
 }
 
 impl Task for WriteSprites<'_> {
@@ -25,10 +36,10 @@ impl Task for WriteSprites<'_> {
         let fields: [_; SPRITE_WORDS] = array::from_fn(|word| self.results.output(word));
         let (whole, rest) =
             self.to[..count * SPRITE_WORDS].split_at_mut(whole::<V>(count) * SPRITE_WORDS);
-        let streams = self.streams && whole.as_ptr().addr().is_multiple_of(32);
+        let streams = self.stream.is_some() && whole.as_ptr().addr().is_multiple_of(32);
         for (vector, to) in whole.chunks_exact_mut(V::WIDTH * SPRITE_WORDS).enumerate() {
             // SAFETY: the vector is of live lanes, and `to` holds a record for each. A stream starts
-            // aligned, stays so since a record is 32 bytes, and is fenced below.
+            // aligned, stays so since a record is 32 bytes, and is fenced by this thread's `Stream`.
             unsafe {
                 let fields = load::<V, SPRITE_WORDS>(fields, vector * V::WIDTH);
                 if streams {
@@ -37,9 +48,6 @@ impl Task for WriteSprites<'_> {
                     V::store_records8(fields, to.as_mut_ptr());
                 }
             }
-        }
-        if streams {
-            stream_fence();
         }
         if !rest.is_empty() {
             let mut last = [0; MAX_WIDTH * SPRITE_WORDS];

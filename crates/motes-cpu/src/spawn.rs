@@ -187,13 +187,15 @@ impl CpuPool {
                     let litters = &litters[block.litters.clone()];
                     let code = if litters.len() == 1 { alone } else { mixed };
                     let mut processor = machine.load(code, context.data);
-                    processor.set_shared(|input| sources.shared_word(input, &litters[0]));
+                    processor.set_shared_for(litters[0].slot, |input| {
+                        sources.shared_word(input, &litters[0])
+                    });
                     processor.fill_lanes(|input, lanes| {
                         litters
                             .iter()
                             .for_each(|litter| sources.fill(input, litter, lanes));
                     });
-                    let results = processor.write(&mut block.page, None);
+                    let results = processor.write(&mut block.page);
                     outbox.collect(kernel, &results, |lane| {
                         litters[litters.partition_point(|litter| litter.lanes.end <= lane)].slot
                     });

@@ -20,8 +20,11 @@ pub struct Standing {
 
 impl Standing {
     /// Gives `processor` the inputs for this page. `row` is its instance's.
+    #[inline]
     pub fn present(self, processor: &mut Processor, row: &[u32], context: &Context) {
-        processor.set_shared(|input| shared_word(input, row, self.among, context));
+        processor.set_shared_for(self.slot, |input| {
+            shared_word(input, row, self.among, context)
+        });
         processor.fill_lanes(|input, lanes| {
             debug_assert_eq!(input, Input::Index);
             count_up(lanes, self.first as u32);
@@ -73,11 +76,11 @@ impl CpuPool {
         let parts = self.lent.chunks_mut(shares.blocks);
         let outboxes = self
             .crew
-            .run(shares, context.jobs, parts, |mut part, machine, outbox| {
+            .run(shares, context.jobs, parts, |part, machine, outbox| {
                 let mut processor = machine.load(code, context.data);
-                while let Some((standing, page)) = part.split_off_first_mut() {
+                for (standing, page) in part {
                     standing.present(&mut processor, rows.row(standing.slot), context);
-                    let results = processor.write(page, part.first().map(|(_, next)| next));
+                    let results = processor.write(page);
                     outbox.collect(kernel, &results, |_| standing.slot);
                     if let Some(dead) = results.removed() {
                         page.remove(dead, code.simd());

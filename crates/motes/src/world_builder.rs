@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use motes_cpu::CpuPool;
 use motes_ir::{Pool, Program, ReferencePool};
 
 use crate::driver::{Backend, Environment};
@@ -70,8 +71,8 @@ impl WorldBuilder {
 
     /// An empty world with these settings.
     pub fn build(self) -> World {
-        let Simd(_simd) = self.simd;
-        let cpu = || -> Backend { Box::new(move |program| Box::new(ReferencePool::new(program))) };
+        let Simd(simd) = self.simd;
+        let cpu = || -> Backend { Box::new(move |program| Box::new(CpuPool::new(program, simd))) };
         World::with(self.environment, self.backend.unwrap_or_else(cpu))
     }
 }

@@ -4,14 +4,13 @@
 //! with, and a select that keeps its usual value in place is skipped along with its rare side. So an
 //! attribute that a block of particles leaves alone costs that block nothing.
 
-use std::collections::BTreeSet;
-
 use motes_ir::Input;
 use motes_simd::Simd;
 
 use super::code::{Code, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role};
 use super::lifetimes::Lifetimes;
-use super::listing::{Computation, Flagged, Item, Listing, Operand, Variable};
+use super::listing::{Computation, Flagged, Item, Listing, Operand, Variable, usual_input};
+use super::patterns::{COPY, FILL, Pattern};
 use super::routines::{Operands, SOME_FALSE, SOME_TRUE};
 
 pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Code {
@@ -27,7 +26,6 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Co
         instructions: Vec::new(),
         open: Vec::new(),
         just_closed: None,
-        busy_columns: BTreeSet::new(),
     };
     allocator.settle(listing.live, LIVE);
     let constant_slots = (listing.constants.iter())
@@ -45,13 +43,12 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Co
         allocator.item(item, position);
     }
     for &(column, source) in &listing.stores {
-        allocator.store(source, column_slot(column, columns));
+        allocator.copy(allocator.place(source), column_slot(column, columns));
     }
 
     let outputs: Vec<_> = (listing.outputs.iter())
         .map(|&output| allocator.slot(output))
         .collect();
-    outputs.iter().for_each(|&slot| allocator.touch(slot));
     let condition = |&(operand, flag): &Flagged| Condition {
         place: allocator.place(operand),
         flag,
@@ -73,7 +70,6 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Co
             .collect(),
         removes: listing.removes.as_ref().map(condition),
         overrun: listing.overrun.as_ref().map(condition),
-        busy_columns: allocator.busy_columns.into_iter().collect(),
         instructions: allocator.instructions,
     }
 }
@@ -118,7 +114,6 @@ struct Allocator<'a> {
     open: Vec<usize>,
     /// The jump of the guard that ended after the last instruction.
     just_closed: Option<usize>,
-    busy_columns: BTreeSet<usize>,
 }
 
 impl Allocator<'_> {
@@ -159,12 +154,6 @@ impl Allocator<'_> {
                     self.free.push(slot);
                 }
             }
-        }
-    }
-
-    fn touch(&mut self, slot: u32) {
-        if self.open.is_empty() && (FIRST_COLUMN..self.first_own).contains(&slot) {
-            self.busy_columns.insert((slot - FIRST_COLUMN) as usize);
         }
     }
 
@@ -224,42 +213,51 @@ impl Allocator<'_> {
     }
 
     fn compute(&mut self, computation: &Computation, position: usize) {
-        let mut operands = Operands::default();
-        for (index, &input) in operands.inputs.iter_mut().zip(&computation.inputs) {
-            *index = self.place(input).index();
-        }
-        if let Some((flag, live)) = computation.test {
-            (operands.flag, operands.live) = (flag, self.slot(live));
-        }
-        let read: Vec<_> = computation
-            .reads()
-            .map(|variable| self.slot(variable))
+        let mut inputs: Vec<_> = (computation.inputs.iter())
+            .map(|&input| self.place(input))
             .collect();
         let source = computation.usual_source().map(|source| self.slot(source));
-        if let Some(output) = computation.output {
+        let output = computation.output.map_or(LIVE, |output| {
             let known = self.slots[output.0];
             // Each lane is read before it is written, so the output may take an input's slot.
             self.release(position);
-            operands.output = known.unwrap_or_else(|| self.choose(output, source));
-        }
+            known.unwrap_or_else(|| self.choose(output, source))
+        });
 
-        let in_place = source == Some(operands.output);
-        if in_place && computation.is_copy() {
-            return;
+        match (computation.rare_side, source) {
+            (None, Some(source)) => self.copy(Place::Slot(source), output),
+            // The usual value goes in place first, unless that would overwrite another input.
+            (Some((flag, side)), Some(source))
+                if source == output || !inputs.contains(&Place::Slot(output)) =>
+            {
+                self.copy(Place::Slot(source), output);
+                self.open_guard(flag, side);
+                inputs[usual_input(side)] = Place::Slot(output);
+                self.emit(computation.pattern, &inputs, output, computation.test);
+                self.just_closed = Some(self.close());
+            }
+            _ => self.emit(computation.pattern, &inputs, output, computation.test),
         }
-        let skip = computation.rare_side.filter(|_| in_place);
-        if let Some((flag, side)) = skip {
-            self.open_guard(flag, side);
+    }
+
+    fn emit(&mut self, pattern: &Pattern, inputs: &[Place], output: u32, test: Option<u32>) {
+        let mut operands = Operands {
+            output,
+            flag: test.unwrap_or(0),
+            ..Operands::default()
+        };
+        for (index, &input) in operands.inputs.iter_mut().zip(inputs) {
+            *index = input.index();
         }
-        (read.into_iter().chain([operands.output])).for_each(|slot| self.touch(slot));
-        let pattern = computation.pattern;
-        let entry = computation
-            .test
-            .and(pattern.testing_entry)
-            .unwrap_or(pattern.entry);
+        let entry = test.and(pattern.testing_entry).unwrap_or(pattern.entry);
         self.push(Instruction::Compute(entry(self.simd), operands));
-        if skip.is_some() {
-            self.just_closed = Some(self.close());
+    }
+
+    fn copy(&mut self, from: Place, to: u32) {
+        match from {
+            Place::Slot(slot) if slot == to => {}
+            Place::Slot(_) => self.emit(&COPY, &[from], to, None),
+            Place::Scalar(_) => self.emit(&FILL, &[from], to, None),
         }
     }
 
@@ -273,20 +271,6 @@ impl Allocator<'_> {
                 slot
             }
             None => self.settle_anywhere(output),
-        }
-    }
-
-    /// Puts `source` in the slot of a column, unless it is there.
-    fn store(&mut self, source: Operand, column: u32) {
-        let place = self.place(source);
-        if place != Place::Slot(column) {
-            let mut operands = Operands::default();
-            (operands.inputs[0], operands.output) = (place.index(), column);
-            self.touch(column);
-            self.push(Instruction::Compute(
-                (source.mover().entry)(self.simd),
-                operands,
-            ));
         }
     }
 }

@@ -71,8 +71,6 @@ pub struct Code {
     pub(super) instructions: Vec<Instruction>,
     /// How many columns its pages have.
     pub(super) columns: usize,
-    /// The columns that it touches whatever its conditions are.
-    pub(super) busy_columns: Vec<usize>,
     pub(super) own_slots: usize,
     pub(super) flags: usize,
     /// The scalars: constants, and zeros in the places of `shared_inputs`.

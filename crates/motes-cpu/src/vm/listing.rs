@@ -38,8 +38,8 @@ pub struct Computation {
     pub pattern: &'static Pattern,
     pub inputs: Vec<Operand>,
     pub output: Option<Variable>,
-    /// The flag that it sets, and the mask of the lanes that count.
-    pub test: Option<(u32, Variable)>,
+    /// The flag that it sets.
+    pub test: Option<u32>,
     /// For a select: its condition's flag, and the side that few blocks are expected to take.
     pub rare_side: Option<(u32, bool)>,
 }
@@ -57,22 +57,22 @@ impl Computation {
 
     /// The variables that it reads.
     pub fn reads(&self) -> impl Iterator<Item = Variable> {
-        let inputs = self.inputs.iter().filter_map(|input| input.variable());
-        inputs.chain(self.test.map(|(_, live)| live))
+        self.inputs.iter().filter_map(|input| input.variable())
     }
 
     /// The input that the output equals, always or as a rule.
     pub fn usual_source(&self) -> Option<Variable> {
         match self.rare_side {
-            Some((_, side)) => self.inputs[1 + usize::from(side)].variable(),
-            None if self.is_copy() => self.inputs[0].variable(),
+            Some((_, side)) => self.inputs[usual_input(side)].variable(),
+            None if std::ptr::eq(self.pattern, &COPY) => self.inputs[0].variable(),
             None => None,
         }
     }
+}
 
-    pub fn is_copy(&self) -> bool {
-        std::ptr::eq(self.pattern, &COPY)
-    }
+/// Which input a select gives where its rare side is not taken.
+pub fn usual_input(rare_side: bool) -> usize {
+    if rare_side { 2 } else { 1 }
 }
 
 #[derive(Debug)]

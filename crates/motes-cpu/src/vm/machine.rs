@@ -4,12 +4,11 @@
 use std::ptr;
 
 use motes_ir::{Input, TRUE};
-use motes_simd::prefetch;
 
 use super::code::{Code, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role};
 use super::routines::{Call, Frame, SOME_TRUE};
 use crate::lane_set::LaneSet;
-use crate::page::{Aligned, LINE, Page};
+use crate::page::{Aligned, Page};
 use crate::{BLOCK, GROUP};
 
 /// From `BLOCK - n` on, the mask of `n` live lanes.
@@ -56,6 +55,7 @@ impl Machine {
             machine: self,
             code,
             data,
+            owner: None,
         };
         for &(slot, word) in &code.constant_slots {
             processor.own_slot(slot).fill(word);
@@ -69,14 +69,18 @@ pub struct Processor<'a> {
     machine: &'a mut Machine,
     code: &'a Code,
     data: &'a [u32],
+    /// The instance whose shared inputs are set.
+    owner: Option<usize>,
 }
 
 impl Processor<'_> {
-    /// Sets the inputs that are scalars. They hold until they are set again.
+    /// Sets the inputs that are scalars, unless they were last set for the same instance.
     #[inline]
-    pub fn set_shared(&mut self, word: impl Fn(Input) -> u32) {
-        for &(input, index) in &self.code.shared_inputs {
-            self.machine.scalars[index as usize] = word(input);
+    pub fn set_shared_for(&mut self, slot: usize, word: impl Fn(Input) -> u32) {
+        if self.owner.replace(slot) != Some(slot) {
+            for &(input, index) in &self.code.shared_inputs {
+                self.machine.scalars[index as usize] = word(input);
+            }
         }
     }
 
@@ -93,28 +97,23 @@ impl Processor<'_> {
         &mut self.machine.own[index * BLOCK..][..BLOCK]
     }
 
-    /// Runs a code with [`Role::Writes`] on `page`, while `next` is brought into the cache.
-    pub fn write<'r>(&'r mut self, page: &'r mut Page, next: Option<&Page>) -> Results<'r> {
+    /// Runs a code with [`Role::Writes`] on `page`.
+    pub fn write<'r>(&'r mut self, page: &'r mut Page) -> Results<'r> {
         let words = page.words_mut().as_mut_ptr();
         // SAFETY: the words are the page's, and are borrowed mutably.
-        unsafe { self.run(words, page, next) }
+        unsafe { self.run(words, page) }
     }
 
-    /// Runs a code with [`Role::Reads`] on `page`, while `next` is brought into the cache.
-    pub fn read<'r>(&'r mut self, page: &'r Page, next: Option<&Page>) -> Results<'r> {
+    /// Runs a code with [`Role::Reads`] on `page`.
+    pub fn read<'r>(&'r mut self, page: &'r Page) -> Results<'r> {
         assert_eq!(self.code.role, Role::Reads);
         // SAFETY: the words are the page's, and code in this role writes no column.
-        unsafe { self.run(page.words().as_ptr().cast_mut(), page, next) }
+        unsafe { self.run(page.words().as_ptr().cast_mut(), page) }
     }
 
     /// # Safety
     /// `words` are those of `page`, and may be written unless the code's role is to read.
-    unsafe fn run<'r>(
-        &'r mut self,
-        words: *mut u32,
-        page: &Page,
-        next: Option<&Page>,
-    ) -> Results<'r> {
+    unsafe fn run<'r>(&'r mut self, words: *mut u32, page: &Page) -> Results<'r> {
         let (machine, code, count) = (&mut *self.machine, self.code, page.len());
         assert!(count > 0 && page.columns() == code.columns);
         let (given, own) = machine.slots.split_at_mut(code.first_own_slot());
@@ -134,17 +133,11 @@ impl Processor<'_> {
             data: self.data,
         };
 
-        // One column for each instruction: all at once would only queue up.
-        let mut ahead = (next.into_iter())
-            .flat_map(|next| code.busy_columns.iter().map(|&column| next.column(column)));
         let mut at = 0;
         while let Some(instruction) = code.instructions.get(at) {
             at += 1;
             match *instruction {
                 Instruction::Compute(entry, ref operands) => {
-                    if let Some(column) = ahead.next() {
-                        column.chunks(LINE).for_each(|line| prefetch(line.as_ptr()));
-                    }
                     let call = Call {
                         frame: ptr::from_ref(&frame).cast(),
                         operands,
@@ -209,11 +202,13 @@ impl Results<'_> {
     }
 
     /// The lanes that die, or are hidden, if there are any.
+    #[inline]
     pub fn removed(&self) -> Option<LaneSet> {
         self.lanes_where(self.code.removes?)
     }
 
     /// The lanes in which a loop was cut short.
+    #[inline]
     pub fn overruns(&self) -> impl Iterator<Item = usize> + use<> {
         let lanes = self
             .code
@@ -223,6 +218,7 @@ impl Results<'_> {
     }
 
     /// The lanes for which the kernel's emit at this index adds a record.
+    #[inline]
     pub fn emitting(&self, emit: usize) -> impl Iterator<Item = usize> + use<> {
         let lanes = self.lanes_where(self.code.emits[emit].0);
         lanes.into_iter().flat_map(LaneSet::lanes)

@@ -71,6 +71,11 @@ macro_rules! patterns {
 }
 
 type Clamp<X> = Min<Max<X, S>, S>;
+/// A segment of a curve, and the first one if it starts at 0.
+type Ramp = Clamp<Mul<Sub<L, S>, S>>;
+type FirstRamp = Clamp<Mul<L, S>>;
+/// The ticks since a particle's birth.
+type Ticks = ToFloat<ISub<S, L>>;
 /// The top bits of a hash as a float, which is a random draw.
 type Draw<X> = Mul<ToFloat<ShrLogical<Hash<X>, S>>, S>;
 
@@ -103,11 +108,17 @@ pub static PATTERNS: &[Pattern] = patterns! {
         Add<Mul<Add<Mul<L, S>, S>, L>, S>, Add<Mul<Add<Mul<L, L>, S>, L>, S>,
         Add<Add<Mul<L, S>, Mul<L, S>>, Mul<L, S>>, Add<Add<Mul<L, L>, Mul<L, L>>, Mul<L, L>>,
     ]
-    // Ramps and conversions.
+    // Curves.
     value: [
-        Clamp<L>, Clamp<Mul<L, S>>, Clamp<Mul<Sub<L, S>, S>>,
+        Clamp<L>, Ramp, FirstRamp, Add<Mul<Ramp, S>, S>, Add<Mul<FirstRamp, S>, S>,
+        Add<Mul<Ramp, S>, L>, Add<Add<Mul<L, S>, S>, Mul<L, S>>,
+        Add<Add<Mul<L, S>, L>, Mul<L, S>>, PackHalves<L, Min<S, L>>,
+    ]
+    // Ages.
+    condition: [Le<Round<Mul<L, S>>, Ticks>, Le<S, Ticks>]
+    value: [
         Round<Mul<L, S>>, Div<ToFloat<L>, S>, Mul<ToFloat<L>, S>, Sub<ToFloat<L>, L>,
-        PackHalves<L, Min<S, L>>,
+        Div<Ticks, S>, Div<Div<Ticks, S>, L>, Div<Div<Ticks, S>, S>,
     ]
     // Random numbers.
     value: [Hash<IAdd<L, S>>, Hash<IAdd<L, L>>, Draw<IAdd<L, S>>]

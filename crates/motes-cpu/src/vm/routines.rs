@@ -3,13 +3,15 @@
 
 use std::marker::PhantomData;
 
+use motes_ir::{FALSE, TRUE};
 use motes_simd::{Lanes, Routine};
 
+use super::code::LIVE;
 use super::formula::{Formula, L};
 use crate::GROUP;
 
 /// The most leaves of a formula.
-pub const MAX_INPUTS: usize = 6;
+pub const MAX_INPUTS: usize = 10;
 
 /// In a flag: some live lane of the condition is true.
 pub const SOME_TRUE: u8 = 1;
@@ -36,8 +38,6 @@ pub struct Operands {
     pub output: u32,
     /// The flag that a test sets.
     pub flag: u32,
-    /// The slot with the mask of the lanes that a test counts.
-    pub live: u32,
 }
 
 /// The argument of a routine. To call one, both pointers must be valid, each operand that it uses
@@ -55,37 +55,41 @@ pub struct Map<F, const STORES: bool, const TESTS: bool>(PhantomData<F>);
 impl<F: Formula, const STORES: bool, const TESTS: bool> Routine<Call> for Map<F, STORES, TESTS> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(call: &Call) {
-        // SAFETY: by the contract of `Call`, every slot is there and holds `frame.lanes` words. Those
-        // that this variant does not use are 0, and slot 0 always exists.
+        // SAFETY: by the contract of `Call`, every slot is there and holds `frame.lanes` words. An
+        // output that this variant does not use is 0, and slot 0 always exists.
         unsafe {
             let (frame, operands) = (&*call.frame, &*call.operands);
             let formula = F::bind(frame, &mut operands.inputs.as_ptr());
             let output = *frame.slots.add(operands.output as usize);
-            let live = *frame.slots.add(operands.live as usize);
-            let (mut some_true, mut some_false) = (V::splat(0), V::splat(0));
-            let (mut group, lanes) = (0, frame.lanes);
-            loop {
+            // Only the last group can have lanes that a test must not count.
+            let plain_lanes = frame.lanes - if TESTS { GROUP } else { 0 };
+            let (mut any, mut all) = (V::splat(FALSE), V::splat(TRUE));
+            let mut group = 0;
+            while group != plain_lanes {
                 for vector in 0..GROUP / V::WIDTH {
                     let lane = group + vector * V::WIDTH;
                     let value = formula.at::<V>(lane);
-                    if TESTS {
-                        let live = V::load(live.add(lane));
-                        some_true = some_true.or(live.and(value));
-                        some_false = some_false.or(live.and_not(value));
-                    }
+                    (any, all) = (any.or(value), all.and(value));
                     if STORES {
                         value.store(output.add(lane));
                     }
                 }
                 group += GROUP;
-                if group == lanes {
-                    break;
-                }
             }
             if TESTS {
-                *frame.flags.add(operands.flag as usize) = (u8::from(some_true.bitmask() != 0)
+                let (live, mut any_false) =
+                    (*frame.slots.add(LIVE as usize), all.xor(V::splat(TRUE)));
+                for vector in 0..GROUP / V::WIDTH {
+                    let lane = group + vector * V::WIDTH;
+                    let (value, live) = (formula.at::<V>(lane), V::load(live.add(lane)));
+                    (any, any_false) = (any.or(live.and(value)), any_false.or(live.and_not(value)));
+                    if STORES {
+                        value.store(output.add(lane));
+                    }
+                }
+                *frame.flags.add(operands.flag as usize) = (u8::from(any.bitmask() != 0)
                     * SOME_TRUE)
-                    | (u8::from(some_false.bitmask() != 0) * SOME_FALSE);
+                    | (u8::from(any_false.bitmask() != 0) * SOME_FALSE);
             }
         }
     }

@@ -131,7 +131,7 @@ impl Selector<'_> {
 
     /// Adds a computation that also sets the flag of `condition`.
     fn push_testing(&mut self, mut computation: Computation, condition: Variable) {
-        computation.test = Some((self.listing.flag(condition), self.live()));
+        computation.test = Some(self.listing.flag(condition));
         self.push(computation);
     }
 

@@ -269,9 +269,9 @@ fn run(
     uniforms: &[u32],
 ) -> Vec<Outcome> {
     let mut processor = machine.load(code, &DATA);
-    processor.set_shared(|input| uniform(input, uniforms));
+    processor.set_shared_for(0, |input| uniform(input, uniforms));
     processor.fill_lanes(|input, lanes| lanes.fill(uniform(input, uniforms)));
-    let results = processor.write(page, None);
+    let results = processor.write(page);
     let mut outcomes: Vec<_> = (0..results.count())
         .map(|lane| Outcome {
             stored: (0..code.outputs.len())
