@@ -34,6 +34,18 @@ impl Instance {
             .sum()
     }
 
+    /// Adds whole records to a generator's queue.
+    #[inline]
+    pub fn enqueue(&mut self, generator: usize, records: &[u32]) {
+        /// Events come by chance, so a short queue would keep finding a new greatest length.
+        const SPARE_WORDS: usize = 128;
+        let queue = &mut self.queues[generator];
+        if queue.capacity() - queue.len() < records.len() {
+            queue.reserve(records.len() + records.len() / 2 + SPARE_WORDS);
+        }
+        queue.extend_from_slice(records);
+    }
+
     pub fn shift(&mut self, offset: [f32; 3], program: &Program) {
         let shift = |word: &mut u32, place: &Place| {
             *word = (f32::from_bits(*word) + offset[place.axis]).to_bits();

@@ -117,7 +117,7 @@ impl Pool for CpuPool {
 
     fn fire(&mut self, generator: usize, slot: usize, records: &[u32], refused: u64) {
         let instance = &mut self.instances[slot];
-        instance.queues[generator].extend_from_slice(records);
+        instance.enqueue(generator, records);
         let tally = &mut instance.emitters[self.program.generators[generator].emitter].tally;
         tally.dropped = tally.dropped.saturating_add(refused);
     }

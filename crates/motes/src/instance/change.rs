@@ -133,10 +133,10 @@ impl<'w> Instance<&'w mut World> {
         Ok(())
     }
 
-    /// Draws it with positions and sizes multiplied by `scale`, about the world's origin. The
-    /// simulation does not see it.
+    /// Draws it with positions and sizes multiplied by `scale`, at least 0, about the world's
+    /// origin. The simulation does not see it.
     pub fn set_draw_scale(&mut self, scale: f32) -> Result<()> {
-        [self.member_mut().appearance.scale] = finite("a scale", [scale])?;
+        self.member_mut().appearance.scale = not_negative("a scale", scale)?;
         Ok(())
     }
 

@@ -107,6 +107,8 @@ fn time_cannot_run_backwards_nor_a_rotation_be_zero() {
                     "at least 0, not -0.01",
                 );
             }
+            let mirrored = run.get_mut().set_draw_scale(-1.0);
+            assert_fails(mirrored, ErrorKind::InvalidArgument, "at least 0, not -1");
             let zero = transform(run, AT.with_rotation([0.0; 4]));
             assert_fails(zero, ErrorKind::InvalidArgument, "all zeros");
         },

@@ -108,7 +108,10 @@ fn a_dropped_ball_rises_to_e_squared_h_then_rests() {
             let (count, place) = (hits(run.step(12 * hertz, dt)), run.positions()[0]);
             assert!(place.y - ORIGIN[1] < 1e-4, "{case}: {place}");
             for _ in 0..20 {
-                assert_near(run.step(1, dt).positions()[0], place, 1e-5);
+                let now = run.step(1, dt).positions()[0];
+                assert!((now.y - place.y).abs() <= 1e-5, "{case}: {now}");
+                // With no friction it keeps what rounding gave it sideways, which grows with speed.
+                assert_near(now, place, 1e-5 * unit.max(1.0));
                 assert_near(run.velocities()[0], Vec3::ZERO, 1e-4 * unit);
             }
             assert_eq!(hits(&run), count, "{case}");

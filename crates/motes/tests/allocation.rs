@@ -1,0 +1,70 @@
+//! A steady step allocates nothing.
+
+use motes::{Camera, Effect, Jobs, OneThread, World};
+
+/// Uses events, trails, sorting, hiding and shapes.
+const BUSY: &str = "
+    param flow = 0
+    var phase = 0
+    update { phase += dt }
+    emitter drop {
+        spawn rate(flow) { position = in_sphere(1) + UP; lifetime = random(0.5, 1) }
+        spawn burst(flow / 10, every: 0.25) { velocity = on_sphere(3); lifetime = 0.5 }
+        update { gravity(); bounce_plane() }
+        draw sprite(sort: depth, facing: velocity, where: id % 3 != 0) { size = sin(phase) }
+    }
+    emitter spray {
+        spawn burst(2) on drop.hit { lifetime = 0.2 }
+        spawn rate(5) on drop { lifetime = 0.2 }
+        draw sprite(sort: newest_behind)
+        draw sprite(blend: add)
+    }";
+
+/// Takes its share of work as four threads would, but on the thread that is being counted.
+struct FourInTurn;
+
+impl Jobs for FourInTurn {
+    fn threads(&self) -> usize {
+        4
+    }
+
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        OneThread.run(count, job);
+    }
+}
+
+/// The allocations of a second of frames, after the load has settled.
+fn allocations(source: &str, instances: usize, flow: f32, jobs: impl Jobs + 'static) -> u64 {
+    let effect = Effect::parse(source).unwrap();
+    let mut world = World::builder().jobs(jobs).build();
+    for _ in 0..instances {
+        let handle = world.spawn(&effect, [0.0; 3]).unwrap();
+        world.get_mut(handle).unwrap().set("flow", flow).unwrap();
+    }
+    let camera = Camera::perspective([0.0, 1.0, 5.0], [0.0; 3], 1.0, 1.0);
+    let mut frames = |count| {
+        allocation_counter::measure(|| {
+            for _ in 0..count {
+                world.update(1.0 / 60.0).unwrap();
+                assert!(world.draw(&camera).len() > 0);
+            }
+        })
+    };
+    assert!(frames(240).count_total > 0, "nothing is being counted");
+    frames(60).count_total
+}
+
+#[test]
+fn a_fountain_allocates_nothing() {
+    let fountain = include_str!("../presets/fountain.motes");
+    assert_eq!(allocations(fountain, 1, 9600.0, OneThread), 0);
+    assert_eq!(allocations(fountain, 200, 60.0, OneThread), 0);
+    assert_eq!(allocations(fountain, 1, 40_000.0, FourInTurn), 0);
+}
+
+#[test]
+fn linked_and_sorted_emitters_allocate_nothing() {
+    assert_eq!(allocations(BUSY, 1, 3000.0, OneThread), 0);
+    assert_eq!(allocations(BUSY, 50, 60.0, OneThread), 0);
+    assert_eq!(allocations(BUSY, 1, 20_000.0, FourInTurn), 0);
+}

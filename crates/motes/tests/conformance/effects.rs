@@ -1,0 +1,292 @@
+//! Writes random effects that use every part of the language.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+/// The attributes that the effects change.
+pub const ATTRIBUTES: [&str; 8] = [
+    "position", "velocity", "size", "color", "heat", "tally", "spin", "age",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    Spawn,
+    SpawnFromSource,
+    Update,
+    Draw,
+}
+
+/// An effect of three emitters, whose timed generators give `crowd` times the usual births.
+pub fn random_effect(seed: u64, crowd: u32) -> String {
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        block: Block::Update,
+        loops: 0,
+    };
+    let mut text = String::from(
+        "param knob = 1.5\nvar phase = 0\n\
+         update { for i in 0..int(knob * 3) { phase += dt * random() } }\n",
+    );
+    (0..3).for_each(|index| writer.emitter(index, crowd, &mut text));
+    text
+}
+
+struct Writer {
+    rng: Rng,
+    block: Block,
+    /// How many loops are open. Their counters are `i0`, `i1` and so on.
+    loops: usize,
+}
+
+impl Writer {
+    /// One of `forms`, with a fresh value for each `{f}` (float), `{v}` (vec3), `{i}` and `{b}`.
+    fn one_of(&mut self, forms: &[&str], depth: u32) -> String {
+        let mut pieces = forms[self.rng.usize(..forms.len())].split_inclusive('}');
+        let mut text = String::new();
+        for piece in &mut pieces {
+            match piece.rsplit_once('{') {
+                Some((before, kind @ ("f}" | "v}" | "i}" | "b}"))) => {
+                    let value = self.value(kind.as_bytes()[0], depth.saturating_sub(1));
+                    write!(text, "{before}{value}").unwrap();
+                }
+                _ => text.push_str(piece),
+            }
+        }
+        text
+    }
+
+    fn value(&mut self, kind: u8, depth: u32) -> String {
+        if depth == 0 || self.rng.u8(..4) == 0 {
+            return self.leaf(kind);
+        }
+        let forms: &[&str] = match kind {
+            b'f' => &[
+                "({f} + {f})",
+                "({f} - {f})",
+                "({f} * {f})",
+                "({f} / {f})",
+                "({f} % {f})",
+                "min({f}, {f})",
+                "clamp({f}, -1, {f})",
+                "mix({f}, {f}, {f})",
+                "sin({f})",
+                "atan2({f}, {f})",
+                "exp({f})",
+                "log({f})",
+                "pow({f}, {f})",
+                "sqrt({f})",
+                "fract({f})",
+                "round({f})",
+                "smoothstep(0, 2, {f})",
+                "length({v})",
+                "noise({v})",
+                "dot({v}, {v})",
+                "float({i})",
+                "from_bits({i})",
+                "random_at({i})",
+                "curve({f}, 0: 1, 0.3: 0.2, 1: 0)",
+                "smooth_curve({f}, -1: {f}, 0.5: 2, 2: 0)",
+                "(if {b} { {f} } else { {f} })",
+            ],
+            b'v' => &[
+                "({v} + {v})",
+                "({v} * {f})",
+                "vec3({f}, {f}, 1)",
+                "cross({v}, {v})",
+                "normalize({v})",
+                "in_cone({v}, {f})",
+                "to_world({v})",
+                "to_local({v})",
+                "{v}.zxy",
+            ],
+            b'i' => &[
+                "({i} + {i})",
+                "({i} * {i})",
+                "int({i} / {i})",
+                "({i} % {i})",
+                "({i} ^ {i})",
+                "({i} << {i})",
+                "({i} >> {i})",
+                "max({i}, {i})",
+                "int({f})",
+                "float_bits({f})",
+            ],
+            _ => &[
+                "({f} < {f})",
+                "({f} >= {f})",
+                "({i} == {i})",
+                "({i} < {i})",
+                "({b} && {b})",
+                "({b} || {b})",
+                "!{b}",
+                "camera.sees({v})",
+            ],
+        };
+        self.one_of(forms, depth)
+    }
+
+    fn leaf(&mut self, kind: u8) -> String {
+        let special = self.rng.u8(..3) == 0;
+        let forms: &[&str] = match (kind, self.block) {
+            (b'i', _) if special && self.loops > 0 => {
+                return format!("i{}", self.rng.usize(..self.loops));
+            }
+            (b'f', Block::SpawnFromSource) if special => &["source.heat", "source.age"],
+            (b'v', Block::SpawnFromSource) if special => &["source.spin", "source.velocity"],
+            (b'i', Block::Spawn | Block::SpawnFromSource) if special => &["nth", "total"],
+            (b'f', _) => &[
+                "heat",
+                "size",
+                "age",
+                "life",
+                "position.y",
+                "random()",
+                "random(-3, 3)",
+                "knob",
+                "phase",
+                "time",
+                "dt",
+                "0.0",
+                "2.5",
+            ],
+            (b'v', _) => &[
+                "position",
+                "velocity",
+                "spin",
+                "previous_position",
+                "origin",
+                "in_sphere(2)",
+                "camera.position",
+                "UP",
+            ],
+            (b'i', _) => &["id", "index", "tally", "seed", "3", "(-7)"],
+            // Some of these split a page, and some hold for whole pages.
+            _ => &[
+                "(id % 3 == 0)",
+                "(age > 0.2)",
+                "(random() < 0.02)",
+                "(knob > 1)",
+                "started",
+            ],
+        };
+        self.one_of(forms, 0)
+    }
+
+    fn statements(&mut self, depth: u32) -> String {
+        (0..self.rng.usize(1..4))
+            .map(|_| self.statement(depth) + "\n")
+            .collect()
+    }
+
+    fn statement(&mut self, depth: u32) -> String {
+        match self.rng.u8(..12) {
+            0 | 1 if depth > 0 => {
+                let condition = self.value(b'b', 2);
+                let [yes, no] = [0; 2].map(|_| self.statements(depth - 1));
+                format!("if {condition} {{\n{yes}}} else {{\n{no}}}")
+            }
+            2 if depth > 0 => {
+                let (counter, end) = (self.loops, self.value(b'i', 1));
+                self.loops += 1;
+                let jump = self.one_of(&["if {b} { break }", "if {b} { continue }", ""], 2);
+                let body = self.statements(depth - 1);
+                self.loops -= 1;
+                format!("for i{counter} in 0..({end} & 7) {{\n{jump}\n{body}}}")
+            }
+            3 if self.block != Block::Draw => self.one_of(
+                &[
+                    "if {b} && random() < 0.1 { kill }",
+                    "if {b} { signal ping }",
+                ],
+                2,
+            ),
+            4 if self.block == Block::Update => self.one_of(
+                &[
+                    "gravity()",
+                    "drag({f})",
+                    "bounce_plane(friction: 0.1)",
+                    "turbulence(3)",
+                ],
+                1,
+            ),
+            _ => self.one_of(
+                &[
+                    "heat = {f}",
+                    "size = {f}",
+                    "color = vec4({v}, {f})",
+                    "spin += {v}",
+                    "velocity = {v}",
+                    "position += {v} * 0.1",
+                    "tally = {i}",
+                    "rotation += {f}",
+                    "stretch.y = {f}",
+                    "frame = {f}",
+                    "if {b} { return }",
+                ],
+                3,
+            ),
+        }
+    }
+
+    fn body(&mut self, block: Block) -> String {
+        self.block = block;
+        self.statements(2)
+    }
+
+    fn emitter(&mut self, index: usize, crowd: u32, text: &mut String) {
+        let space = self.one_of(&["world", "world", "local"], 0);
+        let capacity = [40, 300, 700][self.rng.usize(..3)] * crowd;
+        let timing = self.one_of(&["", "delay: 0.1", "duration: 0.25, loop: true"], 0);
+        writeln!(
+            text,
+            "emitter e{index} {{\nspace: {space}, capacity: {capacity}\n{timing}"
+        )
+        .unwrap();
+        text.push_str("attr tally: int = 1\nattr spin = vec3(random(), 0, 1)\n");
+        for _ in 0..self.rng.usize(1..3) {
+            let (when, block) = if index == 0 || self.rng.bool() {
+                let forms = [
+                    "rate(900 * N)",
+                    "burst(280 * N, every: 0.2)",
+                    "distance(30 * N)",
+                    "each_step(N)",
+                ];
+                (
+                    self.one_of(&forms, 0).replace('N', &crowd.to_string()),
+                    Block::Spawn,
+                )
+            } else {
+                let forms = [
+                    "burst(2) on E.death",
+                    "burst(1) on E.birth",
+                    "burst(random(0, 3)) on E.ping",
+                    "rate(12) on E",
+                    "distance(2) on E",
+                    "burst(2, every: 0.1) on E",
+                ];
+                let source = format!("e{}", self.rng.usize(..3));
+                (
+                    self.one_of(&forms, 0).replace('E', &source),
+                    Block::SpawnFromSource,
+                )
+            };
+            let lifetime = self.one_of(&["random(0, 0.5)", "0.3", "random() * knob", "20"], 0);
+            let body = self.body(block);
+            writeln!(text, "spawn {when} {{\nlifetime = {lifetime}\n{body}}}").unwrap();
+        }
+        let body = self.body(Block::Update);
+        writeln!(text, "update {{\nif heat > 9 {{ signal ping }}\n{body}}}").unwrap();
+        for _ in 0..self.rng.usize(1..3) {
+            self.block = Block::Draw;
+            let settings = [
+                self.one_of(&["", "sort: depth,", "sort: newest_behind,"], 0),
+                self.one_of(&["", "", "facing: velocity,", "facing: free,"], 0),
+                self.one_of(&["", "", "where: {b},"], 2),
+            ];
+            let (settings, body) = (settings.concat(), self.body(Block::Draw));
+            writeln!(text, "draw sprite({settings}) {{\n{body}}}").unwrap();
+        }
+        text.push_str("}\n");
+    }
+}

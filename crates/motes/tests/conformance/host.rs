@@ -1,0 +1,108 @@
+//! Plays an effect as a restless game would, and notes all that can be seen of it.
+
+use bytemuck::cast_slice;
+use fastrand::Rng;
+use motes::{BatchData, Camera, Effect, Handle, Limits, Transform, Value, World, WorldBuilder};
+
+use crate::effects::ATTRIBUTES;
+
+/// For each step, all that was drawn, counted and read, with every NaN made one.
+pub type Trace = Vec<Vec<u64>>;
+
+pub struct Play {
+    pub seed: u64,
+    pub steps: usize,
+    /// The most particles in the world.
+    pub particles: usize,
+}
+
+impl Play {
+    pub fn on(&self, builder: WorldBuilder, effect: &Effect) -> Trace {
+        let mut limits = Limits::default();
+        limits.world_particles = self.particles;
+        limits.instance_particles = self.particles / 2;
+        limits.particle_turns = 9;
+        let (mut world, mut rng) = (builder.limits(limits).build(), Rng::with_seed(self.seed));
+        let camera = Camera::perspective([1.0, 2.0, 9.0], [0.0; 3], 0.6, 1.5);
+        world.set_cameras(&[camera]).unwrap();
+        let step = |_| {
+            while world.handles().len() < 3 {
+                world.spawn(effect, point(&mut rng)).unwrap();
+            }
+            for handle in world.handles().collect::<Vec<_>>() {
+                meddle(&mut world, handle, &mut rng);
+            }
+            world
+                .update([1.0 / 60.0, 0.05, 0.13][rng.usize(..3)])
+                .unwrap();
+            observe(&mut world, &camera)
+        };
+        (0..self.steps).map(step).collect()
+    }
+}
+
+fn point(rng: &mut Rng) -> [f32; 3] {
+    [0; 3].map(|_| rng.f32() * 4.0 - 2.0)
+}
+
+fn meddle(world: &mut World, handle: Handle, rng: &mut Rng) {
+    let (to, mut instance) = (point(rng), world.get_mut(handle).unwrap());
+    match rng.u8(..32) {
+        0..6 => instance.move_to(to).unwrap(),
+        6 => instance.carry_to(to).unwrap(),
+        7 | 8 => {
+            let transform = Transform::at(to).with_rotation([0.1, 0.7, -0.5, 0.5]);
+            instance
+                .set_transform(transform.with_scale(point(rng)))
+                .unwrap();
+        }
+        9 | 10 => instance.set("knob", rng.f32() * 4.0).unwrap(),
+        11 => instance.set_tint([0.5, 1.0, 2.0, 0.75]).unwrap(),
+        12 => instance.set_speed(rng.f32() * 2.0).unwrap(),
+        13 => instance.stop(),
+        14 => instance.start(),
+        15 => instance.clear(),
+        16 => world.shift(to).unwrap(),
+        17 => assert!(world.kill(handle)),
+        // A copy is refused where there is no room for it.
+        18 => drop(world.duplicate(handle)),
+        _ => {}
+    }
+}
+
+fn bits(float: f32) -> u64 {
+    if float.is_nan() {
+        u64::MAX
+    } else {
+        float.to_bits().into()
+    }
+}
+
+fn observe(world: &mut World, camera: &Camera) -> Vec<u64> {
+    let mut seen = Vec::new();
+    for batch in world.draw(camera) {
+        let BatchData::Sprites(sprites) = batch.data else {
+            panic!("a batch of something else");
+        };
+        for sprite in sprites.instances {
+            let [x, y, z] = sprite.position;
+            seen.extend([x, y, z, sprite.size, sprite.rotation, sprite.frame].map(bits));
+            seen.extend(sprite.color.map(u64::from));
+        }
+        seen.extend(cast_slice(sprites.shapes).iter().copied().map(bits));
+    }
+    for handle in world.handles() {
+        let instance = world.get(handle).unwrap();
+        seen.extend([
+            instance.hash(),
+            instance.overruns(),
+            instance.state() as u64,
+        ]);
+        let emitter = format!("e{}", seen.len() % 3);
+        let name = ATTRIBUTES[seen.len() % ATTRIBUTES.len()];
+        let values = instance.attribute::<Value>(&emitter, name).unwrap();
+        // Debug text tells floats apart, except for NaNs.
+        seen.extend(format!("{values:?}").bytes().map(u64::from));
+    }
+    seen
+}
