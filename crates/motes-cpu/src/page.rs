@@ -202,8 +202,10 @@ impl Spares {
         let capacity = count.clamp(GROUP, BLOCK).next_power_of_two();
         let size = size(capacity);
         self.pages[size].pop().unwrap_or_else(|| {
-            // More than are needed now, so that a load that wavers soon stops asking.
-            let extra = (self.made[size] / 8).max(self.made[size].min(64));
+            // More than are needed now, so that a load that wavers soon stops asking. Where one
+            // instance has outgrown a small page, others will.
+            let outgrown = self.made[size.saturating_sub(1)].min(64);
+            let extra = self.made[size].div_ceil(8).max(outgrown);
             self.made[size] += extra + 1;
             self.pages[size].reserve(self.made[size]);
             self.pages[size].extend((0..extra).map(|_| Page::new(self.columns, capacity)));
