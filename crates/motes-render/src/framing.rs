@@ -9,7 +9,9 @@ const MAX_SAMPLES: usize = 1 << 15;
 const FAINTEST: f32 = 0.01;
 /// Sprites that are larger, or farther from the origin, are not framed.
 const FARTHEST: f32 = 1e12;
-/// The share of the effect, at each end of each axis, that may be strays.
+/// How many periods a run is cut into. More would leave too few samples in each.
+const PERIODS: u64 = 32;
+/// The share of the fullest period, at each end of each axis, that may be strays in any period.
 const STRAYS: f32 = 0.01;
 /// How far beyond the rest, as a share of its extent, a sprite is still no stray.
 const LEEWAY: f32 = 0.15;
@@ -24,7 +26,9 @@ const FOV_DEGREES: f32 = 35.0;
 /// Watches the batches of a trial run, and then gives a camera that shows them all.
 #[derive(Clone, Debug, Default)]
 pub struct Framing {
+    /// In the order of their frames.
     samples: Vec<Sample>,
+    frames: u64,
     /// Only sprites of at least this rank are remembered.
     least_rank: u32,
     seen: u64,
@@ -36,6 +40,7 @@ struct Sample {
     position: Vec3,
     radius: f32,
     visibility: f32,
+    frame: u64,
     /// Each rank is half as common as the one below.
     rank: u32,
 }
@@ -46,7 +51,7 @@ impl Framing {
         Self::default()
     }
 
-    /// Takes note of one frame's batches, drawn with any camera.
+    /// Takes note of one frame's batches, drawn with any camera. Call it once for each frame.
     pub fn add<'a>(&mut self, batches: impl IntoIterator<Item = Batch<'a>>) {
         for batch in batches {
             self.y_down |= batch.style.y_down;
@@ -56,6 +61,7 @@ impl Framing {
                 }
             }
         }
+        self.frames += 1;
     }
 
     fn add_sprite(&mut self, sprite: &Sprite, shape: &SpriteShape, style: &Style) {
@@ -86,6 +92,7 @@ impl Framing {
                 position,
                 radius,
                 visibility: visibility.min(1.0),
+                frame: self.frames,
                 rank,
             });
         }
@@ -144,27 +151,11 @@ impl Framing {
                 position: Vec3::ZERO,
                 radius: 1.0,
                 visibility: 1.0,
+                frame: 0,
                 rank: 0,
             }];
         }
-        samples.sort_by(|a, b| a.radius.total_cmp(&b.radius));
-        let heaviest = samples[samples.len() / 2].radius * GREATEST_WEIGHT;
-        let weight =
-            |sample: &Sample| f64::from(sample.visibility) * f64::from(sample.radius.min(heaviest));
-        let stray_weight = samples.iter().map(weight).sum::<f64>() * f64::from(STRAYS);
-        // How far the bulk of the effect reaches in a direction.
-        let mut bulk = |direction: Vec3| {
-            let reach = |sample: &Sample| sample.position.dot(direction) + sample.radius;
-            samples.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
-            let mut passed = 0.0;
-            let outermost = samples.iter().find(|sample| {
-                passed += weight(sample);
-                passed >= stray_weight
-            });
-            outermost.map_or(0.0, reach)
-        };
-        let greatest = Vec3::from(Vec3::AXES.map(&mut bulk));
-        let least = -Vec3::from(Vec3::AXES.map(|axis| bulk(-axis)));
+        let [least, greatest] = self.bulk();
         let leeway = LEEWAY * (greatest - least).max_element();
         samples.retain(|sample| {
             let beyond = (least - (sample.position - sample.radius))
@@ -172,6 +163,44 @@ impl Framing {
             beyond.max_element() <= leeway
         });
         samples
+    }
+
+    /// The box around all that is, at some time, a fair share of the effect at its fullest.
+    ///
+    /// Each period is judged alone. Summed over the run, a place would count by how long it was
+    /// filled, and the last that a growing effect reaches would count for nothing.
+    fn bulk(&self) -> [Vec3; 2] {
+        let mut radii = Vec::from_iter(self.samples.iter().map(|sample| sample.radius));
+        radii.sort_by(f32::total_cmp);
+        let heaviest = radii[radii.len() / 2] * GREATEST_WEIGHT;
+        let weight =
+            |sample: &Sample| f64::from(sample.visibility) * f64::from(sample.radius.min(heaviest));
+
+        let period = |sample: &Sample| sample.frame * PERIODS / self.frames;
+        let periods = || self.samples.chunk_by(|a, b| period(a) == period(b));
+        let fullest = periods()
+            .map(|samples| samples.iter().map(weight).sum())
+            .fold(0.0, f64::max);
+        let stray_weight = fullest * f64::from(STRAYS);
+
+        let farthest = |direction: Vec3| {
+            let reach = |sample: &Sample| sample.position.dot(direction) + sample.radius;
+            let reaches = periods().filter_map(|samples| {
+                let mut samples = samples.to_vec();
+                samples.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
+                let mut passed = 0.0;
+                let outermost = samples.iter().find(|sample| {
+                    passed += weight(sample);
+                    passed >= stray_weight
+                });
+                outermost.map(reach)
+            });
+            reaches.fold(f32::MIN, f32::max)
+        };
+        [
+            Vec3::AXES.map(|axis| -farthest(-axis)).into(),
+            Vec3::AXES.map(farthest).into(),
+        ]
     }
 }
 

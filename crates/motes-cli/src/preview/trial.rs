@@ -36,8 +36,9 @@ impl Trial {
         for step in 1..=frames {
             interrupt::check()?;
             simulation.step(dt)?;
-            for batch in simulation.world.draw(camera) {
-                trial.framing.add([batch]);
+            let batches = Vec::from_iter(simulation.world.draw(camera));
+            trial.framing.add(batches.iter().copied());
+            for batch in batches {
                 if let BatchData::Sprites(sprites) = batch.data {
                     let positions = sprites.instances.iter().map(|it| Vec3::from(it.position));
                     for position in positions.filter(|position| position.is_finite()) {
@@ -52,13 +53,6 @@ impl Trial {
                 break;
             }
             progress.inc(1);
-        }
-        // The head of a path or of a growing effect is in few frames, and would pass for strays.
-        // It is in the last, which a picture keeps, so that frame weighs about as much as the rest.
-        let last = Vec::from_iter(simulation.world.draw(camera));
-        for _ in 0..trial.sprites_so_far.len() / 2 {
-            interrupt::check()?;
-            trial.framing.add(last.iter().copied());
         }
         Ok(trial)
     }

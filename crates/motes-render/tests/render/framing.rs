@@ -104,6 +104,33 @@ fn a_long_run_remembers_its_start_and_its_end() {
 }
 
 #[test]
+fn the_head_of_a_growing_trail_is_in_view() {
+    // An emitter that speeds up leaves sprites that never die.
+    for (steps, each_step, power) in [(240, 1, 2), (240, 10, 2), (600, 1, 3), (20, 5, 2)] {
+        let mut trail = Layer::new(BuiltinTexture::Soft, Blend::Add, &[]);
+        let mut framing = Framing::new();
+        for step in 1..=steps {
+            let x = (step as f32).powi(power) / 100.0;
+            let born = vec![sprite([x, 0.0, 0.0], 0.1, WHITE); each_step];
+            let sprites = [trail.sprites, born].concat();
+            trail = Layer::new(BuiltinTexture::Soft, Blend::Add, &sprites);
+            framing.add([trail.batch()]);
+        }
+        assert_near([reach(&framing.camera(SIZE), &trail)], [0.92], 0.05);
+    }
+}
+
+#[test]
+fn a_few_sprites_that_outlast_the_effect_are_strays() {
+    let effect = cloud([0.0; 3], [2.0; 3], WHITE);
+    let mut sparks = cloud([40.0; 3], [2.0; 3], WHITE);
+    sparks.sprites.truncate(5);
+    sparks.shapes.truncate(5);
+    let run = [vec![&effect; 2], vec![&sparks; 60]].concat();
+    assert_eq!(frame(&run), frame(&[&effect]));
+}
+
+#[test]
 fn a_y_down_effect_has_a_pixel_to_a_unit_if_it_suits() {
     for (side, is_to_scale) in [(100.0, true), (900.0, false), (2.0, false)] {
         let mut layer = cloud([400.3, 300.0, 0.0], [side, side, 0.0], WHITE);
