@@ -19,8 +19,13 @@ macro_rules! presets {
 }
 
 static PRESETS: &[Preset] = presets! {
-    "fireworks": "Rockets that climb on trails of sparks and burst into coloured stars",
+    "explosion": "One blast, with a fireball, a shockwave, burning fragments and smoke",
+    "fire": "A camp fire, with smoke and embers",
+    "fireworks": "Shells that climb on trails of sparks and burst into peonies, willows and rings",
     "fountain": "A jet of water that falls and bounces",
+    "magic": "Wisps that wind up from a circle of light, and shed glitter",
+    "pickup": "A burst of bouncing chips and glints for a 2D game, on whole pixels",
+    "rain": "A shower, with a ripple and a splash for each drop",
     "snow": "Flakes that drift in the wind, break in two and settle",
 };
 

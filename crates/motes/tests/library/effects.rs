@@ -122,7 +122,7 @@ fn warnings_come_with_the_effect() {
 
 #[cfg(feature = "presets")]
 #[test]
-fn each_preset_compiles_cleanly_and_draws() {
+fn each_preset_compiles_cleanly_draws_and_ends() {
     use crate::support::{camera, sprites};
     use motes::{Preset, World};
 
@@ -130,16 +130,21 @@ fn each_preset_compiles_cleanly_and_draws() {
         assert_eq!(Preset::named(preset.name()).unwrap(), *preset);
         let effect = preset.compile().unwrap();
         assert_eq!(effect.warnings(), []);
-        let mut limits = motes::Limits::default();
-        limits.world_particles = 200;
-        let mut world = World::builder().limits(limits).build();
-        world.spawn(&effect, [0.0; 3]).unwrap();
-        world.update(1.5).unwrap();
-        assert!(
-            !sprites(world.draw(&camera())).is_empty(),
-            "{}",
-            preset.name()
-        );
+        let (name, mut world) = (preset.name(), World::new());
+        let handle = world.spawn(&effect, [0.0; 3]).unwrap();
+        world.update(0.5).unwrap();
+        let drawn = sprites(world.draw(&camera()));
+        assert!(drawn.len() > 20, "{name}");
+        for sprite in drawn {
+            let mut numbers = sprite.position.into_iter().chain(sprite.rgba());
+            assert!(sprite.size >= 0.0 && numbers.all(f32::is_finite), "{name}");
+        }
+
+        // Nothing lives for ever, so a game that stops it gets its memory back.
+        world.get_mut(handle).unwrap().stop();
+        world.update(20.0).unwrap();
+        assert!(!world.is_alive(handle), "{name} is still running");
+        assert_eq!((world.counts().dropped, world.overruns()), (0, 0), "{name}");
     }
     assert_fails(Preset::named("x"), ErrorKind::UnknownName, "`fireworks`");
 }
