@@ -89,6 +89,14 @@ pub use world_builder::WorldBuilder;
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
+#[cfg(all(doctest, feature = "presets"))]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
+#[cfg(all(doctest, feature = "files"))]
+#[doc = include_str!("../../../docs/tutorial.md")]
+struct Tutorial;
+
 #[cfg(all(doctest, feature = "import"))]
 #[doc = include_str!("../../../docs/hge.md")]
 struct HgeManual;
