@@ -51,6 +51,15 @@ struct HostOptions {
     /// The level of SIMD: auto, off, or one of sse, avx2 and neon that this CPU has
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     simd: Simd,
+    /// Whether to compile the effect to native code, where that can be
+    #[arg(long, default_value = "auto")]
+    jit: Jit,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Jit {
+    Auto,
+    Off,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -79,6 +88,7 @@ impl RunOptions {
             },
             threads: (host.threads).map_or_else(Threads::shared, |n| Threads::new(n.into())),
             simd: host.simd,
+            jit: host.jit == Jit::Auto,
             seed: host.seed,
             at: host.at,
             loaded,
@@ -93,6 +103,7 @@ pub struct Scenario {
     pub threads: Threads,
     pub simd: Simd,
     pub at: [f32; 3],
+    jit: bool,
     seed: u32,
     settings: Vec<Setting>,
 }
@@ -101,7 +112,7 @@ impl Scenario {
     /// A new world with at least one instance. Their seeds count up from `--seed`.
     pub fn start(&self, instances: u32) -> Result<Simulation<'_>> {
         let builder = World::builder().jobs(self.threads.clone());
-        let mut world = builder.simd(self.simd).build();
+        let mut world = builder.simd(self.simd).jit(self.jit).build();
         let mut handles = Vec::new();
         for index in 0..instances {
             let handle = world.spawn(&self.loaded.effect, self.at)?;

@@ -3,6 +3,8 @@
 use motes_ir::{KernelId, Program};
 use motes_simd::Simd;
 
+use crate::BLOCK;
+use crate::page::CAPACITIES;
 use crate::vm::{Code, Role, Sharing};
 
 pub struct Codes {
@@ -13,7 +15,7 @@ pub struct Codes {
 }
 
 impl Codes {
-    pub fn new(program: &Program, simd: Simd) -> Self {
+    pub fn new(program: &Program, simd: Simd, jit: bool) -> Self {
         let mut codes: Vec<_> = program.kernels.iter().map(|_| None).collect();
         let lower =
             |id, columns, role, sharing| Code::new(&program[id], columns, role, sharing, simd);
@@ -45,9 +47,32 @@ impl Codes {
             let columns = program.emitters[generator.emitter].columns;
             lower(generator.birth, columns, Role::Writes, Sharing::Mixed)
         });
-        Self {
+        let mut codes = Self {
             mixed_births: mixed_births.collect(),
             codes,
+        };
+        if jit {
+            codes.compile(program);
+        }
+        codes
+    }
+
+    /// Makes native code of the kernels that run at each frame.
+    fn compile(&mut self, program: &Program) {
+        let mut compile = |id: KernelId, capacities: &[usize]| {
+            self.codes[id.0]
+                .iter_mut()
+                .for_each(|code| code.compile(capacities));
+        };
+        let updates = program.emitters.iter().map(|emitter| emitter.update);
+        let drawings =
+            (program.drawings.iter()).flat_map(|drawing| [drawing.kernel, drawing.plain_kernel]);
+        updates
+            .chain(drawings)
+            .for_each(|id| compile(id, &CAPACITIES));
+        for (generator, mixed) in program.generators.iter().zip(&mut self.mixed_births) {
+            compile(generator.birth, &[BLOCK]);
+            mixed.compile(&[BLOCK]);
         }
     }
 

@@ -5,7 +5,7 @@ use motes_ir::{Context, KernelId, Rows};
 use crate::crew::Shares;
 use crate::outbox::deliver;
 use crate::pool::CpuPool;
-use crate::records::{Stream, WriteShapes, WriteSprites};
+use crate::records::{Stream, WriteShapes};
 use crate::sheet::Strip;
 use crate::update::Standing;
 use crate::vm::{Code, Results};
@@ -72,14 +72,10 @@ impl CpuPool {
                 for sitting in part {
                     let standing = sitting.standing;
                     standing.present(&mut processor, rows.row(standing.slot), context);
-                    let results = processor.read(page(sitting));
+                    let room = strip.split_off(sitting.len);
+                    let results = processor.draw(page(sitting), room.sprites, stream.as_ref());
                     outbox.collect(kernel, &results, |_| standing.slot);
-                    sitting.shown = write(
-                        &results,
-                        code,
-                        strip.split_off(sitting.len),
-                        stream.as_ref(),
-                    );
+                    sitting.shown = finish(&results, code, room);
                 }
             },
         );
@@ -97,14 +93,10 @@ impl CpuPool {
     }
 }
 
-/// Writes the sprites that are not hidden to the front of `strip`, and returns how many they are.
-fn write(results: &Results, code: &Code, mut strip: Strip, stream: Option<&Stream>) -> usize {
-    let (to, count) = (&mut *strip.sprites, results.count());
-    code.simd().run(WriteSprites {
-        results,
-        to,
-        stream,
-    });
+/// Adds shapes and keys to a page's sprites, drops the hidden ones, and returns how many are left.
+#[inline]
+fn finish(results: &Results, code: &Code, mut strip: Strip) -> usize {
+    let count = results.count();
     if !strip.shapes.is_empty() {
         let to = &mut *strip.shapes;
         code.simd().run(WriteShapes { results, to });

@@ -8,16 +8,25 @@ use crate::BLOCK;
 
 const WORD: usize = u32::BITS as usize;
 
+/// Lane `k` is bit `k` of it, taken as one little-endian number.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(transparent)]
 pub struct LaneSet([u32; BLOCK / WORD]);
 
 impl LaneSet {
     /// The first `count` lanes.
+    #[inline]
     pub fn first(count: usize) -> Self {
-        Self(std::array::from_fn(|word| {
-            let bits = count.saturating_sub(word * WORD).min(WORD);
-            ((1_u64 << bits) - 1) as u32
-        }))
+        static FIRST: [LaneSet; BLOCK + 1] = {
+            let (mut sets, mut lane) = ([LaneSet([0; BLOCK / WORD]); BLOCK + 1], 0);
+            while lane < BLOCK {
+                sets[lane + 1] = sets[lane];
+                sets[lane + 1].0[lane / WORD] |= 1 << (lane % WORD);
+                lane += 1;
+            }
+            sets
+        };
+        FIRST[count]
     }
 
     /// Those of the first `count` lanes that are set in `mask`, which is a whole number of vectors.
@@ -37,11 +46,20 @@ impl LaneSet {
         self.0[lane / WORD] >> (lane % WORD)
     }
 
-    /// How many of its lanes are below `lane`.
-    pub fn count_below(&self, lane: usize) -> usize {
-        let both = iter::zip(self.0, Self::first(lane).0);
-        both.map(|(own, below)| (own & below).count_ones() as usize)
-            .sum()
+    /// Those of its lanes that are below `lane`.
+    #[inline]
+    pub fn below(self, lane: usize) -> Self {
+        let first = Self::first(lane);
+        Self(std::array::from_fn(|word| self.0[word] & first.0[word]))
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; BLOCK / WORD]
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Its lanes, in rising order.

@@ -177,15 +177,15 @@ impl Task for Compact<'_> {
     }
 }
 
-/// How many capacities pages have: [`GROUP`], doubled until it is [`BLOCK`].
-const SIZES: usize = (BLOCK / GROUP).ilog2() as usize + 1;
+/// The capacities that pages have.
+pub const CAPACITIES: [usize; 4] = [GROUP, 2 * GROUP, 4 * GROUP, BLOCK];
 
 /// The unused pages of one emitter, which all its instances share.
 pub struct Spares {
     columns: usize,
-    pages: [Vec<Page>; SIZES],
+    pages: [Vec<Page>; CAPACITIES.len()],
     /// How many of each size there are, in use or not.
-    made: [usize; SIZES],
+    made: [usize; CAPACITIES.len()],
 }
 
 impl Spares {
@@ -193,7 +193,7 @@ impl Spares {
         Self {
             columns,
             pages: Default::default(),
-            made: [0; SIZES],
+            made: [0; CAPACITIES.len()],
         }
     }
 

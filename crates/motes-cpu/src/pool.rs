@@ -37,10 +37,11 @@ pub struct CpuPool {
 }
 
 impl CpuPool {
-    /// A pool with no instances, whose kernels run at the level `simd`.
-    pub fn new(program: Arc<Program>, simd: Simd) -> Self {
+    /// A pool with no instances, whose kernels run at the level `simd`. With `jit`, they run as
+    /// native code where that can be.
+    pub fn new(program: Arc<Program>, simd: Simd, jit: bool) -> Self {
         Self {
-            codes: Codes::new(&program, simd),
+            codes: Codes::new(&program, simd, jit),
             instances: Vec::new(),
             alive: 0,
             spares: (program.emitters.iter())

@@ -266,7 +266,7 @@ impl CpuPool {
                 self.instances[litter.slot].emitters[emitter].push(page, spares);
                 continue;
             }
-            let moved = |lane| lane - dead.map_or(0, |dead| dead.count_below(lane));
+            let moved = |lane| lane - dead.map_or(0, |dead| dead.below(lane).len());
             for Litter { slot, lanes, .. } in litters {
                 let survivors = moved(lanes.start)..moved(lanes.end);
                 self.instances[*slot].emitters[emitter].append(&page, survivors, spares);

@@ -29,11 +29,12 @@
 //! ```
 //!
 //! # Features
-//! All are on by default. With none, the crate opens no file and starts no thread.
+//! All are on by default. With none, the crate opens no file, starts no thread and makes no code.
 //!
 //! | feature | adds |
 //! | --- | --- |
 //! | `threads` | `Threads`, which a world then uses unless it is given other [`Jobs`] |
+//! | `jit` | native code for effects on x86-64: see [`WorldBuilder::jit`] |
 //! | `presets` | `Preset`, the built-in effects |
 //! | `import` | the `psi` module, and `.psi` files in [`Effect::load`] |
 //! | `files` | `Folder`, the [`Assets`] in a folder |

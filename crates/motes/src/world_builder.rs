@@ -12,6 +12,7 @@ use crate::{Jobs, Limits, Simd, Units, World};
 pub struct WorldBuilder {
     environment: Environment,
     simd: Simd,
+    jit: bool,
     backend: Option<Backend>,
 }
 
@@ -24,6 +25,7 @@ impl WorldBuilder {
         Self {
             environment: Environment::new(Box::new(jobs)),
             simd: Simd::best(),
+            jit: true,
             backend: None,
         }
     }
@@ -53,6 +55,13 @@ impl WorldBuilder {
         self
     }
 
+    /// Sets whether effects may be compiled to native code, which is the default. That takes the
+    /// `jit` feature, x86-64 with AVX2, and a system that allows it. No result depends on it.
+    pub fn jit(mut self, allowed: bool) -> Self {
+        self.jit = allowed;
+        self
+    }
+
     /// Runs effects in the pools that `make` gives. For Motes' own crates: no promise covers it.
     #[doc(hidden)]
     pub fn pools(
@@ -71,8 +80,8 @@ impl WorldBuilder {
 
     /// An empty world with these settings.
     pub fn build(self) -> World {
-        let Simd(simd) = self.simd;
-        let cpu = || -> Backend { Box::new(move |program| Box::new(CpuPool::new(program, simd))) };
+        let (Simd(simd), jit) = (self.simd, self.jit);
+        let cpu = || -> Backend { Box::new(move |program| Box::new(CpuPool::new(program, simd, jit))) };
         World::with(self.environment, self.backend.unwrap_or_else(cpu))
     }
 }
@@ -83,6 +92,7 @@ impl fmt::Debug for WorldBuilder {
             .field("units", &self.environment.units)
             .field("limits", &self.environment.limits)
             .field("simd", &self.simd)
+            .field("jit", &self.jit)
             .finish_non_exhaustive()
     }
 }

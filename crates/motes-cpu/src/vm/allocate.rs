@@ -7,7 +7,7 @@
 use motes_ir::Input;
 use motes_simd::Simd;
 
-use super::code::{Code, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role};
+use super::code::{Code, Compute, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role};
 use super::lifetimes::Lifetimes;
 use super::listing::{Computation, Flagged, Item, Listing, Operand, Variable, usual_input};
 use super::patterns::{COPY, FILL, Pattern};
@@ -71,6 +71,7 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Co
         removes: listing.removes.as_ref().map(condition),
         overrun: listing.overrun.as_ref().map(condition),
         instructions: allocator.instructions,
+        native: None,
     }
 }
 
@@ -240,7 +241,13 @@ impl Allocator<'_> {
         }
     }
 
-    fn emit(&mut self, pattern: &Pattern, inputs: &[Place], output: u32, test: Option<u32>) {
+    fn emit(
+        &mut self,
+        pattern: &'static Pattern,
+        inputs: &[Place],
+        output: u32,
+        test: Option<u32>,
+    ) {
         let mut operands = Operands {
             output,
             flag: test.unwrap_or(0),
@@ -250,7 +257,12 @@ impl Allocator<'_> {
             *index = input.index();
         }
         let entry = test.and(pattern.testing_entry).unwrap_or(pattern.entry);
-        self.push(Instruction::Compute(entry(self.simd), operands));
+        self.push(Instruction::Compute(Compute {
+            entry: entry(self.simd),
+            operands,
+            pattern,
+            tests: test.is_some(),
+        }));
     }
 
     fn copy(&mut self, from: Place, to: u32) {

@@ -4,6 +4,8 @@ use motes_ir::{Input, Kernel};
 use motes_simd::Simd;
 
 use super::allocate::allocate;
+use super::jit::Native;
+use super::patterns::Pattern;
 use super::routines::{Entry, Operands};
 use super::select::select;
 
@@ -31,8 +33,24 @@ pub enum Sharing {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(
+    not(all(feature = "jit", target_arch = "x86_64")),
+    expect(
+        dead_code,
+        reason = "only native code is made from more than the entry"
+    )
+)]
+pub(super) struct Compute {
+    pub entry: Entry,
+    pub operands: Operands,
+    pub pattern: &'static Pattern,
+    /// Whether it sets a flag.
+    pub tests: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Instruction {
-    Compute(Entry, Operands),
+    Compute(Compute),
     /// Goes on at `to`, unless the flag has one of these bits.
     Jump {
         flag: u32,
@@ -64,7 +82,6 @@ pub struct Condition {
 
 /// What a [`Machine`](super::Machine) runs. The machine trusts its indices, so only this module
 /// makes one.
-#[derive(Debug)]
 pub struct Code {
     pub(super) simd: Simd,
     pub(super) role: Role,
@@ -87,12 +104,19 @@ pub struct Code {
     pub(super) emits: Vec<(Condition, Vec<Place>)>,
     pub(super) removes: Option<Condition>,
     pub(super) overrun: Option<Condition>,
+    pub(super) native: Option<Native>,
 }
 
 impl Code {
     /// Lowers `kernel` for pages of `columns` columns.
     pub fn new(kernel: &Kernel, columns: usize, role: Role, sharing: Sharing, simd: Simd) -> Self {
         allocate(&select(kernel, role, sharing), columns, role, simd)
+    }
+
+    /// Adds native code for pages of these capacities, where that can be. A code that reads must be
+    /// a drawing's.
+    pub fn compile(&mut self, capacities: &[usize]) {
+        self.native = Native::new(self, capacities);
     }
 
     /// A rough measure of the work for one lane.

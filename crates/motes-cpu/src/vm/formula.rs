@@ -12,6 +12,8 @@ pub enum Shape {
     Lanes,
     Scalar,
     Op(Op, &'static [Shape]),
+    /// A look-up in the read-only data, at lanes.
+    Fetch,
 }
 
 /// A tree of operations whose leaves are bound to a machine's memory.

@@ -4,11 +4,14 @@
 use std::ptr;
 
 use motes_ir::{Input, TRUE};
+use motes_simd::MAX_WIDTH;
 
-use super::code::{Code, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role};
-use super::routines::{Call, Frame, SOME_TRUE};
+use super::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Role};
+use super::results::Results;
+use super::routines::{Call, Frame};
 use crate::lane_set::LaneSet;
 use crate::page::{Aligned, Page};
+use crate::records::{Stream, WriteSprites};
 use crate::{BLOCK, GROUP};
 
 /// From `BLOCK - n` on, the mask of `n` live lanes.
@@ -24,18 +27,20 @@ static LIVE_MASKS: [u32; 2 * BLOCK] = {
 /// The memory that one thread needs to run any code.
 #[derive(Default)]
 pub struct Machine {
-    own: Aligned,
+    pub(super) own: Aligned,
     slots: Vec<Address>,
-    scalars: Vec<u32>,
-    flags: Vec<u8>,
+    pub(super) scalars: Vec<u32>,
+    pub(super) flags: Vec<u8>,
+    /// For native code: the lanes in which each flag's condition holds, and the shared inputs.
+    pub(super) sets: Vec<LaneSet>,
+    pub(super) splats: Aligned,
 }
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Address(*mut u32);
 
-// SAFETY: an address is followed only within the call that set it, or through the `Results` of that
-// call, which borrow what it points to.
+// SAFETY: an address is followed only within the call that set it.
 unsafe impl Send for Address {}
 // SAFETY: a shared `Machine` follows none.
 unsafe impl Sync for Address {}
@@ -51,6 +56,8 @@ impl Machine {
         self.scalars.clone_from(&code.scalars);
         // A jump that is always taken reads flag 0.
         self.flags.resize(code.flags.max(1), 0);
+        self.sets.resize(code.flags, LaneSet::default());
+        self.splats.grow_to(code.shared_inputs.len() * MAX_WIDTH);
         let mut processor = Processor {
             machine: self,
             code,
@@ -66,9 +73,9 @@ impl Machine {
 
 /// A machine that is ready to run one code.
 pub struct Processor<'a> {
-    machine: &'a mut Machine,
-    code: &'a Code,
-    data: &'a [u32],
+    pub(super) machine: &'a mut Machine,
+    pub(super) code: &'a Code,
+    pub(super) data: &'a [u32],
     /// The instance whose shared inputs are set.
     owner: Option<usize>,
 }
@@ -98,26 +105,81 @@ impl Processor<'_> {
     }
 
     /// Runs a code with [`Role::Writes`] on `page`.
+    #[inline]
     pub fn write<'r>(&'r mut self, page: &'r mut Page) -> Results<'r> {
         let words = page.words_mut().as_mut_ptr();
-        // SAFETY: the words are the page's, and are borrowed mutably.
-        unsafe { self.run(words, page) }
+        let native = (self.code.native.as_ref()).filter(|_| self.code.role == Role::Writes);
+        // SAFETY: the words are the page's, and are borrowed mutably. The machine is loaded.
+        unsafe {
+            match native {
+                Some(native) => native.run(self, words, page, &mut [], None),
+                None => self.interpret(words, page),
+            }
+        }
+        self.results(page, native.is_some())
     }
 
     /// Runs a code with [`Role::Reads`] on `page`.
     pub fn read<'r>(&'r mut self, page: &'r Page) -> Results<'r> {
         assert_eq!(self.code.role, Role::Reads);
         // SAFETY: the words are the page's, and code in this role writes no column.
-        unsafe { self.run(page.words().as_ptr().cast_mut(), page) }
+        unsafe { self.interpret(page.words().as_ptr().cast_mut(), page) };
+        self.results(page, false)
+    }
+
+    /// As [`read`](Self::read), but the first outputs go to `sprites`, which has room for the page.
+    #[inline]
+    pub fn draw<'r>(
+        &'r mut self,
+        page: &'r Page,
+        sprites: &mut [u32],
+        stream: Option<&Stream>,
+    ) -> Results<'r> {
+        let Some(native) = (self.code.native.as_ref()).filter(|_| self.code.role == Role::Reads)
+        else {
+            let (simd, results) = (self.code.simd, self.read(page));
+            simd.run(WriteSprites {
+                results: &results,
+                to: sprites,
+                stream,
+            });
+            return results;
+        };
+        // SAFETY: the words are the page's, and code in this role writes no column.
+        unsafe {
+            native.run(
+                self,
+                page.words().as_ptr().cast_mut(),
+                page,
+                sprites,
+                stream,
+            )
+        };
+        self.results(page, true)
+    }
+
+    fn results<'r>(&'r self, page: &'r Page, in_sets: bool) -> Results<'r> {
+        Results {
+            machine: self.machine,
+            code: self.code,
+            page,
+            in_sets,
+        }
+    }
+
+    /// The mask of the lanes of `page` that hold a particle. It must be a page for this code.
+    pub(super) fn live_mask(&self, page: &Page) -> &'static [u32] {
+        assert!(page.len() > 0 && page.columns() == self.code.columns);
+        &LIVE_MASKS[BLOCK - page.len()..]
     }
 
     /// # Safety
     /// `words` are those of `page`, and may be written unless the code's role is to read.
-    unsafe fn run<'r>(&'r mut self, words: *mut u32, page: &Page) -> Results<'r> {
-        let (machine, code, count) = (&mut *self.machine, self.code, page.len());
-        assert!(count > 0 && page.columns() == code.columns);
+    unsafe fn interpret(&mut self, words: *mut u32, page: &Page) {
+        let live = self.live_mask(page);
+        let (machine, code) = (&mut *self.machine, self.code);
         let (given, own) = machine.slots.split_at_mut(code.first_own_slot());
-        given[LIVE as usize].0 = LIVE_MASKS[BLOCK - count..].as_ptr().cast_mut();
+        given[LIVE as usize].0 = live.as_ptr().cast_mut();
         for (column, address) in given[FIRST_COLUMN as usize..].iter_mut().enumerate() {
             address.0 = words.wrapping_add(column * page.capacity());
         }
@@ -129,7 +191,7 @@ impl Processor<'_> {
             slots: machine.slots.as_ptr().cast(),
             scalars: machine.scalars.as_ptr(),
             flags: machine.flags.as_mut_ptr(),
-            lanes: count.next_multiple_of(GROUP),
+            lanes: page.len().next_multiple_of(GROUP),
             data: self.data,
         };
 
@@ -137,7 +199,11 @@ impl Processor<'_> {
         while let Some(instruction) = code.instructions.get(at) {
             at += 1;
             match *instruction {
-                Instruction::Compute(entry, ref operands) => {
+                Instruction::Compute(Compute {
+                    entry,
+                    ref operands,
+                    ..
+                }) => {
                     let call = Call {
                         frame: ptr::from_ref(&frame).cast(),
                         operands,
@@ -155,86 +221,5 @@ impl Processor<'_> {
                 }
             }
         }
-        Results {
-            machine,
-            code,
-            count,
-        }
-    }
-}
-
-/// What a run left. It borrows the machine and the page.
-pub struct Results<'a> {
-    machine: &'a Machine,
-    code: &'a Code,
-    count: usize,
-}
-
-impl Results<'_> {
-    /// How many lanes are live.
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    /// The lanes of a slot, rounded up to a whole [`GROUP`].
-    fn slot(&self, slot: u32) -> &[u32] {
-        let lanes = self.count.next_multiple_of(GROUP);
-        // SAFETY: the run set each address to that many words of the machine, the page or the live
-        // masks, and `self` keeps the first two borrowed.
-        unsafe { std::slice::from_raw_parts(self.machine.slots[slot as usize].0, lanes) }
-    }
-
-    fn word(&self, place: Place, lane: usize) -> u32 {
-        match place {
-            Place::Slot(slot) => self.slot(slot)[lane],
-            Place::Scalar(index) => self.machine.scalars[index as usize],
-        }
-    }
-
-    /// The live lanes for which `condition` holds, if there are any.
-    #[inline]
-    fn lanes_where(&self, condition: Condition) -> Option<LaneSet> {
-        let some = self.machine.flags[condition.flag as usize] & SOME_TRUE != 0;
-        some.then(|| match condition.place {
-            Place::Slot(slot) => LaneSet::of_mask(self.slot(slot), self.count, self.code.simd),
-            Place::Scalar(_) => LaneSet::first(self.count),
-        })
-    }
-
-    /// The lanes that die, or are hidden, if there are any.
-    #[inline]
-    pub fn removed(&self) -> Option<LaneSet> {
-        self.lanes_where(self.code.removes?)
-    }
-
-    /// The lanes in which a loop was cut short.
-    #[inline]
-    pub fn overruns(&self) -> impl Iterator<Item = usize> + use<> {
-        let lanes = self
-            .code
-            .overrun
-            .and_then(|overrun| self.lanes_where(overrun));
-        lanes.into_iter().flat_map(LaneSet::lanes)
-    }
-
-    /// The lanes for which the kernel's emit at this index adds a record.
-    #[inline]
-    pub fn emitting(&self, emit: usize) -> impl Iterator<Item = usize> + use<> {
-        let lanes = self.lanes_where(self.code.emits[emit].0);
-        lanes.into_iter().flat_map(LaneSet::lanes)
-    }
-
-    /// The words of that record.
-    pub fn record(&self, emit: usize, lane: usize) -> impl Iterator<Item = u32> {
-        (self.code.emits[emit].1.iter()).map(move |&place| self.word(place, lane))
-    }
-
-    /// The value of the kernel's store at this index, for lanes rounded up to a whole [`GROUP`].
-    pub fn output(&self, store: usize) -> &[u32] {
-        self.slot(self.code.outputs[store])
-    }
-
-    pub fn last_output(&self) -> &[u32] {
-        self.output(self.code.outputs.len() - 1)
     }
 }

@@ -59,7 +59,7 @@ pub static TEST_SCALAR: Pattern = test::<S>();
 pub static AND: Pattern = condition::<And<L, L>>();
 pub static SELECT: Pattern = value::<Select<L, L, L>>();
 pub static FETCH: Pattern = Pattern {
-    shape: Shape::Lanes,
+    shape: Shape::Fetch,
     entry: Simd::entry::<Call, routines::Fetch>,
     testing_entry: None,
 };

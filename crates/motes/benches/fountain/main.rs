@@ -14,7 +14,7 @@ fn main() {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     use std::hint::black_box;
 
-    use motes::{Camera, OneThread, Preset, Simd, World};
+    use motes::{Camera, OneThread, Preset, World};
 
     /// The mean of the fountain's lifetimes, in seconds.
     const LIFETIME: f64 = 1.67;
@@ -23,12 +23,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let effect = Preset::named("fountain")?.compile()?;
     let camera = Camera::perspective([0.0, 3.0, 11.0], [0.0, 2.0, 0.0], 1.0, 1.0);
-    println!("particles  level   Motes (ns)  by hand (ns)  ratio");
+    println!("particles  JIT  Motes (ns)  by hand (ns)  ratio");
     for particles in [16_000, 1_000_000] {
-        for simd in Simd::available().filter(|simd| simd.name().starts_with("avx")) {
+        for jit in [true, false] {
             let flow = particles as f64 / LIFETIME;
             let mut by_hand = yardstick::Yardstick::new(particles, flow).ok_or("no AVX2")?;
-            let mut world = World::builder().jobs(OneThread).simd(simd).build();
+            let mut world = World::builder().jobs(OneThread).jit(jit).build();
             let fountain = world.spawn(&effect, [0.0; 3])?;
             world.get_mut(fountain)?.set("flow", flow as f32)?;
             let mut motes = || {
@@ -45,8 +45,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 .collect();
             let [ours, theirs] = [0, 1].map(|side| median(turns.iter().map(|turn| turn[side])));
             let ratio = median(turns.iter().map(|[ours, theirs]| ours / theirs));
-            let level = simd.name();
-            println!("{particles:>9}  {level:<6}  {ours:>10.2}  {theirs:>12.2}  {ratio:>5.2}");
+            let jit = if jit { "on" } else { "off" };
+            println!("{particles:>9}  {jit:<3}  {ours:>10.2}  {theirs:>12.2}  {ratio:>5.2}");
         }
     }
     Ok(())

@@ -47,14 +47,10 @@ fn every_level_agrees_with_the_evaluator() {
         };
         let expected = play.on(World::builder().reference_backend(), &effect);
         words += expected.iter().map(Vec::len).sum::<usize>();
-        for simd in Simd::available() {
-            let got = play.on(World::builder().simd(simd), &effect);
-            assert_same(
-                &got,
-                &expected,
-                &format!("seed {seed} on {simd:?}"),
-                &effect,
-            );
+        let levels = Simd::available().map(|simd| (simd, false));
+        for (simd, jit) in levels.chain([(Simd::best(), true)]) {
+            let got = play.on(World::builder().simd(simd).jit(jit), &effect);
+            assert_same(&got, &expected, &format!("seed {seed} on {simd:?}, JIT {jit}"), &effect);
         }
     }
     assert!(words > 1_000_000, "only {words} words were compared");

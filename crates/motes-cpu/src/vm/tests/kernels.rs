@@ -1,27 +1,20 @@
-//! Random graphs give the same bits on the machine as on the evaluator.
+//! Makes random kernels, with branches and loops, out of every pattern.
 
 use fastrand::Rng;
-use motes_ir::{
-    Builder, Emit, Evaluator, Expr, FALSE, Input, Kernel, LoopId, Op, Store, TRUE, Type, Value,
-};
-use motes_simd::Simd;
+use motes_ir::{Builder, Emit, Expr, FALSE, Input, Kernel, LoopId, Store, TRUE, Type};
 
-use super::formula::Shape;
-use super::patterns::PATTERNS;
-use super::{Code, Machine, Role, Sharing};
-use crate::BLOCK;
-use crate::page::{Page, Spares};
+use crate::vm::formula::Shape;
+use crate::vm::patterns::PATTERNS;
 
 const TYPES: [Type; 3] = [Type::Float, Type::Int, Type::Bool];
-const COLUMNS: usize = 9;
-const DATA: [u32; 5] = [7, 0, 3, u32::MAX, 1 << 31];
+pub const COLUMNS: usize = 9;
 
 /// Column or uniform `index` has this type.
-fn type_of(index: usize) -> Type {
+pub fn type_of(index: usize) -> Type {
     TYPES[index % TYPES.len()]
 }
 
-fn word(rng: &mut Rng, ty: Type) -> u32 {
+pub fn word(rng: &mut Rng, ty: Type) -> u32 {
     const EDGES: [f32; 12] = [
         0.0,
         -0.0,
@@ -78,6 +71,7 @@ impl<'b> Maker<'b> {
             Shape::Lanes if self.rng.u8(..8) > 0 => return Some(self.pick(wanted)),
             Shape::Lanes | Shape::Scalar => return Some(self.scalar(wanted)),
             Shape::Op(op, shapes) => (op, shapes),
+            Shape::Fetch => return None,
         };
         let mut signatures: Vec<_> = (0..27)
             .map(|code| [code, code / 3, code / 9].map(type_of))
@@ -160,7 +154,7 @@ impl<'b> Maker<'b> {
     }
 }
 
-fn random_kernel(seed: u64) -> Kernel {
+pub fn random_kernel(seed: u64) -> Kernel {
     let builder = Builder::default();
     let columns = (0..COLUMNS).map(|index| builder.input(type_of(index), Input::Column(index)));
     let mut maker = Maker {
@@ -198,147 +192,4 @@ fn random_kernel(seed: u64) -> Kernel {
     kernel.overrun = Some(maker.pick(Type::Bool).value());
     kernel.graph = builder.finish();
     kernel.pruned()
-}
-
-/// A page with rubbish past its end. With few kinds of particle, whole blocks take one side of a branch.
-fn random_page(rng: &mut Rng) -> Page {
-    let mut page = Spares::new(COLUMNS).take(BLOCK);
-    page.words_mut().fill_with(|| rng.u32(..));
-    let longest = [3, 40, BLOCK][rng.usize(..3)];
-    page.set_len(rng.usize(1..=longest));
-    let kinds = [1, 2, BLOCK][rng.usize(..3)];
-    for column in 0..COLUMNS {
-        let words: Vec<_> = (0..kinds).map(|_| word(rng, type_of(column))).collect();
-        (page.column_mut(column).iter_mut())
-            .zip(words.iter().cycle())
-            .for_each(|(to, from)| *to = *from);
-    }
-    page
-}
-
-/// What a kernel gave for one lane.
-#[derive(Debug, PartialEq)]
-struct Outcome {
-    stored: Vec<u32>,
-    record: Option<Vec<u32>>,
-    removed: bool,
-    overrun: bool,
-}
-
-/// Makes all NaNs one.
-fn canonical(kernel: &Kernel, value: Value, word: u32) -> u32 {
-    match kernel.graph.ty(value) {
-        Type::Float => Op::Bits.apply([word; 3]),
-        _ => word,
-    }
-}
-
-fn evaluate(kernel: &Kernel, page: &Page, uniforms: &[u32], lane: usize) -> Outcome {
-    let mut evaluator = Evaluator::default();
-    evaluator.run(&kernel.graph, &DATA, |input| match input {
-        Input::Column(column) => page.column(column)[lane],
-        _ => uniform(input, uniforms),
-    });
-    let word = |value| canonical(kernel, value, evaluator.word(value));
-    let emit = &kernel.emits[0];
-    Outcome {
-        stored: kernel
-            .stores
-            .iter()
-            .map(|store| word(store.value))
-            .collect(),
-        record: (evaluator.holds(emit.when))
-            .then(|| emit.record.iter().copied().map(word).collect()),
-        removed: evaluator.holds(kernel.removes),
-        overrun: evaluator.holds(kernel.overrun),
-    }
-}
-
-fn uniform(input: Input, uniforms: &[u32]) -> u32 {
-    let Input::Uniform(index) = input else {
-        panic!("no kernel here reads {input:?}");
-    };
-    uniforms[index]
-}
-
-fn run(
-    kernel: &Kernel,
-    code: &Code,
-    machine: &mut Machine,
-    page: &mut Page,
-    uniforms: &[u32],
-) -> Vec<Outcome> {
-    let mut processor = machine.load(code, &DATA);
-    processor.set_shared_for(0, |input| uniform(input, uniforms));
-    processor.fill_lanes(|input, lanes| lanes.fill(uniform(input, uniforms)));
-    let results = processor.write(page);
-    let mut outcomes: Vec<_> = (0..results.count())
-        .map(|lane| Outcome {
-            stored: (0..code.outputs.len())
-                .map(|store| results.output(store)[lane])
-                .collect(),
-            record: results.emitting(0).any(|own| own == lane).then(|| {
-                let words = kernel.emits[0].record.iter().zip(results.record(0, lane));
-                words
-                    .map(|(&value, word)| canonical(kernel, value, word))
-                    .collect()
-            }),
-            removed: results
-                .removed()
-                .is_some_and(|set| set.lanes().any(|own| own == lane)),
-            overrun: results.overruns().any(|own| own == lane),
-        })
-        .collect();
-    for (lane, Outcome { stored, .. }) in outcomes.iter_mut().enumerate() {
-        if code.role == Role::Writes {
-            stored.extend(
-                kernel
-                    .stores
-                    .iter()
-                    .map(|store| page.column(store.word)[lane]),
-            );
-        }
-        for (word, store) in stored.iter_mut().zip(&kernel.stores) {
-            *word = canonical(kernel, store.value, *word);
-        }
-    }
-    outcomes
-}
-
-#[test]
-fn random_kernels_agree_with_the_evaluator() {
-    let seeds = std::env::var("MOTES_SEEDS").map_or(400, |seeds| seeds.parse().unwrap());
-    // One machine for all, so that a skipped instruction leaves rubbish behind.
-    let mut machine = Machine::default();
-    for seed in 0..seeds {
-        let (kernel, mut rng) = (random_kernel(seed), Rng::with_seed(!seed));
-        for simd in Simd::available() {
-            for role in [Role::Writes, Role::Reads] {
-                for sharing in [Sharing::OneInstance, Sharing::Mixed] {
-                    let case = format!("seed {seed}, {simd:?}, {role:?}, {sharing:?}");
-                    let uniforms: Vec<_> = (0..COLUMNS)
-                        .map(|index| word(&mut rng, type_of(index)))
-                        .collect();
-                    let before = random_page(&mut rng.clone());
-                    let mut page = random_page(&mut rng);
-                    let code = Code::new(&kernel, COLUMNS, role, sharing, simd);
-                    let outcomes = run(&kernel, &code, &mut machine, &mut page, &uniforms);
-                    for (lane, outcome) in outcomes.iter().enumerate() {
-                        assert_eq!(
-                            *outcome,
-                            evaluate(&kernel, &before, &uniforms, lane),
-                            "{case}"
-                        );
-                    }
-                    let is_written = |column| {
-                        role == Role::Writes
-                            && kernel.stores.iter().any(|store| store.word == column)
-                    };
-                    for column in (0..COLUMNS).filter(|&column| !is_written(column)) {
-                        assert_eq!(page.column(column), before.column(column), "{case}");
-                    }
-                }
-            }
-        }
-    }
 }

@@ -1,0 +1,213 @@
+//! The loop over a page's vectors, and a code's instructions inside it.
+
+use std::mem::offset_of;
+
+use iced_x86::Code::*;
+use iced_x86::Register::{AL, EAX, RAX};
+use motes_ir::SPRITE_WORDS;
+use rustc_hash::FxHashMap;
+
+use super::assembly::Operand::{self, General, Memory, Ymm};
+use super::assembly::{
+    Assembly, COLUMNS, FIRST_SCRATCH, FRAME, LEFT, OWN, SETS, SPLATS, SPRITES, VECTOR,
+};
+use super::homes::{Homes, inputs_of, output_of, slot_of};
+use super::{Frame, operations, sprites};
+use crate::BLOCK;
+use crate::lane_set::LaneSet;
+use crate::vm::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Place};
+use crate::vm::formula::Shape;
+use crate::vm::routines::SOME_TRUE;
+
+/// Adds a function of a [`Frame`] and the constants, for pages of `capacity`, and gives its start.
+pub fn assemble(assembly: &mut Assembly, code: &Code, homes: &Homes, capacity: usize) -> usize {
+    let start = assembly.here();
+    let shared = code.shared_inputs.iter().map(|input| input.1);
+    let mut kernel = Kernel {
+        assembly,
+        code,
+        homes,
+        capacity,
+        splats: shared.zip(0..).collect(),
+    };
+    kernel.enter();
+    let top = kernel.assembly.here();
+    kernel.load_inputs();
+    kernel.instructions();
+    kernel.store_results();
+
+    assembly.advance(COLUMNS, VECTOR);
+    assembly.advance(OWN, VECTOR);
+    assembly.advance(SETS, 1);
+    assembly.emit(Dec_rm32, &[General(LEFT)]);
+    let again = assembly.jump(Jne_rel32_64);
+    assembly.aim(again, top);
+    assembly.emit(VEX_Vzeroupper, &[]);
+    assembly.emit(Retnq, &[]);
+    start
+}
+
+struct Kernel<'a> {
+    assembly: &'a mut Assembly,
+    code: &'a Code,
+    homes: &'a Homes,
+    capacity: usize,
+    /// For each scalar that is no constant, the index of its vector.
+    splats: FxHashMap<u32, usize>,
+}
+
+impl Kernel<'_> {
+    fn enter(&mut self) {
+        for (register, offset) in [
+            (COLUMNS, offset_of!(Frame, columns)),
+            (OWN, offset_of!(Frame, own)),
+            (SPLATS, offset_of!(Frame, splats)),
+            (SETS, offset_of!(Frame, sets)),
+            (SPRITES, offset_of!(Frame, sprites)),
+            (RAX, offset_of!(Frame, scalars)),
+        ] {
+            self.assembly.load_pointer(register, offset);
+        }
+        let vectors = Memory(FRAME, offset_of!(Frame, vectors));
+        self.assembly.emit(Mov_r32_rm32, &[General(LEFT), vectors]);
+        for &(_, scalar) in &self.code.shared_inputs {
+            let (word, splat) = (Memory(RAX, 4 * scalar as usize), self.scalar(scalar));
+            self.assembly
+                .emit(VEX_Vbroadcastss_ymm_m32, &[Ymm(0), word]);
+            self.assembly.copy(splat, Ymm(0));
+        }
+    }
+
+    fn scalar(&mut self, index: u32) -> Operand {
+        match self.splats.get(&index) {
+            Some(splat) => Memory(SPLATS, splat * VECTOR),
+            None => self.assembly.constant(self.code.scalars[index as usize]),
+        }
+    }
+
+    /// Where this vector of a column, or of one of the machine's own slots, is in memory.
+    fn memory(&self, slot: u32) -> Operand {
+        match (slot as usize).checked_sub(self.code.first_own_slot()) {
+            Some(own) => Memory(OWN, 4 * own * BLOCK),
+            None => Memory(COLUMNS, 4 * (slot - FIRST_COLUMN) as usize * self.capacity),
+        }
+    }
+
+    fn home(&self, slot: u32) -> Operand {
+        self.homes.register(slot).unwrap_or(self.memory(slot))
+    }
+
+    /// The live mask is read only as a loop begins, so no register keeps pointing at it.
+    fn live(&mut self) -> Operand {
+        let [own, live] =
+            [offset_of!(Frame, own), offset_of!(Frame, live)].map(|at| Memory(FRAME, at));
+        self.assembly
+            .emit(Mov_r64_rm64, &[General(RAX), General(OWN)]);
+        self.assembly.emit(Sub_r64_rm64, &[General(RAX), own]);
+        self.assembly.emit(Add_r64_rm64, &[General(RAX), live]);
+        Memory(RAX, 0)
+    }
+
+    fn load_inputs(&mut self) {
+        for &(_, slot) in &self.code.lane_inputs {
+            self.assembly.copy(self.home(slot), self.memory(slot));
+        }
+    }
+
+    fn store_results(&mut self) {
+        let code = self.code;
+        let records = code.emits.iter().flat_map(|(_, record)| record);
+        let mut slots: Vec<_> = records.copied().filter_map(slot_of).collect();
+        slots.extend(code.outputs.iter().skip(SPRITE_WORDS));
+        slots.sort_unstable();
+        slots.dedup();
+        for slot in slots {
+            self.assembly.copy(self.memory(slot), self.home(slot));
+        }
+        if let Some(sprite) = code.outputs.first_chunk() {
+            let fields = sprite.map(|slot| self.home(slot));
+            sprites::write(self.assembly, fields);
+        }
+    }
+
+    fn instructions(&mut self) {
+        let (mut starts, mut jumps) = (Vec::new(), Vec::new());
+        for instruction in &self.code.instructions {
+            starts.push(self.assembly.here());
+            match *instruction {
+                Instruction::Compute(ref compute) => self.compute(compute),
+                Instruction::Jump { unless: 0, to, .. } => {
+                    jumps.push((self.assembly.jump(Jmp_rel32_64), to))
+                }
+                Instruction::Jump { flag, unless, to } => {
+                    // Lanes past the page's end may ask for work that is not needed, which is harmless.
+                    let skips = if unless == SOME_TRUE { 0 } else { u8::MAX };
+                    self.assembly
+                        .emit(Cmp_rm8_imm8, &[set(flag), Operand::byte(skips)]);
+                    jumps.push((self.assembly.jump(Je_rel32_64), to));
+                }
+            }
+        }
+        starts.push(self.assembly.here());
+        for (jump, to) in jumps {
+            self.assembly.aim(jump, starts[to as usize]);
+        }
+    }
+
+    fn compute(&mut self, compute: &Compute) {
+        let output = output_of(compute).map(|slot| self.home(slot));
+        let to = output
+            .filter(|home| matches!(home, Ymm(_)))
+            .unwrap_or(Ymm(FIRST_SCRATCH));
+        let mut inputs = inputs_of(compute).into_iter();
+        let result = self.tree(compute.pattern.shape, &mut inputs, to, FIRST_SCRATCH);
+        let result = self.assembly.register(result, to);
+        if let Some(output) = output {
+            self.assembly.copy(output, result);
+        }
+        if compute.tests {
+            self.assembly
+                .emit(VEX_Vmovmskps_r32_ymm, &[General(EAX), result]);
+            self.assembly
+                .emit(Mov_rm8_r8, &[set(compute.operands.flag), General(AL)]);
+        }
+    }
+
+    /// Works out a tree into the register `to`, or finds a leaf. It may use those from `scratch` up.
+    fn tree(
+        &mut self,
+        shape: Shape,
+        inputs: &mut dyn Iterator<Item = Place>,
+        to: Operand,
+        scratch: u32,
+    ) -> Operand {
+        let mut operands = |shapes: &[Shape]| -> Vec<_> {
+            let each = shapes.iter().zip(scratch..);
+            each.map(|(&shape, own)| self.tree(shape, inputs, Ymm(own), own))
+                .collect()
+        };
+        match shape {
+            Shape::Op(op, shapes) => {
+                let operands = operands(shapes);
+                operations::apply(self.assembly, op, &operands, to, scratch);
+            }
+            Shape::Fetch => {
+                let index = operands(&[Shape::Lanes])[0];
+                operations::fetch(self.assembly, index, to, scratch);
+            }
+            Shape::Lanes | Shape::Scalar => {
+                return match inputs.next().expect("each leaf has an input") {
+                    Place::Slot(LIVE) => self.live(),
+                    Place::Slot(slot) => self.home(slot),
+                    Place::Scalar(index) => self.scalar(index),
+                };
+            }
+        }
+        to
+    }
+}
+
+/// This vector's byte of a flag's set.
+fn set(flag: u32) -> Operand {
+    Memory(SETS, flag as usize * size_of::<LaneSet>())
+}
