@@ -2,13 +2,14 @@
 
 use motes_ir::{Context, KernelId, Rows};
 
+use crate::PREFETCH_FROM;
 use crate::crew::Shares;
 use crate::outbox::deliver;
 use crate::pool::CpuPool;
 use crate::records::{Stream, WriteShapes};
 use crate::sheet::Strip;
 use crate::update::Standing;
-use crate::vm::{Code, Results};
+use crate::vm::{Code, Results, Role, Sharing};
 
 /// From this many sprites on, they would only push the particles out of the cache.
 const STREAM_FROM: usize = 1 << 17;
@@ -25,11 +26,11 @@ pub struct Sitting {
 
 impl CpuPool {
     pub(crate) fn fill(&mut self, drawing: usize, id: KernelId, rows: &Rows, context: &Context) {
-        let (kernel, code) = (&self.program[id], self.codes.of(id));
-        let (emitter, sheet) = (
-            self.program.drawings[drawing].emitter,
-            &mut self.sheets[drawing],
-        );
+        let (kernel, emitter) = (&self.program[id], self.program.drawings[drawing].emitter);
+        let code = self
+            .codes
+            .for_particles(id, emitter, Role::Reads, Sharing::OneInstance);
+        let sheet = &mut self.sheets[drawing];
         self.sittings.clear();
         let mut lanes = 0;
         for &slot in context.slots {
@@ -66,16 +67,16 @@ impl CpuPool {
             shares,
             context.jobs,
             parts,
-            |(part, mut strip), machine, outbox| {
+            |(mut part, mut strip), machine, outbox| {
                 let mut processor = machine.load(code, context.data);
                 let stream = streams.then(Stream::default);
-                for sitting in part {
+                while let Some(sitting) = part.split_off_first_mut() {
+                    processor.expect(part.first().filter(|_| lanes >= PREFETCH_FROM).map(page));
                     let standing = sitting.standing;
                     standing.present(&mut processor, rows.row(standing.slot), context);
-                    let room = strip.split_off(sitting.len);
-                    let results = processor.draw(page(sitting), room.sprites, stream.as_ref());
+                    let results = processor.draw(page(sitting), strip.sprites, stream.as_ref());
                     outbox.collect(kernel, &results, |_| standing.slot);
-                    sitting.shown = finish(&results, code, room);
+                    sitting.shown = finish(&results, code, strip.split_off(sitting.len));
                 }
             },
         );

@@ -1,8 +1,8 @@
 //! The CPU back end of Motes. Internal to Motes.
 //!
 //! Particles live in pages of columns. Each kernel is lowered to the code of a small machine, whose
-//! every instruction is a SIMD loop over one page. Threads take runs of pages, and what they hand
-//! back is merged in page order, so no result depends on how many there are.
+//! every instruction is a SIMD loop over one page, and on x86-64 from there to native code.
+//! Threads take runs of pages, and what they hand back is merged in page order, so no result depends on how many there are.
 
 mod codes;
 mod crew;
@@ -20,9 +20,12 @@ mod vm;
 
 pub use pool::CpuPool;
 
-/// The most lanes that a kernel runs on at once. Its columns and temporaries then stay in the first
-/// level of cache, and the cost of starting each instruction is spread thin.
-const BLOCK: usize = 256;
+/// The most lanes that a kernel runs on at once: few enough for the first level of cache, and enough
+/// to spread the cost of starting. It is no power of two, so columns fall in different sets of cache.
+const BLOCK: usize = 17 * GROUP;
 
 /// The lanes in one turn of an instruction's loop. A block is rounded up to a multiple of this.
 const GROUP: usize = 32;
+
+/// From this many particles on, a pass fetches each page while it runs the one before.
+const PREFETCH_FROM: usize = 1 << 15;

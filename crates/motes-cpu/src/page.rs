@@ -55,7 +55,7 @@ impl DerefMut for Aligned {
 pub struct Page {
     words: Aligned,
     columns: usize,
-    /// A multiple of [`GROUP`], and at most [`BLOCK`].
+    /// One of the [`CAPACITIES`].
     capacity: usize,
     len: usize,
 }
@@ -69,7 +69,7 @@ impl Page {
     }
 
     fn new(columns: usize, capacity: usize) -> Self {
-        assert!(capacity <= BLOCK && capacity.is_multiple_of(GROUP));
+        assert!(CAPACITIES.contains(&capacity));
         Self {
             words: Aligned::zeroed(columns * capacity),
             columns,
@@ -90,6 +90,12 @@ impl Page {
 
     pub fn capacity(&self) -> usize {
         self.capacity
+    }
+
+    /// The index of its capacity in [`CAPACITIES`].
+    #[inline]
+    pub fn size(&self) -> usize {
+        size(self.capacity)
     }
 
     pub fn room(&self) -> usize {
@@ -177,8 +183,8 @@ impl Task for Compact<'_> {
     }
 }
 
-/// The capacities that pages have.
-pub const CAPACITIES: [usize; 4] = [GROUP, 2 * GROUP, 4 * GROUP, BLOCK];
+/// The capacities that pages have: multiples of [`GROUP`], up to [`BLOCK`].
+pub const CAPACITIES: [usize; 4] = [GROUP, 2 * GROUP, 5 * GROUP, BLOCK];
 
 /// The unused pages of one emitter, which all its instances share.
 pub struct Spares {
@@ -199,8 +205,8 @@ impl Spares {
 
     /// An empty page with room for `count` particles, or for a [`BLOCK`] if that is less.
     pub fn take(&mut self, count: usize) -> Page {
-        let capacity = count.clamp(GROUP, BLOCK).next_power_of_two();
-        let size = size(capacity);
+        let size = size(count);
+        let capacity = CAPACITIES[size];
         self.pages[size].pop().unwrap_or_else(|| {
             // More than are needed now, so that a load that wavers soon stops asking. Where one
             // instance has outgrown a small page, others will.
@@ -215,10 +221,13 @@ impl Spares {
 
     pub fn give(&mut self, mut page: Page) {
         page.len = 0;
-        self.pages[size(page.capacity)].push(page);
+        self.pages[page.size()].push(page);
     }
 }
 
-fn size(capacity: usize) -> usize {
-    (capacity / GROUP).ilog2() as usize
+/// The index of the least capacity that holds `count`, or else of the greatest.
+#[inline]
+fn size(count: usize) -> usize {
+    let smaller = CAPACITIES[..CAPACITIES.len() - 1].iter();
+    smaller.filter(|&&capacity| capacity < count).count()
 }

@@ -16,7 +16,7 @@ use crate::page::{Page, Spares};
 use crate::sheet::Sheet;
 use crate::spawn::Nursery;
 use crate::update::{Lent, Standing, shared_word};
-use crate::vm::Machine;
+use crate::vm::{Machine, Role, Sharing, Target};
 
 /// The particles of all the instances of one effect, in this CPU's memory.
 ///
@@ -41,7 +41,7 @@ impl CpuPool {
     /// native code where that can be.
     pub fn new(program: Arc<Program>, simd: Simd, jit: bool) -> Self {
         Self {
-            codes: Codes::new(&program, simd, jit),
+            codes: Codes::new(program.clone(), Target { simd, jit }),
             instances: Vec::new(),
             alive: 0,
             spares: (program.emitters.iter())
@@ -98,7 +98,10 @@ impl Pool for CpuPool {
 
     /// Each instance is a lane.
     fn run_rows(&mut self, id: KernelId, rows: &mut Rows, context: &Context) {
-        let mut processor = self.crew.machine().load(self.codes.of(id), context.data);
+        let mut processor = self
+            .crew
+            .machine()
+            .load(self.codes.for_instances(id), context.data);
         for slots in context.slots.chunks(BLOCK) {
             processor.fill_lanes(|input, lanes| {
                 for (lane, &slot) in lanes.iter_mut().zip(slots) {
@@ -143,7 +146,10 @@ impl Pool for CpuPool {
         let particles = &self.instances[slot].emitters[emitter];
         let among = particles.tally.alive;
         let mut machine = Machine::default();
-        let mut processor = machine.load(self.codes.of(id), context.data);
+        let code = self
+            .codes
+            .for_particles(id, emitter, Role::Reads, Sharing::OneInstance);
+        let mut processor = machine.load(code, context.data);
         let mut words = Vec::with_capacity(among * outputs);
         for (first, page) in particles.pages() {
             Standing { slot, first, among }.present(&mut processor, row, context);

@@ -10,7 +10,7 @@ use motes_simd::{Lanes, MAX_WIDTH, Task, stream_fence};
 use crate::vm::Results;
 
 /// Leave to write past the cache, which is quicker for more than would stay in it. What is written
-/// under it must be left alone until it is dropped.
+/// under it may only be streamed over, until it is dropped.
 #[derive(Default)]
 pub struct Stream(PhantomData<*const ()>);
 
@@ -20,7 +20,7 @@ impl Drop for Stream {
     }
 }
 
-/// Writes a sprite for each live lane, from the first outputs.
+/// Writes a sprite for each lane of the live vectors, from the first outputs.
 pub struct WriteSprites<'a> {
     pub results: &'a Results<'a>,
     pub to: &'a mut [u32],
@@ -32,14 +32,12 @@ impl Task for WriteSprites<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let count = self.results.count();
         let fields: [_; SPRITE_WORDS] = array::from_fn(|word| self.results.output(word));
-        let (whole, rest) =
-            self.to[..count * SPRITE_WORDS].split_at_mut(whole::<V>(count) * SPRITE_WORDS);
-        let streams = self.stream.is_some() && whole.as_ptr().addr().is_multiple_of(32);
-        for (vector, to) in whole.chunks_exact_mut(V::WIDTH * SPRITE_WORDS).enumerate() {
-            // SAFETY: the vector is of live lanes, and `to` holds a record for each. A stream starts
-            // aligned, stays so since a record is 32 bytes, and is fenced by this thread's `Stream`.
+        let to = &mut self.to[..self.results.count().next_multiple_of(V::WIDTH) * SPRITE_WORDS];
+        let streams = self.stream.is_some() && to.as_ptr().addr().is_multiple_of(32);
+        for (vector, to) in to.chunks_exact_mut(V::WIDTH * SPRITE_WORDS).enumerate() {
+            // SAFETY: outputs are rounded up to whole vectors, and `to` holds a record for each lane. A
+            // stream starts aligned, stays so since a record is 32 bytes, and is fenced as it is dropped.
             unsafe {
                 let fields = load::<V, SPRITE_WORDS>(fields, vector * V::WIDTH);
                 if streams {
@@ -48,12 +46,6 @@ impl Task for WriteSprites<'_> {
                     V::store_records8(fields, to.as_mut_ptr());
                 }
             }
-        }
-        if !rest.is_empty() {
-            let mut last = [0; MAX_WIDTH * SPRITE_WORDS];
-            // SAFETY: outputs are rounded up to whole vectors, and `last` holds a vector's records.
-            unsafe { V::store_records8(load(fields, self::whole::<V>(count)), last.as_mut_ptr()) };
-            rest.copy_from_slice(&last[..rest.len()]);
         }
     }
 }
@@ -94,12 +86,6 @@ impl Task for WriteShapes<'_> {
             }
         }
     }
-}
-
-/// How many of `count` lanes are in whole vectors.
-#[inline(always)]
-fn whole<V: Lanes>(count: usize) -> usize {
-    count - count % V::WIDTH
 }
 
 /// # Safety

@@ -15,6 +15,7 @@ use crate::outbox::deliver;
 use crate::page::{Page, Spares};
 use crate::pool::CpuPool;
 use crate::update::{count_up, shared_word};
+use crate::vm::{Role, Sharing};
 
 /// The births of one instance in one block.
 #[derive(Clone)]
@@ -28,6 +29,8 @@ struct Litter {
     index: usize,
     /// How many particles the emitter has with all of this pass's births.
     among: usize,
+    /// Whether each record asks for one birth, as in a stream.
+    singles: bool,
 }
 
 struct Block {
@@ -140,11 +143,14 @@ impl Sources<'_> {
         };
         let own = litter.lanes.clone();
         match input {
+            Input::Field(word) if litter.singles => {
+                let records = queue().words[litter.record..].chunks_exact(self.record_words);
+                (lanes[own].iter_mut().zip(records))
+                    .for_each(|(lane, record)| *lane = record[word]);
+            }
+            Input::Nth if litter.singles => lanes[own].fill(0),
             Input::Field(word) => {
-                queue().walk(litter, |record, served, _| match &mut lanes[served] {
-                    [lane] => *lane = record[word],
-                    lanes => lanes.fill(record[word]),
-                });
+                queue().walk(litter, |record, served, _| lanes[served].fill(record[word]));
             }
             Input::Nth => {
                 queue().walk(litter, |_, served, nth| count_up(&mut lanes[served], nth));
@@ -160,11 +166,11 @@ impl CpuPool {
     pub(crate) fn spawn(&mut self, generator: usize, rows: &Rows, context: &Context) {
         let births = self.admit_births(generator, rows, context);
         let definition = &self.program.generators[generator];
-        let (kernel, alone) = (
-            &self.program[definition.birth],
-            self.codes.of(definition.birth),
-        );
-        let mixed = self.codes.mixed_births(generator);
+        let kernel = &self.program[definition.birth];
+        let code = |sharing| {
+            self.codes
+                .for_particles(definition.birth, definition.emitter, Role::Writes, sharing)
+        };
         let Nursery { litters, blocks } = &mut self.nursery;
         let sources = Sources {
             generator,
@@ -176,7 +182,7 @@ impl CpuPool {
 
         let shares = Shares::new(
             blocks.len(),
-            births.saturating_mul(alone.cost()),
+            births.saturating_mul(kernel.graph.size()),
             context.jobs,
         );
         let parts = blocks.chunks_mut(shares.blocks);
@@ -185,7 +191,11 @@ impl CpuPool {
             .run(shares, context.jobs, parts, |part, machine, outbox| {
                 for block in part {
                     let litters = &litters[block.litters.clone()];
-                    let code = if litters.len() == 1 { alone } else { mixed };
+                    let code = code(if litters.len() == 1 {
+                        Sharing::OneInstance
+                    } else {
+                        Sharing::Mixed
+                    });
                     let mut processor = machine.load(code, context.data);
                     processor.set_shared_for(litters[0].slot, |input| {
                         sources.shared_word(input, &litters[0])
@@ -241,6 +251,7 @@ impl CpuPool {
                     id: tally.born as u32,
                     index: tally.alive,
                     among: tally.alive + count,
+                    singles: asked == (queue.words.len() / queue.record_words) as u64,
                 };
                 (self.nursery).admit(litter, count, queue, &mut self.spares[emitter]);
             }

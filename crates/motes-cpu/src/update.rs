@@ -2,11 +2,12 @@
 
 use motes_ir::{Context, Input, Rows};
 
+use crate::PREFETCH_FROM;
 use crate::crew::Shares;
 use crate::outbox::deliver;
 use crate::page::Page;
 use crate::pool::CpuPool;
-use crate::vm::Processor;
+use crate::vm::{Processor, Role, Sharing};
 
 /// Where a page's particles stand among those of their emitter and instance.
 #[derive(Clone, Copy)]
@@ -55,7 +56,10 @@ pub type Lent = Vec<(Standing, Page)>;
 impl CpuPool {
     pub(crate) fn update(&mut self, emitter: usize, rows: &Rows, context: &Context) {
         let id = self.program.emitters[emitter].update;
-        let (kernel, code) = (&self.program[id], self.codes.of(id));
+        let kernel = &self.program[id];
+        let code = self
+            .codes
+            .for_particles(id, emitter, Role::Writes, Sharing::OneInstance);
         let mut lanes = 0;
         for &slot in context.slots {
             let particles = &mut self.instances[slot].emitters[emitter];
@@ -76,9 +80,14 @@ impl CpuPool {
         let parts = self.lent.chunks_mut(shares.blocks);
         let outboxes = self
             .crew
-            .run(shares, context.jobs, parts, |part, machine, outbox| {
+            .run(shares, context.jobs, parts, |mut part, machine, outbox| {
                 let mut processor = machine.load(code, context.data);
-                for (standing, page) in part {
+                while let Some((standing, page)) = part.split_off_first_mut() {
+                    processor.expect(
+                        part.first()
+                            .filter(|_| lanes >= PREFETCH_FROM)
+                            .map(|(_, next)| next),
+                    );
                     standing.present(&mut processor, rows.row(standing.slot), context);
                     let results = processor.write(page);
                     outbox.collect(kernel, &results, |_| standing.slot);

@@ -136,6 +136,11 @@ impl<'b> Expr<'b> {
         self.max(low).min(high)
     }
 
+    /// [`Graph::range`](crate::Graph::range) of it.
+    pub fn range(self) -> Option<[f32; 2]> {
+        self.builder.graph.borrow().range(self.value())
+    }
+
     /// Clamped to 0..1.
     pub fn saturate(self) -> Self {
         self.clamp(0.0, 1.0)

@@ -59,6 +59,7 @@ fn float_binary<'b>(op: Op, a: Expr<'b>, b: Expr<'b>) -> Option<Expr<'b>> {
         (Op::Mul | Op::Div, _, Some(-1.0)) => -a,
         (Op::Div, _, Some(divisor)) if is_power_of_two(divisor) => a * divisor.recip(),
         (Op::Min | Op::Max, ..) if a == b => a,
+        (Op::Min, Some(most), _) if b.range().is_some_and(|[_, high]| high <= most) => b,
         _ => return None,
     })
 }

@@ -193,6 +193,9 @@ impl Op {
     /// What [`Op::Bits`] gives for any NaN.
     pub const NAN_BITS: u32 = 0x7fc0_0000;
 
+    /// What [`Op::PackHalves`] clamps to.
+    pub const GREATEST_HALF: f32 = f16::MAX.to_f32_const();
+
     /// The multipliers of [`hash`].
     pub const HASH_FACTORS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 }
@@ -207,7 +210,7 @@ pub const fn hash(word: u32) -> u32 {
 
 fn half(x: f32) -> u32 {
     let clamped = if x > 0.0 {
-        x.min(f16::MAX.to_f32())
+        x.min(Op::GREATEST_HALF)
     } else {
         0.0
     };

@@ -9,11 +9,15 @@ impl Graph {
     /// Finite ends between which the float `value` always lies, if a short search finds any.
     ///
     /// Rounding keeps order, so ends that are worked out in `f32` hold for the rounded result.
+    /// -0 counts as less than 0.
     pub fn range(&self, value: Value) -> Option<[f32; 2]> {
         self.range_within(value, DEPTH)
     }
 
     fn range_within(&self, value: Value, depth: usize) -> Option<[f32; 2]> {
+        if let Some(ends) = self.clamp_ends(value) {
+            return Some(ends);
+        }
         let of = |operand| self.range_within(operand, depth.checked_sub(1)?);
         let corners = match self.node(value) {
             Node::Const(_, bits) => [f32::from_bits(bits); 4],
@@ -43,11 +47,21 @@ impl Graph {
             }
             _ => return None,
         };
-        let ends = [f32::min, f32::max].map(|pick| corners.into_iter().fold(corners[0], pick));
-        corners
-            .iter()
-            .all(|corner| corner.is_finite())
-            .then_some(ends)
+        let low = corners.into_iter().min_by(f32::total_cmp)?;
+        let high = corners.into_iter().max_by(f32::total_cmp)?;
+        (low.is_finite() && high.is_finite()).then_some([low, high])
+    }
+
+    /// The ends of a clamp to constants, which hold whatever it is given, even NaN.
+    fn clamp_ends(&self, value: Value) -> Option<[f32; 2]> {
+        let Node::Op(Op::Min, [raised, high, _]) = self.node(value) else {
+            return None;
+        };
+        let Node::Op(Op::Max, [_, low, _]) = self.node(raised) else {
+            return None;
+        };
+        let [low, high] = [self.constant(low)?, self.constant(high)?].map(f32::from_bits);
+        (low < high && (high - low).is_finite()).then_some([low, high])
     }
 }
 

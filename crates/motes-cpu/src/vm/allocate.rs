@@ -7,16 +7,16 @@
 use motes_ir::Input;
 use motes_simd::Simd;
 
-use super::code::{Code, Compute, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role};
+use super::code::{Code, Compute, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role, Target};
 use super::lifetimes::Lifetimes;
 use super::listing::{Computation, Flagged, Item, Listing, Operand, Variable, usual_input};
 use super::patterns::{COPY, FILL, Pattern};
 use super::routines::{Operands, SOME_FALSE, SOME_TRUE};
 
-pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Code {
+pub fn allocate(listing: &Listing, columns: usize, role: Role, target: Target) -> Code {
     let lifetimes = Lifetimes::of(listing);
     let mut allocator = Allocator {
-        simd,
+        simd: target.simd,
         homes: homes(listing, &lifetimes),
         lifetimes: &lifetimes,
         slots: vec![None; listing.variables],
@@ -55,7 +55,7 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Co
     };
     let record = |record: &[Operand]| record.iter().map(|&word| allocator.place(word)).collect();
     Code {
-        simd,
+        target,
         role,
         columns,
         own_slots: allocator.taken.len() - allocator.first_own as usize,
@@ -71,7 +71,7 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, simd: Simd) -> Co
         removes: listing.removes.as_ref().map(condition),
         overrun: listing.overrun.as_ref().map(condition),
         instructions: allocator.instructions,
-        native: None,
+        native: Default::default(),
     }
 }
 

@@ -1,5 +1,7 @@
 //! A kernel, lowered.
 
+use std::sync::OnceLock;
+
 use motes_ir::{Input, Kernel};
 use motes_simd::Simd;
 
@@ -8,11 +10,20 @@ use super::jit::Native;
 use super::patterns::Pattern;
 use super::routines::{Entry, Operands};
 use super::select::select;
+use crate::page::{CAPACITIES, Page};
 
 /// The slot with the mask of the lanes that hold a particle. The page's columns follow it, and
 /// then the machine's own slots.
 pub(super) const LIVE: u32 = 0;
 pub(super) const FIRST_COLUMN: u32 = 1;
+
+/// What code may use of the CPU.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub simd: Simd,
+    /// Whether it may be native.
+    pub jit: bool,
+}
 
 /// What becomes of a kernel's stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +94,7 @@ pub struct Condition {
 /// What a [`Machine`](super::Machine) runs. The machine trusts its indices, so only this module
 /// makes one.
 pub struct Code {
-    pub(super) simd: Simd,
+    pub(super) target: Target,
     pub(super) role: Role,
     pub(super) instructions: Vec<Instruction>,
     /// How many columns its pages have.
@@ -104,19 +115,27 @@ pub struct Code {
     pub(super) emits: Vec<(Condition, Vec<Place>)>,
     pub(super) removes: Option<Condition>,
     pub(super) overrun: Option<Condition>,
-    pub(super) native: Option<Native>,
+    /// For each of the capacities of a page, once it has been asked for.
+    pub(super) native: [OnceLock<Option<Native>>; CAPACITIES.len()],
 }
 
 impl Code {
     /// Lowers `kernel` for pages of `columns` columns.
-    pub fn new(kernel: &Kernel, columns: usize, role: Role, sharing: Sharing, simd: Simd) -> Self {
-        allocate(&select(kernel, role, sharing), columns, role, simd)
+    pub fn new(
+        kernel: &Kernel,
+        columns: usize,
+        role: Role,
+        sharing: Sharing,
+        target: Target,
+    ) -> Self {
+        allocate(&select(kernel, role, sharing), columns, role, target)
     }
 
-    /// Adds native code for pages of these capacities, where that can be. A code that reads must be
-    /// a drawing's.
-    pub fn compile(&mut self, capacities: &[usize]) {
-        self.native = Native::new(self, capacities);
+    /// Native code for pages like `page`, where that can be. A code that reads must be a drawing's.
+    #[inline]
+    pub(super) fn native(&self, page: &Page) -> Option<&Native> {
+        let compile = || (self.target.jit).then(|| Native::new(self, page.capacity()))?;
+        self.native[page.size()].get_or_init(compile).as_ref()
     }
 
     /// A rough measure of the work for one lane.
@@ -125,7 +144,7 @@ impl Code {
     }
 
     pub fn simd(&self) -> Simd {
-        self.simd
+        self.target.simd
     }
 
     /// Whether it can remove a particle, or hide one.

@@ -1,6 +1,6 @@
 //! Tiles a graph with patterns: from the results back, the largest that fits each time.
 
-use motes_ir::{Graph, Kernel, Node, Value};
+use motes_ir::{Graph, Kernel, Node, Op, Value};
 
 use super::formula::Shape;
 use super::patterns::{PATTERNS, Pattern};
@@ -39,75 +39,80 @@ pub fn cover(
         };
         let matcher = Matcher {
             graph,
+            root,
             is_scalar: &is_scalar,
             can_hide: &can_hide,
         };
-        let (pattern, fit) = (PATTERNS.iter())
+        let (pattern, _) = (PATTERNS.iter())
             .filter(|pattern| matches!(pattern.shape, Shape::Op(top, _) if top == op))
-            .filter_map(|pattern| Some((pattern, matcher.fit(pattern.shape, root, true)?)))
-            .max_by_key(|(_, fit)| fit.gain)
+            .filter_map(|pattern| Some((pattern, matcher.gain(pattern.shape, root)?)))
+            .max_by_key(|&(_, gain)| gain)
             .expect("every operation has a pattern of lanes alone");
-        fit.inner
-            .iter()
-            .for_each(|value| hidden[value.index()] = true);
-        covers[root.index()] = Some(Cover {
-            pattern,
-            leaves: fit.leaves,
-        });
+        let mut leaves = Vec::new();
+        matcher.lay(pattern.shape, root, &mut leaves, &mut hidden);
+        covers[root.index()] = Some(Cover { pattern, leaves });
     }
     covers
 }
 
-/// One way in which a shape lies over a graph.
-#[derive(Default)]
-struct Fit {
-    leaves: Vec<(Value, bool)>,
-    inner: Vec<Value>,
-    /// 2 for each instruction that it saves, and -3 for each scalar that must be spread over lanes.
-    gain: i32,
-}
-
 struct Matcher<'a> {
     graph: &'a Graph,
+    root: Value,
     is_scalar: &'a dyn Fn(Value) -> bool,
     can_hide: &'a dyn Fn(Value) -> bool,
 }
 
 impl Matcher<'_> {
-    fn fit(&self, shape: Shape, value: Value, is_root: bool) -> Option<Fit> {
-        let leaf = |as_scalar, gain| Fit {
-            leaves: vec![(value, as_scalar)],
-            inner: Vec::new(),
-            gain,
-        };
-        match (shape, self.graph.node(value)) {
-            (Shape::Scalar, _) => (self.is_scalar)(value).then(|| leaf(true, 0)),
-            (Shape::Lanes, _) => Some(leaf(false, if (self.is_scalar)(value) { -3 } else { 0 })),
-            (Shape::Op(wanted, shapes), Node::Op(op, [a, b, c]))
-                if op == wanted && (is_root || (self.can_hide)(value)) =>
-            {
-                let orders = [Some([a, b, c]), op.commutes().then_some([b, a, c])];
-                let fits = orders.into_iter().flatten();
-                let fits = fits.filter_map(|operands| self.fit_each(shapes, operands));
-                let mut fit = fits.max_by_key(|fit| fit.gain)?;
-                if !is_root {
-                    fit.inner.push(value);
-                    fit.gain += 2;
-                }
-                Some(fit)
+    /// How good a fit `shape` is for `value`, if it fits: 2 for each instruction that it saves, and
+    /// -3 for each scalar that must be spread over lanes.
+    fn gain(&self, shape: Shape, value: Value) -> Option<i32> {
+        match shape {
+            Shape::Scalar => (self.is_scalar)(value).then_some(0),
+            Shape::Lanes => Some(if (self.is_scalar)(value) { -3 } else { 0 }),
+            Shape::Halves => {
+                let [low, high] = self.graph.range(value)?;
+                let fits = low.is_sign_positive() && high <= Op::GREATEST_HALF;
+                Some(self.gain(Shape::Lanes, value)? + 1).filter(|_| fits)
             }
-            _ => None,
+            _ => Some(self.operands(shape, value)?.1 + if value == self.root { 0 } else { 2 }),
         }
     }
 
-    fn fit_each(&self, shapes: &[Shape], operands: [Value; 3]) -> Option<Fit> {
-        let mut all = Fit::default();
-        for (&shape, operand) in shapes.iter().zip(operands) {
-            let fit = self.fit(shape, operand, false)?;
-            all.leaves.extend(fit.leaves);
-            all.inner.extend(fit.inner);
-            all.gain += fit.gain;
+    /// The operands of `value` in the order that suits `shape` best, and their gain.
+    fn operands(&self, shape: Shape, value: Value) -> Option<([Value; 3], i32)> {
+        let (Shape::Op(wanted, shapes), Node::Op(op, [a, b, c])) = (shape, self.graph.node(value))
+        else {
+            return None;
+        };
+        if op != wanted || (value != self.root && !(self.can_hide)(value)) {
+            return None;
         }
-        Some(all)
+        let with_gain = |order: [Value; 3]| {
+            let gains = shapes
+                .iter()
+                .zip(order)
+                .map(|(&shape, operand)| self.gain(shape, operand));
+            Some((order, gains.sum::<Option<i32>>()?))
+        };
+        let orders = [Some([a, b, c]), op.commutes().then_some([b, a, c])];
+        (orders.into_iter().flatten().filter_map(with_gain)).max_by_key(|&(_, gain)| gain)
+    }
+
+    /// Lays a shape that fits over `value`: notes its leaves, and hides what is inside it.
+    fn lay(
+        &self,
+        shape: Shape,
+        value: Value,
+        leaves: &mut Vec<(Value, bool)>,
+        hidden: &mut [bool],
+    ) {
+        if let (Shape::Op(_, shapes), Some((operands, _))) = (shape, self.operands(shape, value)) {
+            hidden[value.index()] = true;
+            for (&shape, operand) in shapes.iter().zip(operands) {
+                self.lay(shape, operand, leaves, hidden);
+            }
+        } else {
+            leaves.push((value, matches!(shape, Shape::Scalar)));
+        }
     }
 }

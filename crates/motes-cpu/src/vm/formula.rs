@@ -10,6 +10,8 @@ use super::routines::Frame;
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Lanes,
+    /// Lanes that are known to need no clamping to be half floats.
+    Halves,
     Scalar,
     Op(Op, &'static [Shape]),
     /// A look-up in the read-only data, at lanes.
@@ -52,11 +54,15 @@ unsafe fn next(inputs: &mut *const u32) -> usize {
 }
 
 /// A leaf with a word for each lane.
-#[derive(Clone, Copy)]
-pub struct L(*const u32);
+pub type L = Words<false>;
+/// The same, as [`Shape::Halves`].
+pub type H = Words<true>;
 
-impl Formula for L {
-    const SHAPE: Shape = Shape::Lanes;
+#[derive(Clone, Copy)]
+pub struct Words<const HALVES: bool>(*const u32);
+
+impl<const HALVES: bool> Formula for Words<HALVES> {
+    const SHAPE: Shape = if HALVES { Shape::Halves } else { Shape::Lanes };
 
     #[inline(always)]
     unsafe fn bind(frame: &Frame, inputs: &mut *const u32) -> Self {

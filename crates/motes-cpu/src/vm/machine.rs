@@ -1,10 +1,10 @@
 //! Runs code on a block of lanes.
 #![allow(unsafe_code)]
 
-use std::ptr;
+use std::{mem, ptr};
 
-use motes_ir::{Input, TRUE};
-use motes_simd::MAX_WIDTH;
+use motes_ir::{Input, SPRITE_WORDS, TRUE};
+use motes_simd::{MAX_WIDTH, stream_fence};
 
 use super::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Role};
 use super::results::Results;
@@ -34,6 +34,8 @@ pub struct Machine {
     /// For native code: the lanes in which each flag's condition holds, and the shared inputs.
     pub(super) sets: Vec<LaneSet>,
     pub(super) splats: Aligned,
+    /// For sprites that have no room after them for the rest of their last vector.
+    spill: Aligned,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +65,7 @@ impl Machine {
             code,
             data,
             owner: None,
+            next_page: 0,
         };
         for &(slot, word) in &code.constant_slots {
             processor.own_slot(slot).fill(word);
@@ -78,6 +81,8 @@ pub struct Processor<'a> {
     pub(super) data: &'a [u32],
     /// The instance whose shared inputs are set.
     owner: Option<usize>,
+    /// The address of the words of the page after the one that is about to run, or 0.
+    pub(super) next_page: usize,
 }
 
 impl Processor<'_> {
@@ -99,6 +104,12 @@ impl Processor<'_> {
         }
     }
 
+    /// Says which page comes after the one that is about to run, so that it can be fetched meanwhile.
+    #[inline]
+    pub fn expect(&mut self, next: Option<&Page>) {
+        self.next_page = next.map_or(0, |page| page.words().as_ptr().addr());
+    }
+
     fn own_slot(&mut self, slot: u32) -> &mut [u32] {
         let index = slot as usize - self.code.first_own_slot();
         &mut self.machine.own[index * BLOCK..][..BLOCK]
@@ -108,7 +119,8 @@ impl Processor<'_> {
     #[inline]
     pub fn write<'r>(&'r mut self, page: &'r mut Page) -> Results<'r> {
         let words = page.words_mut().as_mut_ptr();
-        let native = (self.code.native.as_ref()).filter(|_| self.code.role == Role::Writes);
+        assert_eq!(self.code.role, Role::Writes);
+        let native = self.code.native(page);
         // SAFETY: the words are the page's, and are borrowed mutably. The machine is loaded.
         unsafe {
             match native {
@@ -127,7 +139,8 @@ impl Processor<'_> {
         self.results(page, false)
     }
 
-    /// As [`read`](Self::read), but the first outputs go to `sprites`, which has room for the page.
+    /// As [`read`](Self::read), but the first outputs go to the start of `sprites`. The rest of a
+    /// last vector may be written too, so what follows the page's sprites must be written later.
     #[inline]
     pub fn draw<'r>(
         &'r mut self,
@@ -135,26 +148,39 @@ impl Processor<'_> {
         sprites: &mut [u32],
         stream: Option<&Stream>,
     ) -> Results<'r> {
-        let Some(native) = (self.code.native.as_ref()).filter(|_| self.code.role == Role::Reads)
-        else {
-            let (simd, results) = (self.code.simd, self.read(page));
+        let words = page.len() * SPRITE_WORDS;
+        if sprites.len() >= words.next_multiple_of(MAX_WIDTH * SPRITE_WORDS) {
+            return self.draw_vectors(page, sprites, stream);
+        }
+        let mut spill = mem::take(&mut self.machine.spill);
+        spill.grow_to(BLOCK * SPRITE_WORDS);
+        let in_sets = self.draw_vectors(page, &mut spill, None).in_sets;
+        // Earlier pages may have streamed into these words.
+        stream_fence();
+        sprites[..words].copy_from_slice(&spill[..words]);
+        self.machine.spill = spill;
+        self.results(page, in_sets)
+    }
+
+    #[inline]
+    fn draw_vectors<'r>(
+        &'r mut self,
+        page: &'r Page,
+        to: &mut [u32],
+        stream: Option<&Stream>,
+    ) -> Results<'r> {
+        assert_eq!(self.code.role, Role::Reads);
+        let Some(native) = self.code.native(page) else {
+            let (simd, results) = (self.code.simd(), self.read(page));
             simd.run(WriteSprites {
                 results: &results,
-                to: sprites,
+                to,
                 stream,
             });
             return results;
         };
         // SAFETY: the words are the page's, and code in this role writes no column.
-        unsafe {
-            native.run(
-                self,
-                page.words().as_ptr().cast_mut(),
-                page,
-                sprites,
-                stream,
-            )
-        };
+        unsafe { native.run(self, page.words().as_ptr().cast_mut(), page, to, stream) };
         self.results(page, true)
     }
 

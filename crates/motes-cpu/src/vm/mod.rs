@@ -20,6 +20,6 @@ mod select;
 #[cfg(test)]
 mod tests;
 
-pub use code::{Code, Role, Sharing};
+pub use code::{Code, Role, Sharing, Target};
 pub use machine::{Machine, Processor};
 pub use results::Results;

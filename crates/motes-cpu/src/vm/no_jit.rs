@@ -9,7 +9,7 @@ use crate::records::Stream;
 pub enum Native {}
 
 impl Native {
-    pub fn new(_: &Code, _: &[usize]) -> Option<Self> {
+    pub fn new(_: &Code, _: usize) -> Option<Self> {
         None
     }
 

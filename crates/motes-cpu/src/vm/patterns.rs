@@ -112,7 +112,7 @@ pub static PATTERNS: &[Pattern] = patterns! {
     value: [
         Clamp<L>, Ramp, FirstRamp, Add<Mul<Ramp, S>, S>, Add<Mul<FirstRamp, S>, S>,
         Add<Mul<Ramp, S>, L>, Add<Add<Mul<L, S>, S>, Mul<L, S>>,
-        Add<Add<Mul<L, S>, L>, Mul<L, S>>, PackHalves<L, Min<S, L>>,
+        Add<Add<Mul<L, S>, L>, Mul<L, S>>, PackHalves<L, Min<S, L>>, PackHalves<H, H>,
     ]
     // Ages.
     condition: [Le<Round<Mul<L, S>>, Ticks>, Le<S, Ticks>]

@@ -48,7 +48,7 @@ impl Results<'_> {
         }
         let some = self.machine.flags[condition.flag as usize] & SOME_TRUE != 0;
         some.then(|| match condition.place {
-            Place::Slot(slot) => LaneSet::of_mask(self.slot(slot), self.count(), self.code.simd),
+            Place::Slot(slot) => LaneSet::of_mask(self.slot(slot), self.count(), self.code.simd()),
             Place::Scalar(_) => LaneSet::first(self.count()),
         })
     }

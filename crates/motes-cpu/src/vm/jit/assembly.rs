@@ -66,6 +66,8 @@ pub struct Assembly {
     len: usize,
     /// Each jump, with its target.
     jumps: Vec<(Jump, usize)>,
+    /// Where each general register was last used.
+    last_uses: FxHashMap<Register, usize>,
     constants: Vec<u32>,
     indices: FxHashMap<u32, usize>,
 }
@@ -76,6 +78,7 @@ impl Assembly {
             encoder: Encoder::new(64),
             len: 0,
             jumps: Vec::new(),
+            last_uses: FxHashMap::default(),
             constants: Vec::new(),
             indices: FxHashMap::default(),
         }
@@ -107,8 +110,16 @@ impl Assembly {
         instruction.set_code(code);
         for (index, &operand) in (0..).zip(operands) {
             set_operand(&mut instruction, index, operand);
+            if let Operand::General(register) | Operand::Memory(register, _) = operand {
+                self.last_uses.insert(register, self.len);
+            }
         }
         self.encode(&instruction);
+    }
+
+    /// Whether an instruction at `start` or after it uses `register`.
+    pub fn is_used_from(&self, start: usize, register: Register) -> bool {
+        self.last_uses.get(&register).is_some_and(|&at| at >= start)
     }
 
     fn encode(&mut self, instruction: &Instruction) {

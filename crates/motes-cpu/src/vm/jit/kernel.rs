@@ -4,14 +4,15 @@ use std::mem::offset_of;
 
 use iced_x86::Code::*;
 use iced_x86::Register::{AL, EAX, RAX};
-use motes_ir::SPRITE_WORDS;
+use motes_ir::{Op, SPRITE_WORDS};
 use rustc_hash::FxHashMap;
 
+use super::access::{inputs_of, output_of};
 use super::assembly::Operand::{self, General, Memory, Ymm};
 use super::assembly::{
     Assembly, COLUMNS, FIRST_SCRATCH, FRAME, LEFT, OWN, SETS, SPLATS, SPRITES, VECTOR,
 };
-use super::homes::{Homes, inputs_of, output_of, slot_of};
+use super::stages::{Stage, busy_columns, stages};
 use super::{Frame, operations, sprites};
 use crate::BLOCK;
 use crate::lane_set::LaneSet;
@@ -19,38 +20,37 @@ use crate::vm::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Place};
 use crate::vm::formula::Shape;
 use crate::vm::routines::SOME_TRUE;
 
-/// Adds a function of a [`Frame`] and the constants, for pages of `capacity`, and gives its start.
-pub fn assemble(assembly: &mut Assembly, code: &Code, homes: &Homes, capacity: usize) -> usize {
-    let start = assembly.here();
+/// Adds a function of a [`Frame`] and the constants, for pages of `capacity`.
+pub fn assemble(assembly: &mut Assembly, code: &Code, capacity: usize) {
+    let sprite = code.outputs.first_chunk::<SPRITE_WORDS>();
+    let stages = stages(code, sprite.map_or(&[], |sprite| sprite));
     let shared = code.shared_inputs.iter().map(|input| input.1);
     let mut kernel = Kernel {
         assembly,
         code,
-        homes,
+        stage: &stages[0],
         capacity,
         splats: shared.zip(0..).collect(),
     };
     kernel.enter();
-    let top = kernel.assembly.here();
-    kernel.load_inputs();
-    kernel.instructions();
-    kernel.store_results();
-
-    assembly.advance(COLUMNS, VECTOR);
-    assembly.advance(OWN, VECTOR);
-    assembly.advance(SETS, 1);
-    assembly.emit(Dec_rm32, &[General(LEFT)]);
-    let again = assembly.jump(Jne_rel32_64);
-    assembly.aim(again, top);
+    let ahead: Vec<_> = busy_columns(code)
+        .into_iter()
+        .filter(|_| capacity == BLOCK)
+        .collect();
+    let mut shares = ahead.chunks(ahead.len().div_ceil(stages.len()).max(1));
+    for (index, stage) in stages.iter().enumerate() {
+        kernel.stage = stage;
+        let sprite = sprite.filter(|_| index + 1 == stages.len());
+        kernel.each_vector(shares.next().unwrap_or_default(), sprite);
+    }
     assembly.emit(VEX_Vzeroupper, &[]);
     assembly.emit(Retnq, &[]);
-    start
 }
 
 struct Kernel<'a> {
     assembly: &'a mut Assembly,
     code: &'a Code,
-    homes: &'a Homes,
+    stage: &'a Stage,
     capacity: usize,
     /// For each scalar that is no constant, the index of its vector.
     splats: FxHashMap<u32, usize>,
@@ -58,24 +58,73 @@ struct Kernel<'a> {
 
 impl Kernel<'_> {
     fn enter(&mut self) {
-        for (register, offset) in [
-            (COLUMNS, offset_of!(Frame, columns)),
-            (OWN, offset_of!(Frame, own)),
-            (SPLATS, offset_of!(Frame, splats)),
-            (SETS, offset_of!(Frame, sets)),
-            (SPRITES, offset_of!(Frame, sprites)),
-            (RAX, offset_of!(Frame, scalars)),
-        ] {
-            self.assembly.load_pointer(register, offset);
-        }
-        let vectors = Memory(FRAME, offset_of!(Frame, vectors));
-        self.assembly.emit(Mov_r32_rm32, &[General(LEFT), vectors]);
+        self.assembly
+            .load_pointer(SPLATS, offset_of!(Frame, splats));
+        self.assembly
+            .load_pointer(SPRITES, offset_of!(Frame, sprites));
+        self.assembly.load_pointer(RAX, offset_of!(Frame, scalars));
         for &(_, scalar) in &self.code.shared_inputs {
             let (word, splat) = (Memory(RAX, 4 * scalar as usize), self.scalar(scalar));
             self.assembly
                 .emit(VEX_Vbroadcastss_ymm_m32, &[Ymm(0), word]);
             self.assembly.copy(splat, Ymm(0));
         }
+    }
+
+    /// The loop of the present stage, which also fetches the next page's columns in `ahead`.
+    fn each_vector(&mut self, ahead: &[u32], sprite: Option<&[u32; SPRITE_WORDS]>) {
+        self.assembly
+            .load_pointer(COLUMNS, offset_of!(Frame, columns));
+        self.assembly.load_pointer(OWN, offset_of!(Frame, own));
+        self.assembly.load_pointer(SETS, offset_of!(Frame, sets));
+        let vectors = Memory(FRAME, offset_of!(Frame, vectors));
+        self.assembly.emit(Mov_r32_rm32, &[General(LEFT), vectors]);
+
+        let top = self.assembly.here();
+        self.prefetch(ahead);
+        for &slot in &self.stage.loads {
+            self.assembly.copy(self.home(slot), self.memory(slot));
+        }
+        self.instructions();
+        for &slot in &self.stage.stores {
+            self.assembly.copy(self.memory(slot), self.home(slot));
+        }
+        if let Some(sprite) = sprite {
+            let fields = sprite.map(|slot| self.home(slot));
+            sprites::write(self.assembly, fields);
+        }
+
+        for (pointer, bytes) in [(COLUMNS, VECTOR), (OWN, VECTOR), (SETS, 1)] {
+            if self.assembly.is_used_from(top, pointer) {
+                self.assembly.advance(pointer, bytes);
+            }
+        }
+        self.assembly.emit(Dec_rm32, &[General(LEFT)]);
+        let again = self.assembly.jump(Jne_rel32_64);
+        self.assembly.aim(again, top);
+    }
+
+    /// A page's columns are too short for the CPU to see what is coming by itself.
+    fn prefetch(&mut self, columns: &[u32]) {
+        if columns.is_empty() {
+            return;
+        }
+        let turns = Memory(FRAME, offset_of!(Frame, prefetch_turns));
+        self.assembly.emit(Test_rm32_r32, &[turns, General(LEFT)]);
+        let skip = self.assembly.jump(Je_rel32_64);
+        self.assembly
+            .load_pointer(RAX, offset_of!(Frame, to_next_page));
+        self.assembly
+            .emit(Add_r64_rm64, &[General(RAX), General(COLUMNS)]);
+        for &slot in columns {
+            let line = Memory(RAX, self.column_offset(slot));
+            self.assembly.emit(Prefetcht0_m8, &[line]);
+        }
+        self.assembly.aim(skip, self.assembly.here());
+    }
+
+    fn column_offset(&self, slot: u32) -> usize {
+        4 * (slot - FIRST_COLUMN) as usize * self.capacity
     }
 
     fn scalar(&mut self, index: u32) -> Operand {
@@ -89,12 +138,12 @@ impl Kernel<'_> {
     fn memory(&self, slot: u32) -> Operand {
         match (slot as usize).checked_sub(self.code.first_own_slot()) {
             Some(own) => Memory(OWN, 4 * own * BLOCK),
-            None => Memory(COLUMNS, 4 * (slot - FIRST_COLUMN) as usize * self.capacity),
+            None => Memory(COLUMNS, self.column_offset(slot)),
         }
     }
 
     fn home(&self, slot: u32) -> Operand {
-        self.homes.register(slot).unwrap_or(self.memory(slot))
+        self.stage.register(slot).unwrap_or(self.memory(slot))
     }
 
     /// The live mask is read only as a loop begins, so no register keeps pointing at it.
@@ -108,31 +157,10 @@ impl Kernel<'_> {
         Memory(RAX, 0)
     }
 
-    fn load_inputs(&mut self) {
-        for &(_, slot) in &self.code.lane_inputs {
-            self.assembly.copy(self.home(slot), self.memory(slot));
-        }
-    }
-
-    fn store_results(&mut self) {
-        let code = self.code;
-        let records = code.emits.iter().flat_map(|(_, record)| record);
-        let mut slots: Vec<_> = records.copied().filter_map(slot_of).collect();
-        slots.extend(code.outputs.iter().skip(SPRITE_WORDS));
-        slots.sort_unstable();
-        slots.dedup();
-        for slot in slots {
-            self.assembly.copy(self.memory(slot), self.home(slot));
-        }
-        if let Some(sprite) = code.outputs.first_chunk() {
-            let fields = sprite.map(|slot| self.home(slot));
-            sprites::write(self.assembly, fields);
-        }
-    }
-
     fn instructions(&mut self) {
         let (mut starts, mut jumps) = (Vec::new(), Vec::new());
-        for instruction in &self.code.instructions {
+        let range = self.stage.instructions.clone();
+        for instruction in &self.code.instructions[range.clone()] {
             starts.push(self.assembly.here());
             match *instruction {
                 Instruction::Compute(ref compute) => self.compute(compute),
@@ -150,7 +178,7 @@ impl Kernel<'_> {
         }
         starts.push(self.assembly.here());
         for (jump, to) in jumps {
-            self.assembly.aim(jump, starts[to as usize]);
+            self.assembly.aim(jump, starts[to as usize - range.start]);
         }
     }
 
@@ -187,6 +215,10 @@ impl Kernel<'_> {
                 .collect()
         };
         match shape {
+            Shape::Op(Op::PackHalves, shapes @ [Shape::Halves, Shape::Halves]) => {
+                let operands = operands(shapes);
+                operations::pack_halves(self.assembly, [operands[0], operands[1]], to, scratch);
+            }
             Shape::Op(op, shapes) => {
                 let operands = operands(shapes);
                 operations::apply(self.assembly, op, &operands, to, scratch);
@@ -195,7 +227,7 @@ impl Kernel<'_> {
                 let index = operands(&[Shape::Lanes])[0];
                 operations::fetch(self.assembly, index, to, scratch);
             }
-            Shape::Lanes | Shape::Scalar => {
+            Shape::Lanes | Shape::Halves | Shape::Scalar => {
                 return match inputs.next().expect("each leaf has an input") {
                     Place::Slot(LIVE) => self.live(),
                     Place::Slot(slot) => self.home(slot),

@@ -5,13 +5,14 @@
 //! same bits.
 #![allow(unsafe_code)]
 
+mod access;
 mod assembly;
-mod homes;
 mod kernel;
 mod operations;
 mod sprites;
+mod stages;
 
-use std::mem::{self, MaybeUninit};
+use std::mem;
 
 use memmap2::{Mmap, MmapMut};
 
@@ -43,53 +44,45 @@ struct Frame {
     data_len: u32,
     /// How many vectors to run; at least 1.
     vectors: u32,
-    /// Where the sprites of all vectors but the last go, and where the last one's do.
+    /// The bytes from this page's words to the next one's. Those are fetched for each vector whose
+    /// count from the end has one of these bits.
+    to_next_page: usize,
+    prefetch_turns: u32,
     sprites: *mut u32,
-    last_sprites: *mut u32,
-    /// Whether the former are written past the cache.
+    /// Whether those are written past the cache.
     streams: bool,
 }
 
 /// A [`Code`] as machine code, in memory that was never writable and executable at once.
 pub struct Native {
     buffer: Mmap,
-    /// For each capacity of page, where its code starts.
-    entries: Vec<(usize, usize)>,
     constants: Aligned,
 }
 
 impl Native {
-    /// Code for pages of each of `capacities`, unless this CPU or system rules it out. A code
-    /// that reads must be a drawing's, and its first outputs go straight to sprites.
-    pub fn new(code: &Code, capacities: &[usize]) -> Option<Self> {
-        if code.simd.name() != "avx2" || code.instructions.len() > MOST_INSTRUCTIONS {
+    /// Code for pages of `capacity`, unless this CPU or system rules it out. A code that reads must
+    /// be a drawing's, and its first outputs go straight to sprites.
+    pub fn new(code: &Code, capacity: usize) -> Option<Self> {
+        if code.simd().name() != "avx2" || code.instructions.len() > MOST_INSTRUCTIONS {
             return None;
         }
-        let (mut assembly, homes) = (Assembly::new(), homes::Homes::new(code));
-        let mut assemble = |&capacity: &usize| {
-            (
-                capacity,
-                kernel::assemble(&mut assembly, code, &homes, capacity),
-            )
-        };
-        let entries = capacities.iter().map(&mut assemble).collect();
+        let mut assembly = Assembly::new();
+        kernel::assemble(&mut assembly, code, capacity);
         let (bytes, constants) = assembly.finish();
 
         let mut buffer = MmapMut::map_anon(bytes.len()).ok()?;
         buffer.copy_from_slice(&bytes);
         Some(Self {
             buffer: buffer.make_exec().ok()?,
-            entries,
             constants,
         })
     }
 
-    /// Runs it on `page`, whose capacity must be one that it was made for. `sprites` has room for
-    /// the page's if it writes any.
+    /// Runs it on `page`. `sprites` has room for whole vectors, if it writes any.
     ///
     /// # Safety
-    /// It was made from the processor's code. `words` are those of `page`, and may be written unless
-    /// the code's role is to read.
+    /// It was made from the processor's code, for the page's capacity. `words` are those of `page`,
+    /// and may be written unless the code's role is to read.
     #[inline]
     pub unsafe fn run(
         &self,
@@ -100,17 +93,10 @@ impl Native {
         stream: Option<&Stream>,
     ) {
         let vectors = page.len().div_ceil(WIDTH);
-        // A last vector that is not full would write past the page's sprites.
-        let mut spill = MaybeUninit::<[u32; WIDTH * SPRITE_WORDS]>::uninit();
-        let sprite_words = if processor.code.role == Role::Reads {
-            SPRITE_WORDS
-        } else {
-            0
-        };
-        let (whole, last) =
-            sprites[..page.len() * sprite_words].split_at_mut((vectors - 1) * WIDTH * sprite_words);
-        let spills = last.len() < WIDTH * sprite_words;
-
+        assert!(
+            processor.code.role == Role::Writes || sprites.len() >= vectors * WIDTH * SPRITE_WORDS
+        );
+        let next = mem::take(&mut processor.next_page);
         let live = processor.live_mask(page);
         let machine = &mut *processor.machine;
         let frame = Frame {
@@ -123,26 +109,18 @@ impl Native {
             data: processor.data.as_ptr(),
             data_len: processor.data.len().min(i32::MAX as usize) as u32,
             vectors: vectors as u32,
-            sprites: whole.as_mut_ptr(),
-            last_sprites: if spills {
-                spill.as_mut_ptr().cast()
-            } else {
-                last.as_mut_ptr()
-            },
-            streams: stream.is_some() && whole.as_ptr().addr().is_multiple_of(32),
+            to_next_page: next.wrapping_sub(words.addr()),
+            prefetch_turns: (next != 0).into(),
+            sprites: sprites.as_mut_ptr(),
+            streams: stream.is_some() && sprites.as_ptr().addr().is_multiple_of(32),
         };
-        let entry = self.entries.iter().find(|entry| entry.0 == page.capacity());
-        let start = self.buffer[entry.expect("there is code for this page").1..].as_ptr();
         // SAFETY: `kernel::assemble` put a function of this type there, for a CPU that `new` has
         // checked. The processor's machine is sized for its code, a page's capacity is a whole number
-        // of vectors, and the sprites have just been cut to size. A stream is fenced as it is dropped.
+        // of vectors, and the sprites have just been measured. A stream is fenced as it is dropped.
         unsafe {
-            let function: unsafe extern "sysv64" fn(&Frame, *const u32) = mem::transmute(start);
+            let function: unsafe extern "sysv64" fn(&Frame, *const u32) =
+                mem::transmute(self.buffer.as_ptr());
             function(&frame, self.constants.as_ptr());
-        }
-        if spills {
-            // SAFETY: the code has written a whole vector's sprites there.
-            last.copy_from_slice(&unsafe { spill.assume_init_ref() }[..last.len()]);
         }
     }
 }

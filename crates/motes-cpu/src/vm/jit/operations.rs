@@ -159,7 +159,19 @@ fn binary(s: &mut Assembly, op: Op, a: Operand, b: Operand, to: Operand, scratch
         }
         Op::Shl | Op::Shr | Op::ShrLogical => shift(s, op, a, b, to, scratch),
         Op::IDiv | Op::IRem => divide_ints(s, op, a, b, to, scratch),
-        Op::PackHalves => pack_halves(s, a, b, to, scratch),
+        Op::PackHalves => {
+            let (own, zero, most) = (
+                registers(scratch),
+                s.constant(0),
+                s.constant(Op::GREATEST_HALF.to_bits()),
+            );
+            for (own, value) in own.into_iter().zip([a, b]) {
+                let value = s.register(value, own);
+                s.emit(plain(Op::Max), &[own, value, zero]);
+                s.emit(plain(Op::Min), &[own, own, most]);
+            }
+            pack_halves(s, own, to, scratch);
+        }
         _ => s.emit(plain(op), &[to, a, b]),
     }
 }
@@ -205,19 +217,14 @@ fn divide_ints(s: &mut Assembly, op: Op, a: Operand, b: Operand, to: Operand, sc
     s.emit(VEX_Vpandn_ymm_ymm_ymmm256, &[to, t, low]);
 }
 
-fn pack_halves(s: &mut Assembly, a: Operand, b: Operand, to: Operand, scratch: u32) {
+/// [`Op::PackHalves`] of values that need no clamping.
+pub fn pack_halves(s: &mut Assembly, values: [Operand; 2], to: Operand, scratch: u32) {
     let [low, high, t] = registers(scratch);
-    let (b, zero, most) = (
-        s.register(b, high),
-        s.constant(0),
-        s.constant(65504_f32.to_bits()),
-    );
-    for (own, value) in [(low, a), (high, b)] {
-        s.emit(plain(Op::Max), &[own, value, zero]);
-        s.emit(plain(Op::Min), &[own, own, most]);
+    for (own, value) in [low, high].into_iter().zip(values) {
+        let value = s.register(value, own);
         s.emit(
             VEX_Vcvtps2ph_xmmm128_ymm_imm8,
-            &[own.low(), own, Operand::byte(TO_EVEN)],
+            &[own.low(), value, Operand::byte(TO_EVEN)],
         );
     }
     s.emit(

@@ -3,11 +3,10 @@
 use std::mem::offset_of;
 
 use iced_x86::Code::{self, *};
-use iced_x86::OpKind;
 use motes_ir::SPRITE_WORDS;
 
-use super::assembly::Operand::{self, General, Immediate, Memory, Ymm};
-use super::assembly::{Assembly, FRAME, LEFT, REGISTERS, SPRITES, VECTOR};
+use super::assembly::Operand::{self, Memory, Ymm};
+use super::assembly::{Assembly, FRAME, REGISTERS, SPRITES, VECTOR};
 use super::{Frame, WIDTH};
 
 /// Writes this vector's sprites. It may use any vector register, so it must come last.
@@ -15,18 +14,11 @@ pub fn write(s: &mut Assembly, fields: [Operand; SPRITE_WORDS]) {
     let front = transpose(s, &fields[..4], &fields);
     let back = transpose(s, &fields[4..], &[&front, &fields[4..]].concat());
 
-    let [last, streams] = [offset_of!(Frame, last_sprites), offset_of!(Frame, streams)];
-    s.emit(
-        Cmp_rm32_imm8,
-        &[General(LEFT), Immediate(OpKind::Immediate8to32, 1)],
-    );
-    s.emit(Cmove_r64_rm64, &[General(SPRITES), Memory(FRAME, last)]);
-    let if_last = s.jump(Je_rel32_64);
-    s.emit(Cmp_rm8_imm8, &[Memory(FRAME, streams), Operand::byte(0)]);
+    let streams = Memory(FRAME, offset_of!(Frame, streams));
+    s.emit(Cmp_rm8_imm8, &[streams, Operand::byte(0)]);
     let if_cached = s.jump(Je_rel32_64);
     store(s, VEX_Vmovntps_m256_ymm, front, back);
     let streamed = s.jump(Jmp_rel32_64);
-    s.aim(if_last, s.here());
     s.aim(if_cached, s.here());
     store(s, VEX_Vmovups_ymmm256_ymm, front, back);
     s.aim(streamed, s.here());

@@ -71,6 +71,17 @@ impl<'b> Maker<'b> {
             Shape::Lanes if self.rng.u8(..8) > 0 => return Some(self.pick(wanted)),
             Shape::Lanes | Shape::Scalar => return Some(self.scalar(wanted)),
             Shape::Op(op, shapes) => (op, shapes),
+            Shape::Halves => {
+                // Some of these stray out of range, or to -0, and must not be taken for halves.
+                let [scale, offset] = [[-1.0, 1e-6, 1.0, 7e4], [0.0, 0.5, -0.5, 65504.0]]
+                    .map(|words: [f32; 4]| words[self.rng.usize(..4)]);
+                return Some(
+                    self.pick(wanted)
+                        .clamp([0.0, -0.0][self.rng.usize(..2)], 1.0)
+                        * scale
+                        + offset,
+                );
+            }
             Shape::Fetch => return None,
         };
         let mut signatures: Vec<_> = (0..27)

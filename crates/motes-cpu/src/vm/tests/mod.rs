@@ -6,9 +6,9 @@ use fastrand::Rng;
 use motes_ir::{Evaluator, Input, Kernel, Op, Type, Value};
 use motes_simd::Simd;
 
-use super::{Code, Machine, Role, Sharing};
+use super::{Code, Machine, Role, Sharing, Target};
 use crate::BLOCK;
-use crate::page::{CAPACITIES, Page, Spares};
+use crate::page::{Page, Spares};
 use kernels::{COLUMNS, random_kernel, type_of, word};
 
 const DATA: [u32; 5] = [7, 0, 3, u32::MAX, 1 << 31];
@@ -84,7 +84,10 @@ fn run(
     let mut processor = machine.load(code, &DATA);
     processor.set_shared_for(0, |input| uniform(input, uniforms));
     processor.fill_lanes(|input, lanes| lanes.fill(uniform(input, uniforms)));
-    let results = processor.write(page);
+    let results = match code.role {
+        Role::Writes => processor.write(page),
+        Role::Reads => processor.read(page),
+    };
     let mut outcomes: Vec<_> = (0..results.count())
         .map(|lane| Outcome {
             stored: (0..code.outputs.len())
@@ -147,7 +150,10 @@ fn check_all(lower: impl Fn(&Kernel, Sharing) -> Vec<Code>) {
         let (kernel, mut rng) = (random_kernel(seed), Rng::with_seed(!seed));
         for sharing in [Sharing::OneInstance, Sharing::Mixed] {
             for code in lower(&kernel, sharing) {
-                let case = format!("seed {seed}, {:?}, {:?}, {sharing:?}", code.simd, code.role);
+                let case = format!(
+                    "seed {seed}, {:?}, {:?}, {sharing:?}",
+                    code.target, code.role
+                );
                 check(&kernel, &code, &mut machine, &mut rng, &case);
             }
         }
@@ -158,7 +164,8 @@ fn check_all(lower: impl Fn(&Kernel, Sharing) -> Vec<Code>) {
 fn the_machine_agrees_with_the_evaluator() {
     check_all(|kernel, sharing| {
         let in_each_role = |simd| {
-            [Role::Writes, Role::Reads].map(|role| Code::new(kernel, COLUMNS, role, sharing, simd))
+            [Role::Writes, Role::Reads]
+                .map(|role| Code::new(kernel, COLUMNS, role, sharing, Target { simd, jit: false }))
         };
         Simd::available().flat_map(in_each_role).collect()
     });
@@ -172,9 +179,14 @@ fn the_machine_agrees_with_the_evaluator() {
 fn native_code_agrees_with_the_evaluator() {
     check_all(|kernel, sharing| {
         let compile = |simd| {
-            let mut code = Code::new(kernel, COLUMNS, Role::Writes, sharing, simd);
-            code.compile(&CAPACITIES);
-            assert!(code.native.is_some());
+            let code = Code::new(
+                kernel,
+                COLUMNS,
+                Role::Writes,
+                sharing,
+                Target { simd, jit: true },
+            );
+            assert!(code.native(&Page::bare(1)).is_some());
             code
         };
         Simd::from_name("avx2").map(compile).into_iter().collect()

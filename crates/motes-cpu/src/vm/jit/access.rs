@@ -1,0 +1,38 @@
+//! What an instruction reads and writes.
+
+use crate::vm::code::{Compute, LIVE, Place};
+use crate::vm::formula::Shape;
+
+/// Where each leaf of an instruction is.
+pub fn inputs_of(compute: &Compute) -> Vec<Place> {
+    fn leaves(shape: Shape, places: &mut Vec<Place>, inputs: &[u32]) {
+        match shape {
+            Shape::Op(_, shapes) => shapes
+                .iter()
+                .for_each(|&shape| leaves(shape, places, inputs)),
+            Shape::Scalar => places.push(Place::Scalar(inputs[places.len()])),
+            Shape::Lanes | Shape::Halves | Shape::Fetch => {
+                places.push(Place::Slot(inputs[places.len()]))
+            }
+        }
+    }
+    let mut places = Vec::new();
+    leaves(compute.pattern.shape, &mut places, &compute.operands.inputs);
+    places
+}
+
+/// The slot that an instruction writes, unless it is only a test.
+pub fn output_of(compute: &Compute) -> Option<u32> {
+    Some(compute.operands.output).filter(|&slot| slot != LIVE)
+}
+
+pub fn slot_of(place: Place) -> Option<u32> {
+    match place {
+        Place::Slot(slot) => Some(slot),
+        Place::Scalar(_) => None,
+    }
+}
+
+pub fn slots_read(compute: &Compute) -> impl Iterator<Item = u32> + use<> {
+    inputs_of(compute).into_iter().filter_map(slot_of)
+}
