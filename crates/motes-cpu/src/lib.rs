@@ -2,7 +2,8 @@
 //!
 //! Particles live in pages of columns. Each kernel is lowered to the code of a small machine, whose
 //! every instruction is a SIMD loop over one page, and on x86-64 from there to native code.
-//! Threads take runs of pages, and what they hand back is merged in page order, so no result depends on how many there are.
+//! Threads take runs of pages, and what they hand back is merged in page order, so no result
+//! depends on how many there are.
 
 mod codes;
 mod crew;
