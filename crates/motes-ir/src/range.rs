@@ -19,22 +19,19 @@ impl Graph {
             return Some(ends);
         }
         let of = |operand| self.range_within(operand, depth.checked_sub(1)?);
-        let corners = match self.node(value) {
-            Node::Const(_, bits) => [f32::from_bits(bits); 4],
+        match self.node(value) {
+            Node::Const(_, bits) => hull([f32::from_bits(bits)]),
             Node::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max), [a, b, _]) => {
-                corners(op, of(a)?, of(b)?)
+                apply(op, of(a)?, of(b)?)
             }
             Node::Op(Op::Div, [a, b, _]) => {
                 let divisor = of(b).filter(|&[low, high]| low > 0.0 || high < 0.0)?;
-                corners(Op::Div, of(a)?, divisor)
+                apply(Op::Div, of(a)?, divisor)
             }
             Node::Op(op @ (Op::Neg | Op::Sqrt | Op::Floor | Op::Ceil | Op::Round), [a, ..]) => {
-                corners(op, of(a)?, [0.0; 2])
+                apply(op, of(a)?, [0.0; 2])
             }
-            Node::Op(Op::Select, [_, a, b]) => {
-                let ([a, b], [c, d]) = (of(a)?, of(b)?);
-                [a, b, c, d]
-            }
+            Node::Op(Op::Select, [_, a, b]) => hull(of(a)?.into_iter().chain(of(b)?)),
             // The top bits of a word, as in a random draw.
             Node::Op(Op::ToFloat, [word, ..]) => {
                 let Node::Op(Op::ShrLogical, [_, count, _]) = self.node(word) else {
@@ -43,13 +40,10 @@ impl Graph {
                 let count = self
                     .constant(count)
                     .filter(|count| (1..32).contains(count))?;
-                [0.0, 0.0, 0.0, (u32::MAX >> count) as f32]
+                Some([0.0, (u32::MAX >> count) as f32])
             }
-            _ => return None,
-        };
-        let low = corners.into_iter().min_by(f32::total_cmp)?;
-        let high = corners.into_iter().max_by(f32::total_cmp)?;
-        (low.is_finite() && high.is_finite()).then_some([low, high])
+            _ => None,
+        }
     }
 
     /// The ends of a clamp to constants, which hold whatever it is given, even NaN.
@@ -65,8 +59,26 @@ impl Graph {
     }
 }
 
-/// `op` at each pair of ends. It must rise or fall steadily with each operand between them.
-fn corners(op: Op, [a, b]: [f32; 2], [c, d]: [f32; 2]) -> [f32; 4] {
-    [[a, c], [a, d], [b, c], [b, d]]
-        .map(|[x, y]| f32::from_bits(op.apply([x.to_bits(), y.to_bits(), 0])))
+/// The range of `op`, which must rise or fall steadily with each operand, except at zero.
+fn apply(op: Op, a: [f32; 2], b: [f32; 2]) -> Option<[f32; 2]> {
+    let turning_points = |[low, high]: [f32; 2]| {
+        let is_inside = move |x: &f32| low.total_cmp(x).is_le() && x.total_cmp(&high).is_le();
+        [low, high, -0.0, 0.0]
+            .into_iter()
+            .filter(is_inside)
+            .map(f32::to_bits)
+    };
+    let results =
+        turning_points(a).flat_map(|x| turning_points(b).map(move |y| op.apply([x, y, 0])));
+    hull(results.map(f32::from_bits))
+}
+
+/// The least and the greatest, if all are finite.
+fn hull(values: impl IntoIterator<Item = f32, IntoIter: Clone>) -> Option<[f32; 2]> {
+    let values = values.into_iter();
+    let (low, high) = (
+        values.clone().min_by(f32::total_cmp)?,
+        values.max_by(f32::total_cmp)?,
+    );
+    (low.is_finite() && high.is_finite()).then_some([low, high])
 }

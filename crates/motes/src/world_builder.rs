@@ -81,7 +81,8 @@ impl WorldBuilder {
     /// An empty world with these settings.
     pub fn build(self) -> World {
         let (Simd(simd), jit) = (self.simd, self.jit);
-        let cpu = || -> Backend { Box::new(move |program| Box::new(CpuPool::new(program, simd, jit))) };
+        let cpu =
+            || -> Backend { Box::new(move |program| Box::new(CpuPool::new(program, simd, jit))) };
         World::with(self.environment, self.backend.unwrap_or_else(cpu))
     }
 }

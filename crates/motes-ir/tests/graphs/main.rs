@@ -3,6 +3,7 @@
 mod builder;
 mod fold;
 mod import;
+mod range;
 
 use motes_ir::{Builder, Evaluator, Expr, Graph, Input, Type, Value};
 

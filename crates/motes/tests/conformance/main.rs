@@ -50,7 +50,12 @@ fn every_level_agrees_with_the_evaluator() {
         let levels = Simd::available().map(|simd| (simd, false));
         for (simd, jit) in levels.chain([(Simd::best(), true)]) {
             let got = play.on(World::builder().simd(simd).jit(jit), &effect);
-            assert_same(&got, &expected, &format!("seed {seed} on {simd:?}, JIT {jit}"), &effect);
+            assert_same(
+                &got,
+                &expected,
+                &format!("seed {seed} on {simd:?}, JIT {jit}"),
+                &effect,
+            );
         }
     }
     assert!(words > 1_000_000, "only {words} words were compared");

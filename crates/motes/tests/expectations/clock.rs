@@ -152,3 +152,21 @@ fn a_long_update_is_cut_into_equal_steps() {
         }
     }
 }
+
+#[test]
+fn a_life_that_the_compiler_knows_to_be_short_runs_as_any_other() {
+    let effect = |most: &str| {
+        format!(
+            "param most = 15.8
+             emitter p {{ spawn rate(40) {{ lifetime = random(15, {most}) }}; draw sprite {{ size = age }} }}
+             emitter q {{ spawn burst(1) on p.death; draw sprite {{ size = age }} }}"
+        )
+    };
+    for (mut known, mut unknown) in Run::of(&effect("15.8"))
+        .into_iter()
+        .zip(Run::of(&effect("most")))
+    {
+        assert_eq!(known.update(17.0).sprites(), unknown.update(17.0).sprites());
+        assert!(known.counts("q").born > 40);
+    }
+}
