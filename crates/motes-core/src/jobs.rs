@@ -1,6 +1,7 @@
 /// Threads to spread work over. Implement it to use the host's own job system.
 ///
-/// No result depends on the number of threads, or on the order in which jobs run.
+/// No result depends on the number of threads, or on the order in which jobs run, as long as
+/// every thread has the default floating-point mode, which keeps subnormals.
 pub trait Jobs: Send + Sync {
     /// How many jobs can run at once; at least 1.
     fn threads(&self) -> usize;

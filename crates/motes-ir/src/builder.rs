@@ -159,11 +159,13 @@ impl Builder {
         let value = *self.known.borrow_mut().entry(node).or_insert_with(|| {
             let mut graph = self.graph.borrow_mut();
             let value = Value(graph.size() as u32);
+            let range = (ty == Type::Float).then(|| graph.range_of(node)).flatten();
             graph.entries.push(Entry {
                 node,
                 ty,
                 rate,
                 scope,
+                range,
             });
             if let Some(id) = scope {
                 graph.loops[id.0 as usize].body.push(value);

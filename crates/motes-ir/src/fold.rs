@@ -1,7 +1,7 @@
 //! Simplifications made as each operation is built.
 //!
 //! All keep the bits, but for those that the language allows: a constant `+ 0` or `* 1` is dropped,
-//! and a constant `* 0` is 0.
+//! and a constant `* 0` or `0 /` is 0.
 
 use crate::{Builder, Expr, FALSE, Node, Op, TRUE, Type};
 

@@ -98,6 +98,7 @@ pub(crate) struct Entry {
     pub ty: Type,
     pub rate: Rate,
     pub scope: Option<LoopId>,
+    pub range: Option<[f32; 2]>,
 }
 
 /// Pure, typed SSA. Make one with a [`Builder`](crate::Builder).

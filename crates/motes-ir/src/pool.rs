@@ -8,8 +8,9 @@ use crate::{KernelId, Pass, Rows};
 
 /// The particles of all the instances of one effect, and the means to run its kernels on them.
 ///
-/// An instance is known by its slot: a small index that the driver picks, and uses again. No call
-/// that a step makes gives a count back, so a pool may live on another device.
+/// An instance is known by its slot: a small index that the driver picks, and uses again. No pass
+/// gives a count back, and the driver asks for them only between steps, so a pool may live on
+/// another device.
 pub trait Pool: Send + Sync {
     /// Makes `slot` a new instance, with no particles, records or counts.
     fn reset(&mut self, slot: usize);

@@ -38,6 +38,30 @@ pub struct Program {
     pub assets: Vec<Arc<str>>,
 }
 
+impl Program {
+    /// The most bytes that one particle can take, with its sprites and the records that it can send
+    /// in one step. A record counts twice, since it is copied on its way to its queue.
+    pub fn particle_bytes(&self) -> u64 {
+        let sent = |id: KernelId| {
+            self[id]
+                .emits
+                .iter()
+                .map(|emit| 2 * emit.record.len())
+                .sum::<usize>()
+        };
+        let mut words: Vec<_> = (self.emitters.iter())
+            .map(|emitter| emitter.columns + sent(emitter.update))
+            .collect();
+        for generator in &self.generators {
+            words[generator.emitter] += sent(generator.birth);
+        }
+        for drawing in &self.drawings {
+            words[drawing.emitter] += self[drawing.kernel].stores.len();
+        }
+        4 * words.into_iter().max().unwrap_or(0) as u64
+    }
+}
+
 /// One of a program's kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KernelId(pub usize);

@@ -2,24 +2,22 @@
 
 use crate::{Graph, Node, Op, Value};
 
-/// How far back a search goes, which bounds its work.
-const DEPTH: usize = 10;
-
 impl Graph {
-    /// Finite ends between which the float `value` always lies, if a short search finds any.
+    /// Finite ends between which the float `value` always lies, if any are known.
     ///
     /// Rounding keeps order, so ends that are worked out in `f32` hold for the rounded result.
     /// -0 counts as less than 0.
     pub fn range(&self, value: Value) -> Option<[f32; 2]> {
-        self.range_within(value, DEPTH)
+        self.entries[value.index()].range
     }
 
-    fn range_within(&self, value: Value, depth: usize) -> Option<[f32; 2]> {
-        if let Some(ends) = self.clamp_ends(value) {
+    /// The range of a float node that is about to be added.
+    pub(crate) fn range_of(&self, node: Node) -> Option<[f32; 2]> {
+        if let Some(ends) = self.clamp_ends(node) {
             return Some(ends);
         }
-        let of = |operand| self.range_within(operand, depth.checked_sub(1)?);
-        match self.node(value) {
+        let of = |operand| self.range(operand);
+        match node {
             Node::Const(_, bits) => hull([f32::from_bits(bits)]),
             Node::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max), [a, b, _]) => {
                 apply(op, of(a)?, of(b)?)
@@ -47,8 +45,8 @@ impl Graph {
     }
 
     /// The ends of a clamp to constants, which hold whatever it is given, even NaN.
-    fn clamp_ends(&self, value: Value) -> Option<[f32; 2]> {
-        let Node::Op(Op::Min, [raised, high, _]) = self.node(value) else {
+    fn clamp_ends(&self, node: Node) -> Option<[f32; 2]> {
+        let Node::Op(Op::Min, [raised, high, _]) = node else {
             return None;
         };
         let Node::Op(Op::Max, [_, low, _]) = self.node(raised) else {

@@ -3,7 +3,6 @@
 //! A value that is needed only where some condition holds sinks under a guard, which a back end may
 //! skip when no lane takes it. A value that does not change with a loop's turns rises out of it.
 
-use std::collections::BTreeMap;
 use std::mem;
 
 use rustc_hash::FxHashMap;
@@ -57,9 +56,10 @@ pub fn schedule(kernel: &Kernel) -> Vec<Step> {
         Node::Loop(id) => Some((Step::Loop(id), tree.homes[value.index()]?)),
         _ => None,
     };
-    let work = graph.values().filter_map(step).chain(emits).collect();
+    let mut waiting = vec![Work::new(); tree.regions.len()];
+    waiting[ROOT].extend(graph.values().filter_map(step).chain(emits));
     let mut steps = Vec::new();
-    tree.lay_out(ROOT, work, &mut steps);
+    tree.lay_out(ROOT, &mut waiting, &mut steps);
     steps
 }
 
@@ -183,29 +183,24 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Orders `work`, all of which lies in or under `region`. The work of an inner region waits
-    /// until something here reads it, so that it lands under as few guards as can be. Gives back
-    /// the work that nothing has read yet.
-    fn lay_out(&self, region: RegionId, work: Work, steps: &mut Vec<Step>) -> Work {
-        let mut waiting: BTreeMap<RegionId, Work> = BTreeMap::new();
-        for (step, home) in work {
+    /// Orders the work that waits in `region`. The work of an inner region waits on there until
+    /// something here reads it, so that it lands under as few guards as can be.
+    fn lay_out(&self, region: RegionId, waiting: &mut [Work], steps: &mut Vec<Step>) {
+        for (step, home) in mem::take(&mut waiting[region]) {
             if home != region {
                 let mut inner = home;
                 while self.regions[inner].parent != region {
                     inner = self.regions[inner].parent;
                 }
-                let work = waiting.entry(inner).or_default();
-                work.push((step, home));
+                waiting[inner].push((step, home));
                 if let Step::Emit(_) = step {
-                    *work = self.lay_out_inner(inner, mem::take(work), steps);
+                    self.lay_out_inner(inner, waiting, steps);
                 }
                 continue;
             }
             let mut flush = |kind, steps: &mut Vec<Step>| {
-                if let Some(inner) = self.children.get(&(region, kind))
-                    && let Some(work) = waiting.get_mut(inner)
-                {
-                    *work = self.lay_out_inner(*inner, mem::take(work), steps);
+                if let Some(&inner) = self.children.get(&(region, kind)) {
+                    self.lay_out_inner(inner, waiting, steps);
                 }
             };
             if let Step::Compute(value) = step
@@ -221,18 +216,16 @@ impl<'a> Tree<'a> {
                 steps.push(Step::EndLoop(id));
             }
         }
-        waiting.into_values().flatten().collect()
     }
 
-    fn lay_out_inner(&self, region: RegionId, work: Work, steps: &mut Vec<Step>) -> Work {
+    fn lay_out_inner(&self, region: RegionId, waiting: &mut [Work], steps: &mut Vec<Step>) {
         let start = steps.len();
-        let unread = self.lay_out(region, work, steps);
+        self.lay_out(region, waiting, steps);
         if let Kind::Guard(condition, taken) = self.regions[region].kind
             && steps.len() - start >= SMALLEST_GUARD
         {
             steps.insert(start, Step::Guard(condition, taken));
             steps.push(Step::EndGuard);
         }
-        unread
     }
 }

@@ -13,6 +13,9 @@ pub struct Limits {
     pub world_particles: usize,
     /// Particles in one instance. Default: 2²⁴.
     pub instance_particles: usize,
+    /// Bytes for the particles of all the instances of one effect, each taken to need the most that
+    /// it could for its attributes, sprites and events. Default: 2³³.
+    pub effect_bytes: u64,
     /// Steps of one instance in one update, and in its prewarming; 0 counts as 1. Default: 1,000.
     pub update_steps: u32,
     /// Firings and loop cycles of one `burst` in one step. Default: 65,536.
@@ -29,6 +32,7 @@ impl Default for Limits {
         Self {
             world_particles: 1 << 25,
             instance_particles: 1 << 24,
+            effect_bytes: 1 << 33,
             update_steps: 1000,
             step_firings: 1 << 16,
             particle_turns: 60_000,

@@ -140,7 +140,12 @@ fn one_hash_for_all_threads_and_simd() {
     ];
     let levels = Simd::available().map(|level| format!("--simd {level} --threads 2"));
     let mut variations = Vec::from_iter(levels);
-    let others = ["--simd off", "--jit off", "--simd auto --threads 7", "--attrs heat,age"];
+    let others = [
+        "--simd off",
+        "--jit off",
+        "--simd auto --threads 7",
+        "--attrs heat,age",
+    ];
     variations.extend(others.map(String::from));
     for run in runs {
         let hash = |options: &str| sandbox.json(&format!("sim {run} {options}"))["hash"].take();

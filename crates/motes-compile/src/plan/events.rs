@@ -104,7 +104,8 @@ impl<'s, 'b> Outbox<'s, 'b> {
         source: &[Expr<'b>],
     ) {
         let when = when & head[word::COUNT].gt(0);
-        if !when.is_never() {
+        if !when.is_never() && !self.scene.is_too_large() {
+            self.scene.charge(head.len() + source.len());
             let record = head
                 .iter()
                 .chain(&source[..self.scene.age_slot(self.emitter)]);

@@ -79,6 +79,11 @@ impl<'b> Scene<'b> {
         }
     }
 
+    /// Counts copied nodes, or the words of a record, towards the limit on operations.
+    pub fn charge(&self, copies: usize) {
+        self.imported.set(self.imported.get() + copies);
+    }
+
     pub fn is_too_large(&self) -> bool {
         self.builder.size().max(self.imported.get()) > MAX_OPERATIONS
     }
@@ -123,7 +128,7 @@ impl<'b> Scene<'b> {
                 .collect();
         }
         self.builder.import(graph, values, |value| {
-            self.imported.set(self.imported.get() + 1);
+            self.charge(1);
             let Node::Input(_, Input::Symbol(code)) = graph.node(value) else {
                 return None;
             };

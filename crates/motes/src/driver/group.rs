@@ -23,6 +23,8 @@ pub(crate) struct Group {
     /// How many slots have ever been used.
     pub(super) slots: usize,
     pub(super) timers: Timers,
+    /// [`Program::particle_bytes`], and at least 1.
+    pub(super) particle_bytes: u64,
     /// For each drawing, its style in the host's units.
     pub(super) styles: Vec<Style>,
     /// For each drawing, the slots of the last draw in their order.
@@ -43,6 +45,7 @@ impl Group {
             pool,
             slots: 0,
             timers: Timers::new(program),
+            particle_bytes: program.particle_bytes().max(1),
             styles: styles.map(|style| conversion.style(style)).collect(),
             queues: vec![Vec::new(); program.drawings.len()],
         }

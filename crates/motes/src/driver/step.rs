@@ -133,6 +133,13 @@ impl Stepper {
     /// `elsewhere` is the number of particles in the world's other groups.
     pub fn run(&mut self, group: &mut Group, elsewhere: usize, environment: &Environment) {
         self.cameras.set(&environment.cameras, &group.conversion);
+        let limits = &environment.limits;
+        let in_memory =
+            usize::try_from(limits.effect_bytes / group.particle_bytes).unwrap_or(usize::MAX);
+        let room = limits
+            .world_particles
+            .saturating_sub(elsewhere)
+            .min(in_memory);
         while !self.journeys.is_empty() {
             self.slots.clear();
             self.journeys.retain_mut(|journey| {
@@ -143,7 +150,7 @@ impl Stepper {
                 journey.steps_left > 0
             });
             let mut context = environment.context(&self.slots, &self.cameras.data);
-            context.budget.pool_particles = context.budget.pool_particles.saturating_sub(elsewhere);
+            context.budget.pool_particles = room;
             group.step(&context, environment, &mut self.workspace);
         }
     }

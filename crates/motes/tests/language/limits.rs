@@ -209,3 +209,33 @@ fn a_long_run_of_jumps_compiles_and_runs() {
         [1001.0]
     );
 }
+
+#[test]
+fn the_words_of_records_count_as_operations() {
+    let (attributes, generators) = (
+        each(250, "attr a# = vec4(0)\n"),
+        each(300, "spawn burst(1) on p.birth\n"),
+    );
+    assert_refused(
+        format!("emitter p {{\n{attributes}{generators}}}"),
+        "operations",
+    );
+}
+
+#[test]
+fn much_work_that_waits_under_one_condition_is_scheduled_once() {
+    let chain =
+        each(10_000, "x = x * x + 0.1\n") + &each(10_000, "y = if c { y + 1 } else { y * 3 }\n");
+    let source = update(&format!(
+        "var x = age; var y = age; let c = id == 0\n{chain}
+         position.z = if c {{ 1 + if age > 1 {{ x }} else {{ 0.0 }} + y }} else {{ y }}"
+    ));
+    let mut world = motes::World::new();
+    let handle = world.spawn(&compile(source).unwrap(), [0.0; 3]).unwrap();
+    world.update(0.0625).unwrap();
+    let bounds = world.get(handle).unwrap().bounds().unwrap();
+    assert!(
+        (bounds.min[2]..bounds.max[2]).contains(&10_001.0625),
+        "{bounds:?}"
+    );
+}

@@ -199,3 +199,18 @@ fn a_worlds_counters_outlive_its_instances_and_count_no_birth_twice() {
         );
     }
 }
+
+#[test]
+fn particles_that_can_take_more_memory_are_fewer() {
+    let plain = "emitter p { spawn burst(100000) { position = vec3(random()) }; draw sprite }";
+    let listeners = "spawn each_step(1) on p\n".repeat(20);
+    let busy = format!("{plain}\n emitter q {{ capacity: 1\n {listeners} draw sprite }}");
+    let alive = |source| {
+        limited(source, |limits| limits.effect_bytes = 1 << 20).map(|mut run| run.steps(1).alive())
+    };
+    let ([plain, plain_on_reference], [busy, busy_on_reference]) = (alive(plain), alive(&busy));
+    assert_eq!((plain, busy), (plain_on_reference, busy_on_reference));
+    // A sprite is 32 bytes, and each of the 20 records holds at least a place.
+    assert!((5_000..(1 << 20) / 32).contains(&plain), "{plain}");
+    assert!((100..(1 << 20) / (20 * 12)).contains(&busy), "{busy}");
+}
