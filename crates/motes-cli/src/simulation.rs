@@ -178,7 +178,9 @@ impl Simulation<'_> {
         let overruns = self.world.overruns();
         if overruns > 0 {
             let times = console::counted(overruns, "time");
-            console::warning(format_args!("a run-time limit cut work short {times}"));
+            console::warning(format_args!(
+                "a run-time limit cut work short {times}: there were too many particles, loop turns, firings, or steps in one update or prewarm"
+            ));
         }
     }
 }

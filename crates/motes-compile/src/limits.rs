@@ -34,5 +34,7 @@ pub const MAX_SIGNALS: usize = 64;
 /// Keys in a curve.
 pub const MAX_KEYS: usize = 1024;
 
-/// Columns or rows in a flipbook.
-pub const MAX_FRAMES: usize = 4096;
+/// The frames of a flipbook.
+pub const MAX_FRAMES: usize = 65_536;
+/// The texels across a region.
+pub const MAX_REGION: usize = 8192;

@@ -239,9 +239,9 @@ impl CpuPool {
             let (asked, in_instance) = (queue.births(), instance.alive());
             let tally = &mut instance.emitters[emitter].tally;
             let capacity = rows.row(slot)[self.program.emitters[emitter].capacity];
-            let room =
-                (context.budget).room(capacity, [tally.alive, in_instance, self.alive + births]);
-            let count = asked.min(room as u64) as usize;
+            let alive = [tally.alive, in_instance, self.alive + births];
+            let (count, overrun) = context.budget.admit(asked, capacity, alive);
+            instance.overruns += u64::from(overrun);
             if count > 0 {
                 let litter = Litter {
                     slot,

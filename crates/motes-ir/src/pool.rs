@@ -46,7 +46,7 @@ pub trait Pool: Send + Sync {
     /// An instance's counts for one emitter.
     fn tally(&self, slot: usize, emitter: usize) -> Tally;
 
-    /// How many times a loop was cut short for an instance or one of its particles.
+    /// How many times a loop was cut short, or births were refused by a limit, in an instance.
     fn overruns(&self, slot: usize) -> u64;
 
     /// Whether an instance has no particles and no waiting records.
@@ -89,13 +89,18 @@ impl Budget {
         share.min(self.particle_turns.into()).min(i32::MAX as u64) as u32
     }
 
-    /// How many more particles fit, given those alive in the emitter, its instance and the pool.
-    pub fn room(&self, capacity: u32, [emitter, instance, pool]: [usize; 3]) -> usize {
-        let in_emitter = (capacity as usize).saturating_sub(emitter);
+    /// How many of the `asked` births fit, given the particles alive in the emitter, its instance
+    /// and the pool; and whether a limit, and not just `capacity`, refused some, which is an overrun.
+    pub fn admit(
+        &self,
+        asked: u64,
+        capacity: u32,
+        [emitter, instance, pool]: [usize; 3],
+    ) -> (usize, bool) {
+        let wanted = asked.min((capacity as usize).saturating_sub(emitter) as u64) as usize;
         let in_instance = self.instance_particles.saturating_sub(instance);
-        in_emitter
-            .min(in_instance)
-            .min(self.pool_particles.saturating_sub(pool))
+        let room = in_instance.min(self.pool_particles.saturating_sub(pool));
+        (wanted.min(room), wanted > room)
     }
 }
 

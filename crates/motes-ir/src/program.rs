@@ -39,26 +39,20 @@ pub struct Program {
 }
 
 impl Program {
-    /// The most bytes that one particle can take, with its sprites and the records that it can send
-    /// in one step. A record counts twice, since it is copied on its way to its queue.
+    /// The most bytes that each particle of a pool's limit can take. Every emitter may reach that
+    /// limit in turn and keep its memory, so this adds up one particle of each, with its sprites and
+    /// the records that it can send in a step. A record is copied to its queue, and counts twice.
     pub fn particle_bytes(&self) -> u64 {
-        let sent = |id: KernelId| {
-            self[id]
-                .emits
-                .iter()
-                .map(|emit| 2 * emit.record.len())
-                .sum::<usize>()
-        };
-        let mut words: Vec<_> = (self.emitters.iter())
-            .map(|emitter| emitter.columns + sent(emitter.update))
-            .collect();
-        for generator in &self.generators {
-            words[generator.emitter] += sent(generator.birth);
-        }
-        for drawing in &self.drawings {
-            words[drawing.emitter] += self[drawing.kernel].stores.len();
-        }
-        4 * words.into_iter().max().unwrap_or(0) as u64
+        let columns = self.emitters.iter().map(|emitter| emitter.columns);
+        let sprites = self
+            .drawings
+            .iter()
+            .map(|drawing| self[drawing.kernel].stores.len());
+        let emits = self.kernels.iter().flat_map(|kernel| &kernel.emits);
+        let words = columns
+            .chain(sprites)
+            .chain(emits.map(|emit| 2 * emit.record.len()));
+        4 * words.sum::<usize>() as u64
     }
 }
 

@@ -178,11 +178,12 @@ impl ReferencePool {
         let (in_emitter, first_id) = (particles.alive.len(), particles.born as u32);
 
         let asked: u64 = records.iter().map(|record| u64::from(record[0])).sum();
-        let born = asked.min(
+        let (born, overrun) =
             context
                 .budget
-                .room(capacity, [in_emitter, in_instance, *in_pool]) as u64,
-        );
+                .admit(asked, capacity, [in_emitter, in_instance, *in_pool]);
+        let born = born as u64;
+        instance.overruns += u64::from(overrun);
         *in_pool += born as usize;
         particles.born += born;
         particles.dropped = particles.dropped.saturating_add(asked - born);

@@ -4,8 +4,8 @@ use motes_ir::Tally;
 
 /// How much work a world does for its effects, whatever they ask.
 ///
-/// Births past a limit count as [`dropped`](Counts::dropped). Other work is cut short, and counts
-/// among the [`overruns`](crate::World::overruns).
+/// Work past a limit is cut short, and counts among the [`overruns`](crate::World::overruns). The
+/// births that this loses count as [`dropped`](Counts::dropped) too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -13,8 +13,8 @@ pub struct Limits {
     pub world_particles: usize,
     /// Particles in one instance. Default: 2²⁴.
     pub instance_particles: usize,
-    /// Bytes for the particles of all the instances of one effect, each taken to need the most that
-    /// it could for its attributes, sprites and events. Default: 2³³.
+    /// Bytes for the particles of all the instances of one effect, each taken to need the attributes,
+    /// sprites and events of one particle of every emitter. Default: 2³³.
     pub effect_bytes: u64,
     /// Steps of one instance in one update, and in its prewarming; 0 counts as 1. Default: 1,000.
     pub update_steps: u32,

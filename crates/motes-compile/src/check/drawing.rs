@@ -12,7 +12,7 @@ use super::emitter::Home;
 use super::run::Stage;
 use super::settings::Chosen;
 use crate::checked::Drawing;
-use crate::limits::MAX_FRAMES;
+use crate::limits::{MAX_FRAMES, MAX_REGION};
 use crate::report::{Result, past_limit, unknown, unsupported};
 
 const SETTINGS: [&str; 13] = [
@@ -191,6 +191,9 @@ impl<'a> Checker<'a> {
                 error.help("write `vec4(x, y, width, height)`, in texels from the top left"),
             ));
         }
+        if width.max(height) > MAX_REGION as f32 {
+            return Err(self.fail(past_limit(MAX_REGION, "texels across a region", expr.span)));
+        }
         Ok(region)
     }
 
@@ -205,12 +208,8 @@ impl<'a> Checker<'a> {
                 expr.span,
             ));
         }
-        if frames.iter().any(|count| *count > MAX_FRAMES as f32) {
-            return Err(self.fail(past_limit(
-                MAX_FRAMES,
-                "columns or rows in a flipbook",
-                expr.span,
-            )));
+        if frames[0] * frames[1] > MAX_FRAMES as f32 {
+            return Err(self.fail(past_limit(MAX_FRAMES, "frames in a flipbook", expr.span)));
         }
         Ok(frames.map(|count| count as u32))
     }

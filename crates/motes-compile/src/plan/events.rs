@@ -12,7 +12,7 @@ use super::birth::Occasion;
 use super::scene::{Circumstances, Listener, Particle, Scene, vector};
 use crate::attributes::slot;
 use crate::checked::{Event, Generator, GeneratorKind, Source};
-use crate::geometry::length;
+use crate::geometry::{Vec3, length};
 
 /// The words of a record. Those that nothing reads are dropped later.
 mod word {
@@ -151,6 +151,25 @@ impl<'s, 'b> Outbox<'s, 'b> {
         }
     }
 
+    /// Where a source began and ended its part of the step: in the world, unless both it and its
+    /// children move with the instance.
+    fn path(&self, listener: &Listener, lived: &Lived<'_, 'b>) -> [Vec3<'b>; 2] {
+        let is_carried = self.scene.checked.emitters[self.emitter].local && !listener.local;
+        let after_end = self.scene.clock() - lived.end;
+        [
+            (slot::PREVIOUS_POSITION, after_end + lived.ticks),
+            (slot::POSITION, after_end),
+        ]
+        .map(|(first, ticks)| {
+            let point = vector(lived.last, first);
+            if is_carried {
+                self.scene.pose_before(ticks).point_to_world(point)
+            } else {
+                point
+            }
+        })
+    }
+
     /// Sends the births that are due from a living source, and moves its clocks on in `stored`.
     pub fn follow(&mut self, lived: &Lived<'_, 'b>, stored: &mut [Expr<'b>]) {
         let clocks = stored[self.scene.age_slot(self.emitter) + 2..].chunks_exact_mut(2);
@@ -162,8 +181,7 @@ impl<'s, 'b> Outbox<'s, 'b> {
                     accumulate(&mut clock[0], arguments[0], arguments[0] * ticks)
                 }
                 GeneratorKind::Distance => {
-                    let [from, to] = [slot::PREVIOUS_POSITION, slot::POSITION]
-                        .map(|first| vector(lived.last, first));
+                    let [from, to] = self.path(listener, lived);
                     let parts =
                         length(&[0, 1, 2].map(|k| to[k] - from[k])) * (arguments[0] * PARTS);
                     accumulate(&mut clock[0], parts / ticks, parts)

@@ -40,6 +40,8 @@ pub struct Listener<'b> {
     /// Its index in the program.
     pub index: usize,
     pub generator: &'b Generator,
+    /// Whether its own emitter is local.
+    pub local: bool,
     pub event: &'b Event,
 }
 
@@ -57,15 +59,18 @@ pub struct Scene<'b> {
 impl<'b> Scene<'b> {
     pub fn new(builder: &'b Builder, checked: &'b Checked) -> Self {
         let mut listeners: Vec<_> = checked.emitters.iter().map(|_| Vec::new()).collect();
-        let generators = checked
-            .emitters
-            .iter()
-            .flat_map(|emitter| &emitter.generators);
-        for (index, generator) in generators.enumerate() {
+        let generators = checked.emitters.iter().flat_map(|emitter| {
+            emitter
+                .generators
+                .iter()
+                .map(|generator| (generator, emitter.local))
+        });
+        for (index, (generator, local)) in generators.enumerate() {
             if let Some(source) = &generator.source {
                 listeners[source.emitter].push(Listener {
                     index,
                     generator,
+                    local,
                     event: &source.event,
                 });
             }
@@ -99,6 +104,15 @@ impl<'b> Scene<'b> {
 
     pub fn pose_at(&self, word: usize) -> Pose<'b> {
         Pose::from_words(|k| self.uniform(Type::Float, word + k))
+    }
+
+    /// The instance's pose this many ticks before the end of the step, or else at its start.
+    pub fn pose_before(&self, ticks: Expr<'b>) -> Pose<'b> {
+        let step = self.uniform(Type::Int, header_word!(dt_ticks));
+        let ahead = (ticks.to_float() / step.to_float()).min(1.0);
+        self.now()
+            .pose
+            .towards(&self.pose_at(header_word!(previous_pose)), ahead)
     }
 
     /// The end of the step.

@@ -58,7 +58,7 @@ impl Parser<'_> {
             let error = Diagnostic::error("a range is written `a..b`", span);
             self.report(
                 error
-                    .note("a `for` loop stops before `b`")
+                    .note("a `for` loop stops before `b`, so add 1 to `b` to include it")
                     .fix("write `..`", span, ".."),
             );
         }

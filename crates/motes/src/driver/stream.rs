@@ -23,7 +23,7 @@ impl Stream {
     /// Gives `per_second` over `part` of `step`.
     pub fn rate(&mut self, per_second: f32, part: (u64, u64), step: Step, out: &mut Firings) {
         if per_second > 0.0 && part.0 < part.1 {
-            let per_tick = f64::from(per_second).min(FLOOD);
+            let per_tick = as_written(per_second).min(FLOOD);
             let gain = per_tick * f64::from((part.1 - part.0) as u32);
             self.flow(gain, per_tick, part, out, |moment, _| {
                 step.firing(moment, 0)
@@ -93,6 +93,19 @@ impl Stream {
             });
             first = next;
         }
+    }
+}
+
+/// A rate that is the nearest float to a short decimal, as a hair more than that decimal. The float
+/// for 0.7 is too small, and would not give its seventh birth within ten seconds.
+fn as_written(rate: f32) -> f64 {
+    const SCALE: f64 = 1e4;
+    let exact = f64::from(rate);
+    let decimal = (exact * SCALE + 0.5) as i64 as f64 / SCALE;
+    if decimal != exact && decimal as f32 == rate && decimal < 1e3 {
+        decimal * (1.0 + 1e-12)
+    } else {
+        exact
     }
 }
 

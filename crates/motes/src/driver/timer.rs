@@ -243,6 +243,7 @@ impl Group {
 
                 pool_room -= room - firings.room as usize;
                 let refused = mem::take(&mut firings.refused);
+                member.overruns += u64::from(refused > 0 && room < row[emitter.capacity] as usize);
                 if !firings.records.is_empty() || refused > 0 {
                     let records = bytemuck::cast_slice(&firings.records);
                     self.pool.fire(*index, slot, records, refused);

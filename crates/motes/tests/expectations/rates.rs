@@ -143,3 +143,15 @@ fn each_step_fires_at_the_end_of_each_step_in_its_window() {
         assert_eq!(run.steps_at(2 * rate, rate).born(), 2 * u64::from(rate));
     }
 }
+
+#[test]
+fn a_decimal_rate_gives_its_last_birth_at_the_end_of_its_duration() {
+    for tenths in [3, 7, 9, 23, 1001] {
+        let rate = f64::from(tenths) / 10.0;
+        let source = format!("emitter p {{ duration: 10; spawn rate({rate}) {{}} }}");
+        for (frame_rate, mut run) in Run::at_each_rate(&source).filter(|(rate, _)| *rate < 1000) {
+            run.steps_at(11 * frame_rate, frame_rate);
+            assert_eq!(f64::from(tenths), run.born() as f64, "at {frame_rate}");
+        }
+    }
+}

@@ -70,8 +70,11 @@ fn counts() {
             each(n, "#: size * #,")
         ))
     });
-    assert_limit(4096, "4096 columns", |n| {
+    assert_limit(256, "65536 frames", |n| {
         format!("emitter p {{ draw sprite(frames: {n}) }}")
+    });
+    assert_limit(8192, "8192 texels", |n| {
+        format!("emitter p {{ draw sprite(region: vec4(0, 0, 1, {n})) }}")
     });
 }
 

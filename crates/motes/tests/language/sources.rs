@@ -165,3 +165,24 @@ fn sources_that_cannot_work() {
         ],
     );
 }
+
+#[test]
+fn a_local_source_leaves_a_trail_along_its_path_in_the_world() {
+    let trail = |velocity: i32, space: &str| {
+        let mut run = Run::new(&format!(
+            "emitter tip {{ space: local; spawn burst(1) {{ velocity.x = {velocity} }} }}
+             emitter trail {{ space: {space}; spawn distance(2) on tip }}"
+        ));
+        for step in 1..=3 {
+            run.change(|instance| instance.move_to([step as f32, 0.0, 0.0]).unwrap());
+            run.step(1, 0.0625);
+        }
+        run.vectors("trail.position")
+            .iter()
+            .map(|at| at[0])
+            .collect::<Vec<_>>()
+    };
+    assert_near(trail(0, "world"), [0.5, 1.0, 1.5, 2.0, 2.5, 3.0]);
+    assert_eq!(trail(-16, "world"), [0.0; 0]);
+    assert_eq!(trail(0, "local"), [0.0; 0]);
+}

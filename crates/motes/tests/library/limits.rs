@@ -28,6 +28,7 @@ fn births_past_a_capacity_are_dropped_from_the_end_and_take_no_id() {
         assert_eq!(run.steps(30).xs("p"), [0.0, 1.0, 2.0]);
         assert_eq!(run.read::<i32>("p", "id"), [3, 4, 5]);
         assert_eq!(tally(run.counts("p")), [3, 6, 4]);
+        assert_eq!(run.world.overruns(), 0);
     }
 }
 
@@ -91,7 +92,7 @@ fn a_flood_fills_the_room_and_no_more() {
             run.get_mut().move_to([1e30; 3]).unwrap();
             let counts = run.steps(3).world.counts();
             assert!(
-                counts.alive == 103 && counts.dropped > 1 << 30,
+                counts.alive == 103 && counts.dropped > 1 << 30 && run.world.overruns() > 0,
                 "{generator}: {counts:?}"
             );
         }
@@ -213,4 +214,23 @@ fn particles_that_can_take_more_memory_are_fewer() {
     // A sprite is 32 bytes, and each of the 20 records holds at least a place.
     assert!((5_000..(1 << 20) / 32).contains(&plain), "{plain}");
     assert!((100..(1 << 20) / (20 * 12)).contains(&busy), "{busy}");
+}
+
+#[test]
+fn a_long_chain_of_sources_shares_one_budget() {
+    let link = |k: u32| {
+        let body = "{ lifetime = 0; position = source.position + UP }";
+        format!(
+            "emitter e{} {{ spawn burst(1) on e{k}.death {body}; draw sprite }}\n",
+            k + 1
+        )
+    };
+    let source = "emitter e0 { spawn burst(1e9) { lifetime = 0 } }\n".to_owned()
+        + &(0..30).map(link).collect::<String>();
+    for mut run in limited(&source, |limits| limits.effect_bytes = 1 << 20) {
+        // Each birth took at least a place in a record.
+        let born = run.steps(1).world.counts().born;
+        assert!((1000..(1 << 20) / 12).contains(&born), "{born}");
+        assert!(run.world.overruns() > 0);
+    }
 }
