@@ -118,7 +118,7 @@ impl Kernel<'_> {
             .emit(Add_r64_rm64, &[General(RAX), General(COLUMNS)]);
         for &slot in columns {
             let line = Memory(RAX, self.column_offset(slot));
-            self.assembly.emit(Prefetcht0_m8, &[line]);
+            self.assembly.emit(Prefetcht1_m8, &[line]);
         }
         self.assembly.aim(skip, self.assembly.here());
     }
