@@ -1,7 +1,7 @@
-//! Values for an effect's parameters, from `--set` and from scripts.
+//! Values for an effect's parameters and events, from `--set` and from scripts.
 
 use anyhow::{Result, anyhow, bail};
-use motes::{BlendSpace, Effect, Value, ValueType};
+use motes::{BlendSpace, Effect, Event, Param, Value, ValueType};
 
 use crate::numbers;
 
@@ -15,9 +15,18 @@ pub struct Setting {
 impl Setting {
     /// Reads `text` as a value of the type that the parameter `name` has.
     pub fn new(effect: &Effect, name: &str, text: &str) -> Result<Self> {
-        let ty = effect.param(name)?.ty();
+        Self::of(effect, "parameter", effect.param(name)?, text)
+    }
+
+    /// The same for a field of an event.
+    pub fn for_field(effect: &Effect, event: &Event, name: &str, text: &str) -> Result<Self> {
+        Self::of(effect, "field", event.field(name)?, text)
+    }
+
+    fn of(effect: &Effect, noun: &str, param: &Param, text: &str) -> Result<Self> {
+        let (name, ty) = (param.name(), param.ty());
         let value = value(ty, text.trim(), effect.blend_space())
-            .map_err(|cause| anyhow!("parameter `{name}` has type `{ty}`: {cause}"))?;
+            .map_err(|cause| anyhow!("{noun} `{name}` has type `{ty}`: {cause}"))?;
         Ok(Self {
             name: name.to_owned(),
             value,

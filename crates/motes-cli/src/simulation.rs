@@ -164,6 +164,10 @@ impl Simulation<'_> {
                     Action::Move(position) => instance.move_to(*position)?,
                     Action::Teleport(position) => instance.teleport(*position)?,
                     Action::Set(Setting { name, value }) => instance.set(name, *value)?,
+                    Action::Send(name, fields) => {
+                        let fields = fields.iter().map(|field| (&*field.name, field.value));
+                        instance.send(name, &Vec::from_iter(fields))?;
+                    }
                     Action::Stop => instance.stop(),
                     Action::Start => instance.start(),
                     Action::Clear => instance.clear(),
@@ -179,7 +183,7 @@ impl Simulation<'_> {
         if overruns > 0 {
             let times = console::counted(overruns, "time");
             console::warning(format_args!(
-                "a run-time limit cut work short {times}: there were too many particles, loop turns, firings, or steps in one update or prewarm"
+                "a run-time limit cut work short {times}: there were too many particles, loop turns, firings, exported events, or steps in one update or prewarm"
             ));
         }
     }

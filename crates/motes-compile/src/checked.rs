@@ -4,10 +4,15 @@
 use std::sync::Arc;
 
 use motes_core::Style;
-use motes_ir::{Builder, Expr, Graph, Input, Param, Preview, Settings, Sort, Type, Value};
+use motes_ir::{
+    Builder, Expr, Graph, HostEvent, Input, Param, Preview, Settings, Sort, Type, Value,
+};
 use motes_syntax::Span;
 
-use crate::attributes::Attributes;
+use crate::attributes::{Attribute, Attributes, slot};
+
+/// Where [`Symbol::Source`] has the fields of the host's event. Its ordinal is in the place of an id.
+pub const FIRST_FIELD: usize = slot::ID + 1;
 
 /// A word whose meaning depends on how a block is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +73,9 @@ pub struct Checked {
     /// The instance's `update`, which writes words of the row.
     pub advance: Block,
     pub emitters: Vec<Emitter>,
+    /// They have no listeners yet.
+    pub events: Vec<HostEvent>,
+    pub exports: Vec<Export>,
     pub assets: Vec<Arc<str>>,
 }
 
@@ -96,7 +104,8 @@ pub struct Emitter {
 
 pub struct Generator {
     pub kind: GeneratorKind,
-    pub source: Option<Source>,
+    /// `None` if it is timed.
+    pub sender: Option<Sender>,
     /// Its results are as [`GeneratorKind`] says.
     pub arguments: Block,
     /// Whether the instance's transform is applied after the block.
@@ -114,6 +123,29 @@ pub enum GeneratorKind {
     EachStep,
     /// An int, then `at`, `every` and `times`.
     Burst,
+}
+
+impl Generator {
+    /// The particles that it spawns from, if any.
+    pub fn source(&self) -> Option<&Source> {
+        match &self.sender {
+            Some(Sender::Emitter(source)) => Some(source),
+            _ => None,
+        }
+    }
+}
+
+/// What follows `on`.
+pub enum Sender {
+    Emitter(Source),
+    /// The host's event at this index.
+    Host(usize),
+}
+
+pub struct Export {
+    pub name: String,
+    pub source: Source,
+    pub attributes: Vec<Attribute>,
 }
 
 pub struct Source {

@@ -19,8 +19,11 @@ const STANDARD: &[(&str, &str)] = standard_modules!(
     "shapes",
     "color",
     "forces",
+    "motion",
     "collision",
+    "contact",
     "heat",
+    "growth",
     "cleaners",
     "hge"
 );
@@ -80,6 +83,11 @@ impl Files {
 
     pub fn standard() -> impl Iterator<Item = &'static File> {
         LIBRARY.files.iter().map(|(_, file)| file)
+    }
+
+    /// Each standard file's text, with its tree.
+    pub fn standard_texts() -> impl Iterator<Item = (&'static str, &'static File)> {
+        STANDARD.iter().map(|(_, text)| *text).zip(Self::standard())
     }
 
     pub fn is_standard(file: FileId) -> bool {

@@ -13,6 +13,7 @@ mod checked;
 mod files;
 mod geometry;
 pub mod limits;
+pub mod manual;
 mod plan;
 mod report;
 

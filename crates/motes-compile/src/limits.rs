@@ -38,3 +38,5 @@ pub const MAX_KEYS: usize = 1024;
 pub const MAX_FRAMES: usize = 65_536;
 /// The texels across a region.
 pub const MAX_REGION: usize = 8192;
+/// `event` items, the fields of one, and `export` items.
+pub const MAX_LINKS: usize = 256;

@@ -9,7 +9,7 @@ use crate::page::{Page, Spares};
 
 pub struct Instance {
     pub emitters: Vec<Particles>,
-    /// For each generator, its waiting records, end to end.
+    /// For each generator and export, its waiting records, end to end.
     pub queues: Vec<Vec<u32>>,
     pub overruns: u64,
 }
@@ -22,7 +22,7 @@ impl Instance {
                 .iter()
                 .map(|_| Particles::default())
                 .collect(),
-            queues: vec![Vec::new(); program.generators.len()],
+            queues: vec![Vec::new(); program.queues()],
             overruns: 0,
         }
     }
@@ -34,12 +34,12 @@ impl Instance {
             .sum()
     }
 
-    /// Adds whole records to a generator's queue.
+    /// Adds whole records to a queue.
     #[inline]
-    pub fn enqueue(&mut self, generator: usize, records: &[u32]) {
+    pub fn enqueue(&mut self, queue: usize, records: &[u32]) {
         /// Events come by chance, so a short queue would keep finding a new greatest length.
         const SPARE_WORDS: usize = 128;
-        let queue = &mut self.queues[generator];
+        let queue = &mut self.queues[queue];
         if queue.capacity() - queue.len() < records.len() {
             queue.reserve(records.len() + records.len() / 2 + SPARE_WORDS);
         }

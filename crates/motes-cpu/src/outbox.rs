@@ -44,7 +44,7 @@ pub fn deliver(outboxes: &mut [Outbox], kernel: &Kernel, instances: &mut [Instan
             .filter_map(|outbox| outbox.records.get_mut(index))
         {
             for record in records.chunks_exact(1 + emit.record.len()) {
-                instances[record[0] as usize].enqueue(emit.generator, &record[1..]);
+                instances[record[0] as usize].enqueue(emit.queue, &record[1..]);
             }
             records.clear();
         }

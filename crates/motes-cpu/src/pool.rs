@@ -133,6 +133,12 @@ impl Pool for CpuPool {
         }
     }
 
+    fn take_exported(&mut self, export: usize, slot: usize, read: &mut dyn FnMut(&[u32])) {
+        let queue = &mut self.instances[slot].queues[self.program.generators.len() + export];
+        read(queue);
+        queue.clear();
+    }
+
     fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context) {
         self.fill(drawing, kernel, rows, context);
     }

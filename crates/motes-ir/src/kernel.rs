@@ -11,7 +11,7 @@ pub struct Kernel {
     pub stores: Vec<Store>,
     /// Whether the particle dies; in a drawing, whether it is hidden.
     pub removes: Option<Value>,
-    /// The records that it hands to generators.
+    /// The records that it hands to generators, and to the host.
     pub emits: Vec<Emit>,
     /// Whether a loop was cut short.
     pub overrun: Option<Value>,
@@ -27,11 +27,11 @@ pub struct Store {
     pub value: Value,
 }
 
-/// A record that a [`Kernel`] may add to the queue of a generator, in the particle's instance.
+/// A record that a [`Kernel`] may add to a queue of the particle's instance.
 #[derive(Clone, Debug)]
 pub struct Emit {
-    /// The generator's index in the program.
-    pub generator: usize,
+    /// Which of the [queues](crate::Program::queues).
+    pub queue: usize,
     /// Whether it is added.
     pub when: Value,
     /// Its words. The first is how many particles it asks for, at least 1.

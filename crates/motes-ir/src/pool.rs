@@ -33,6 +33,9 @@ pub trait Pool: Send + Sync {
     /// Runs one pass of a step. Births go to instances in the order of [`Context::slots`].
     fn run_pass(&mut self, pass: Pass, rows: &Rows, context: &Context);
 
+    /// Shows `read` an instance's records for the export at this index, end to end, and drops them.
+    fn take_exported(&mut self, export: usize, slot: usize, read: &mut dyn FnMut(&[u32]));
+
     /// Fills the sprites of a drawing with one of its kernels.
     fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context);
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use motes_core::{BlendSpace, Style};
 
-use crate::{Kernel, Type};
+use crate::{Export, HostEvent, Kernel, Type};
 
 /// All that a driver and a back end need to run an effect. A "word" indexes an instance's row.
 #[derive(Clone, Debug)]
@@ -34,11 +34,20 @@ pub struct Program {
     pub generators: Vec<Generator>,
     /// The `draw` blocks of all emitters, in file order.
     pub drawings: Vec<Drawing>,
+    /// The `event` items, in file order.
+    pub events: Vec<HostEvent>,
+    /// The `export` items, in file order.
+    pub exports: Vec<Export>,
     /// The names of the files that the effect refers to.
     pub assets: Vec<Arc<str>>,
 }
 
 impl Program {
+    /// How many queues of records an instance has: one for each generator, then for each export.
+    pub fn queues(&self) -> usize {
+        self.generators.len() + self.exports.len()
+    }
+
     /// The most bytes that each particle of a pool's limit can take. Every emitter may reach that
     /// limit in turn and keep its memory, so this adds up one particle of each, with its sprites and
     /// the records that it can send in a step. A record is copied to its queue, and counts twice.
@@ -238,7 +247,8 @@ pub struct Probes {
 pub struct Generator {
     /// The index of its emitter.
     pub emitter: usize,
-    /// When the driver makes it a [`Firing`]. With `None`, kernels emit its records.
+    /// When the driver makes it a [`Firing`]. With `None`, its records come from kernels, or
+    /// from a [`HostEvent`].
     pub timing: Option<Timing>,
     /// The length of a record.
     pub record_words: usize,

@@ -43,6 +43,7 @@ mod diagnostic;
 mod driver;
 mod effect;
 mod error;
+mod exported;
 #[cfg(feature = "files")]
 mod folder;
 mod instance;
@@ -63,6 +64,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use driver::Batches;
 pub use effect::{Attribute, Effect, EffectBuilder, Emitter, Event, Param};
 pub use error::{Error, ErrorKind, Result};
+pub use exported::Exported;
 #[cfg(feature = "files")]
 pub use folder::Folder;
 pub use instance::{Instance, State};

@@ -20,6 +20,10 @@ pub struct Limits {
     pub update_steps: u32,
     /// Firings and loop cycles of one `burst` in one step. Default: 65,536.
     pub step_firings: u32,
+    /// Events that wait for the next step of one instance. More are refused. Default: 2²⁰.
+    pub waiting_events: usize,
+    /// Events that are exported in one update. Each further one is an overrun. Default: 2²⁰.
+    pub exported_events: usize,
     /// Loop turns of one particle in one block. Default: 60,000.
     pub particle_turns: u32,
     /// Loop turns in one block, shared equally by an emitter's particles in one instance.
@@ -35,6 +39,8 @@ impl Default for Limits {
             effect_bytes: 1 << 33,
             update_steps: 1000,
             step_firings: 1 << 16,
+            waiting_events: 1 << 20,
+            exported_events: 1 << 20,
             particle_turns: 60_000,
             block_turns: 1 << 31,
         }

@@ -94,6 +94,15 @@ impl Conversion {
         }
     }
 
+    /// The way from the host's space to the effect's, for [`attribute`](Self::attribute).
+    pub fn inverse(&self) -> Self {
+        Self {
+            axes: self.axes.transpose(),
+            scale: self.scale.recip(),
+            ..*self
+        }
+    }
+
     pub fn length_to_effect(&self, length: f32) -> f32 {
         length / self.scale
     }
@@ -155,7 +164,9 @@ impl Conversion {
                 | "acceleration" | "hit_position",
                 Value::Vec3(vector),
             ) => Value::Vec3((turn(vector.into()) * self.scale).into()),
-            ("hit_normal", Value::Vec3(normal)) => Value::Vec3(turn(normal.into()).into()),
+            ("normal" | "hit_normal", Value::Vec3(normal)) => {
+                Value::Vec3(turn(normal.into()).into())
+            }
             ("size" | "hit_speed", Value::Float(length)) => Value::Float(length * self.scale),
             ("rotation", Value::Float(angle)) => Value::Float(angle * self.turn),
             ("orientation", Value::Vec4(rotation)) if turned => {

@@ -6,8 +6,8 @@ use slotmap::{DefaultKey, SlotMap};
 use crate::driver::{Address, Backend, Driver, Environment, Member, Scope, checked_camera};
 use crate::error::{finite, not_negative};
 use crate::{
-    Batches, Camera, Counts, Effect, Error, ErrorKind, Instance, Limits, Result, Transform, Units,
-    View, WorldBuilder,
+    Batches, Camera, Counts, Effect, Error, ErrorKind, Exported, Instance, Limits, Result,
+    Transform, Units, View, WorldBuilder,
 };
 
 /// Names an instance in the [`World`] that gave it.
@@ -130,14 +130,19 @@ impl World {
     ///
     /// A `dt` of 0 changes nothing. One above an effect's `max_step` is cut into equal steps.
     pub fn update(&mut self, dt: f32) -> Result<()> {
-        if not_negative("`dt`", dt)? > 0.0 {
-            self.driver.update(Scope::All, dt);
-            while let Some(handle) = self.driver.finished.pop() {
-                self.kill(handle);
-            }
-            self.driver.drop_unused_groups();
+        self.driver.update(Scope::All, not_negative("`dt`", dt)?);
+        while let Some(handle) = self.driver.finished.pop() {
+            self.kill(handle);
         }
+        self.driver.drop_unused_groups();
         Ok(())
+    }
+
+    /// The events that effects `export`ed during the last update, of the world or of one instance.
+    ///
+    /// Those of one instance come step by step, then in the order of its `export` items.
+    pub fn exported(&self) -> impl ExactSizeIterator<Item = Exported<'_>> {
+        self.driver.exported().iter()
     }
 
     /// The batches that show the world to a [`Camera`] or a [`View`], in the order to draw them.

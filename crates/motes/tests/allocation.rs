@@ -2,11 +2,13 @@
 
 use motes::{Camera, Effect, Jobs, OneThread, World};
 
-/// Uses events, trails, sorting, hiding and shapes.
+/// Uses events of each kind, trails, sorting, hiding and shapes.
 const BUSY: &str = "
     param flow = 0
     var phase = 0
     update { phase += dt }
+    event splash { position = vec3(0) }
+    export drop.hit { hit_position }
     emitter drop {
         spawn rate(flow) { position = in_sphere(1) + UP; lifetime = random(0.5, 1) }
         spawn burst(flow / 10, every: 0.25) { velocity = on_sphere(3); lifetime = 0.5 }
@@ -15,6 +17,7 @@ const BUSY: &str = "
     }
     emitter spray {
         spawn burst(2) on drop.hit { lifetime = 0.2 }
+        spawn burst(3) on splash { lifetime = 0.2 }
         spawn rate(5) on drop { lifetime = 0.2 }
         draw sprite(sort: newest_behind)
         draw sprite(blend: add)
@@ -41,10 +44,19 @@ fn allocations(source: &str, instances: usize, flow: f32, jobs: impl Jobs + 'sta
         let handle = world.spawn(&effect, [0.0; 3]).unwrap();
         world.get_mut(handle).unwrap().set("flow", flow).unwrap();
     }
+    let handles: Vec<_> = world.handles().collect();
     let camera = Camera::perspective([0.0, 1.0, 5.0], [0.0; 3], 1.0, 1.0);
     let mut frames = |count| {
         allocation_counter::measure(|| {
             for _ in 0..count {
+                for &handle in handles.iter().filter(|_| !effect.events().is_empty()) {
+                    let fields = [("position", [1.0; 3].into())];
+                    world
+                        .get_mut(handle)
+                        .unwrap()
+                        .send("splash", &fields)
+                        .unwrap();
+                }
                 world.update(1.0 / 60.0).unwrap();
                 assert!(world.draw(&camera).len() > 0);
             }

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod completions;
 mod convert;
+mod doc;
 mod new;
 mod render;
 mod sim;
@@ -25,6 +26,8 @@ pub enum Command {
     Convert(convert::Convert),
     /// Write a copy of a built-in effect to start from, or list them
     New(new::New),
+    /// Print the manual's entry for a standard module, or list them
+    Doc(doc::Doc),
     /// Time an effect's steps, with the filling of draw instances but no pixels
     #[command(allow_negative_numbers = true)]
     Bench(bench::Bench),
@@ -40,6 +43,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::New(command) => command.run(),
+            Self::Doc(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Completions(command) => command.run(),
         }

@@ -18,6 +18,12 @@ const KEYS: &str = "`step`, `move`, `teleport`, `set`, `send`, `with`, `do` and 
 pub fn parse(line: &str, effect: &Effect) -> Result<(u32, Vec<Action>)> {
     let Entries(entries) = serde_json::from_str(line).map_err(|error| not_json(line, &error))?;
     let (mut step, mut actions) = (None, Vec::new());
+    let entry = |key| {
+        entries
+            .iter()
+            .find(|entry| entry.0 == key)
+            .map(|entry| &entry.1)
+    };
     for (key, value) in &entries {
         let in_key = || format!("`{key}`");
         match key.as_str() {
@@ -27,7 +33,9 @@ pub fn parse(line: &str, effect: &Effect) -> Result<(u32, Vec<Action>)> {
             "set" => actions.extend(settings(value, effect).with_context(in_key)?),
             "do" => actions.push(deed(value).with_context(in_key)?),
             "dt" => actions.push(Action::Dt(seconds(value).with_context(in_key)?)),
-            "send" | "with" => bail!("`{key}`: events are not supported yet"),
+            "send" => actions.push(event(value, entry("with"), effect).with_context(in_key)?),
+            "with" if entry("send").is_some() => {}
+            "with" => bail!("`with` gives the fields of an event, and the line has no `send`"),
             _ => bail!("unknown key {key:?}; the keys are {KEYS}"),
         }
     }
@@ -56,6 +64,25 @@ fn settings(value: &Value, effect: &Effect) -> Result<Vec<Action>> {
     let set = |(name, value): (&String, _)| Setting::new(effect, name, &as_argument(value));
     let settings = value.as_object().with_context(form)?.iter().map(set);
     settings.map(|setting| setting.map(Action::Set)).collect()
+}
+
+fn event(name: &Value, fields: Option<&Value>, effect: &Effect) -> Result<Action> {
+    let name =
+        (name.as_str()).with_context(|| format!("it must be an event's name, not {name}"))?;
+    let event = effect.event(name)?;
+    let mut settings = Vec::new();
+    if let Some(fields) = fields {
+        let form = || format!(r#"`with` must be like {{"FIELD": 1.5}}, not {fields}"#);
+        for (name, value) in fields.as_object().with_context(form)? {
+            settings.push(Setting::for_field(
+                effect,
+                event,
+                name,
+                &as_argument(value),
+            )?);
+        }
+    }
+    Ok(Action::Send(name.to_owned(), settings))
 }
 
 fn deed(value: &Value) -> Result<Action> {

@@ -15,6 +15,8 @@ pub enum Action {
     Move([f32; 3]),
     Teleport([f32; 3]),
     Set(Setting),
+    /// An event's name and fields.
+    Send(String, Vec<Setting>),
     Stop,
     Start,
     Clear,

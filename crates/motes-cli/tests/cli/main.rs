@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod check;
+mod doc;
 mod framing;
 mod manual;
 mod new;

@@ -138,7 +138,8 @@ fn a_bad_line_is_named_with_its_cause() {
         (br#"{"step": 9, "set": {"wind": 1}}"#, "`vec3`"),
         (br#"{"step": 9, "set": {"flow": [1, 2]}}"#, "not a number"),
         (br#"{"step": 9, "set": [1]}"#, "NAME"),
-        (br#"{"step": 9, "send": "shot"}"#, "not supported yet"),
+        (br#"{"step": 9, "send": "shot"}"#, "event `shot`"),
+        (br#"{"step": 9, "with": {}}"#, "no `send`"),
         (b"{\"step\": 9, \"do\": \"arr\xeat\"}", "not UTF-8"),
         (deep.as_bytes(), "limit"),
     ];
@@ -169,4 +170,22 @@ fn a_render_follows_and_frames_the_whole_path() {
     let [first, last] = ["0.png", "49.png"].map(|it| extent(&sandbox.image(it), is_lit).unwrap());
     assert!(first[2] < 40, "{first:?}");
     assert!(last[0] > 0 && (360..400).contains(&last[2]), "{last:?}");
+}
+
+#[test]
+fn events_go_in_through_a_script_and_come_out_in_the_report() {
+    let sandbox = Sandbox::new();
+    let effect = "event shot { position = vec3(0), count: int = 1 }
+        export dot.birth { position, step }
+        emitter dot { attr step = 0.5; spawn burst(source.count) on shot }";
+    sandbox.write("shots.motes", effect);
+    let script = r#"{"step": 3, "with": {"position": [1, 2, 3], "count": 2}, "send": "shot"}
+                    {"step": 1, "send": "shot"}"#;
+    sandbox.write("s.jsonl", script);
+    let born = |step, position| json!({"step": step, "name": "dot.birth", "position": position, "self.step": 0.5});
+    let (origin, there) = ([0.0; 3], [1.0, 2.0, 3.0]);
+    assert_eq!(
+        sandbox.json("sim shots.motes --script s.jsonl --steps 4")["events"],
+        json!([born(1, origin), born(3, there), born(3, there)])
+    );
 }

@@ -11,7 +11,7 @@ use super::random::{place_in, place_named};
 use super::run::{Run, Stage};
 use super::settings::{Chosen, entry};
 use crate::calls::Contents;
-use crate::checked::{Block, Emitter};
+use crate::checked::{Block, Emitter, Export};
 use crate::limits::{MAX_BLOCKS, MAX_EMITTERS};
 use crate::report::{Result, duplicate, past_limit, unsupported};
 
@@ -27,7 +27,7 @@ pub struct Home {
 pub const SPACES: [(&str, bool); 2] = [("world", false), ("local", true)];
 
 impl<'a> Checker<'a> {
-    pub(super) fn emitters(&mut self) -> Result<Vec<Emitter>> {
+    pub(super) fn emitters(&mut self) -> Result<(Vec<Emitter>, Vec<Export>)> {
         let trees = self.items.emitters.clone();
         self.count_emitters(&trees)?;
         let contents: Vec<_> = trees
@@ -48,8 +48,9 @@ impl<'a> Checker<'a> {
             .enumerate()
             .map(|(index, tree)| self.emitter(index, tree))
             .collect();
-        self.check_signals(&emitters);
-        Ok(emitters)
+        let exports = self.exports();
+        self.check_signals(&emitters, &exports);
+        Ok((emitters, exports))
     }
 
     fn count_emitters(&mut self, trees: &[&'a ast::Emitter]) -> Result<()> {

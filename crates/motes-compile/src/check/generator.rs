@@ -3,7 +3,7 @@
 use motes_ir::time::FOREVER;
 use motes_ir::{Expr, Type, ValueType};
 use motes_syntax::Diagnostic;
-use motes_syntax::ast::{self, Argument};
+use motes_syntax::ast::{self, Argument, Name};
 
 use super::Checker;
 use super::emitter::{Home, SPACES};
@@ -11,7 +11,7 @@ use super::items::Item;
 use super::run::{Run, Stage};
 use super::value::all;
 use crate::attributes::slot;
-use crate::checked::{Emitter, Event, Generator, GeneratorKind, Source, Symbol};
+use crate::checked::{Emitter, Event, Export, Generator, GeneratorKind, Sender, Source, Symbol};
 use crate::report::{Reported, Result, duplicate, unknown};
 
 const KINDS: [(&str, GeneratorKind, &[&str]); 4] = [
@@ -46,16 +46,19 @@ impl<'a> Checker<'a> {
                 KINDS.map(|kind| kind.0),
             ))
         });
-        let source = spawn.source.as_ref().map(|source| self.source(source));
-        let source_emitter = source
-            .as_ref()
-            .map(|source| source.as_ref().map(|source| source.emitter).map_err(|e| *e));
+        let sender =
+            (spawn.source.as_ref()).map(|source| self.sender(&source.name, source.event.as_ref()));
+        let source = sender.as_ref().map(|sender| match sender {
+            Ok(Sender::Emitter(source)) => Ok(Item::Emitter(source.emitter)),
+            Ok(Sender::Host(event)) => Ok(Item::Event(*event)),
+            Err(reported) => Err(*reported),
+        });
         let transformed =
             !self.spawns_in_world_space(spawn, home) && source.is_none() && !home.is_local;
 
         let arguments = known.map(|&(_, kind, names)| {
             let run = Run {
-                source: source_emitter,
+                source,
                 draws_afresh: kind != GeneratorKind::Burst,
                 // A timed generator has the ordinal of its firing in this place.
                 id: Symbol::Source(slot::ID).expr(self.builder, Type::Int),
@@ -67,7 +70,7 @@ impl<'a> Checker<'a> {
             })
         });
         let run = Run {
-            source: source_emitter,
+            source,
             is_local: home.is_local || transformed,
             ..self.run_in(home, Stage::Spawn, "spawn", ordinal)
         };
@@ -76,16 +79,15 @@ impl<'a> Checker<'a> {
             Vec::new()
         });
 
-        let (kind, source) = (known?.1, source.transpose()?);
-        if source
-            .as_ref()
-            .is_some_and(|source| source.event != Event::Living)
-        {
+        let (kind, sender) = (known?.1, sender.transpose()?);
+        let is_living =
+            matches!(&sender, Some(Sender::Emitter(source)) if source.event == Event::Living);
+        if sender.is_some() && !is_living {
             self.require_plain_burst(spawn, kind)?;
         }
         Ok(Generator {
             kind,
-            source,
+            sender,
             arguments: arguments?,
             transformed,
             body,
@@ -168,42 +170,37 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn source(&self, source: &ast::Source) -> Result<Source> {
-        let name = &source.name;
-        let emitter = match self.items.emitter(name) {
-            Some(Item::Emitter(emitter)) => emitter,
-            Some(_) => return Err(Reported),
-            None => {
-                let known = self
-                    .items
-                    .emitters
-                    .iter()
-                    .map(|emitter| &*emitter.name.text);
+    /// What `name`, or `name.event`, stands for after `on` or `export`.
+    pub(super) fn sender(&self, name: &Name, event: Option<&Name>) -> Result<Sender> {
+        let emitter = match (self.items.emitter(name), event) {
+            (Some(Item::Emitter(emitter)), _) => emitter,
+            (Some(Item::Event(index)), None) => return Ok(Sender::Host(index)),
+            (Some(Item::Event(_)), Some(event)) => return Err(self.event_of_event(name, event)),
+            (Some(_), _) => return Err(Reported),
+            (None, _) => {
+                let emitters = self.items.emitters.iter().map(|emitter| &emitter.name);
+                let known = emitters.chain(self.items.events.iter().copied());
+                let known = known.map(|name| &*name.text);
                 return Err(self.fail(unknown("emitter", &name.text, name.span, known)));
             }
         };
-        let event = match source.event.as_ref().map(|event| &*event.text) {
-            None => Event::Living,
-            Some("birth") => Event::Birth,
-            Some("death") => Event::Death,
-            Some(signal) => Event::Signal(signal.into()),
-        };
-        Ok(Source {
+        Ok(Sender::Emitter(Source {
             emitter,
-            event,
-            span: source
-                .event
-                .as_ref()
-                .map_or(source.span, |event| event.span),
-        })
+            event: match event.map(|event| &*event.text) {
+                None => Event::Living,
+                Some("birth") => Event::Birth,
+                Some("death") => Event::Death,
+                Some(signal) => Event::Signal(signal.into()),
+            },
+            span: event.unwrap_or(name).span,
+        }))
     }
 
     /// Reports each source that waits for a signal which its emitter never raises.
-    pub(super) fn check_signals(&self, emitters: &[Emitter]) {
-        let sources = emitters
-            .iter()
-            .flat_map(|emitter| &emitter.generators)
-            .flat_map(|generator| &generator.source);
+    pub(super) fn check_signals(&self, emitters: &[Emitter], exports: &[Export]) {
+        let generators = emitters.iter().flat_map(|emitter| &emitter.generators);
+        let exported = exports.iter().map(|export| &export.source);
+        let sources = generators.filter_map(Generator::source).chain(exported);
         for source in sources.filter(|_| self.is_intact && !self.spent.gave_up) {
             let emitter = &emitters[source.emitter];
             let blocks = emitter

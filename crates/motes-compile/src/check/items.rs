@@ -20,6 +20,7 @@ pub enum Item {
     Constant(usize),
     Function(usize),
     Emitter(usize),
+    Event(usize),
     /// A `param` or a `var`.
     Shared(usize),
     /// A name that two used files define, in these places.
@@ -84,6 +85,7 @@ pub struct Items<'a> {
     pub constants: Vec<Constant<'a>>,
     pub functions: Vec<Function<'a>>,
     pub emitters: Vec<&'a ast::Emitter>,
+    pub events: Vec<&'a Name>,
     pub shared: Vec<Shared>,
     standard: Scope<'a>,
     scopes: FxHashMap<FileId, Scope<'a>>,
@@ -150,10 +152,11 @@ impl<'a> Items<'a> {
                 return define(&mut scope.functions, &tree.name, item, report);
             }
             ItemKind::Error(Some(name)) => return scope.reserve(name),
-            ItemKind::Grid(ast::Grid { name, .. }) | ItemKind::Event(ast::Event { name, .. })
-                if is_effect =>
-            {
-                return scope.reserve(name);
+            ItemKind::Grid(grid) if is_effect => return scope.reserve(&grid.name),
+            // Both can follow `on`, so an event has its name among the emitters'.
+            ItemKind::Event(event) if is_effect => {
+                let item = Item::Event(push(&mut self.events, &event.name));
+                return define(&mut scope.emitters, &event.name, item, report);
             }
             ItemKind::Param(param) if is_effect => (&param.name, Item::Shared(share(true))),
             ItemKind::Var(binding) if is_effect => (&binding.name, Item::Shared(share(false))),

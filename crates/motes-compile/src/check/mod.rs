@@ -21,6 +21,7 @@ mod expression;
 mod generator;
 mod instance;
 mod items;
+mod links;
 mod names;
 mod operators;
 mod random;
@@ -34,7 +35,7 @@ mod variables;
 use std::sync::Arc;
 
 use motes_core::Assets;
-use motes_ir::{Builder, Header, Settings};
+use motes_ir::{Builder, Header, HostEvent, Settings};
 use motes_syntax::ast::ItemKind;
 use motes_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,6 +59,7 @@ pub fn check(files: &Files, assets: Option<&dyn Assets>, report: &Report) -> Res
         items: Items::collect(files, report),
         settings: settings::DEFAULT,
         first_row: vec![0; Header::WORDS],
+        events: Vec::new(),
         attributes: Vec::new(),
         attribute_owners: FxHashMap::default(),
         broken_attributes: FxHashSet::default(),
@@ -77,6 +79,7 @@ struct Checker<'a> {
     items: Items<'a>,
     settings: Settings,
     first_row: Vec<u32>,
+    events: Vec<Result<HostEvent>>,
     /// The attributes of each emitter.
     attributes: Vec<Attributes>,
     /// An emitter that has each shared attribute, for messages.
@@ -100,11 +103,13 @@ impl Checker<'_> {
         let preview = self.preview();
         self.all_constants();
         let params = self.params();
+        self.host_events();
         let advance = self.instance_update();
         let emitters = self.emitters();
         self.uncalled_functions();
         self.report.check()?;
 
+        let (emitters, exports) = emitters?;
         let used = &self.files.user[..self.files.user.len() - 1];
         let used = used
             .iter()
@@ -116,21 +121,19 @@ impl Checker<'_> {
             params,
             first_row: std::mem::take(&mut self.first_row),
             advance,
-            emitters: emitters?,
+            emitters,
+            events: self.events.drain(..).collect::<Result<_>>()?,
+            exports,
             assets: used.chain(self.textures.drain(..)).collect(),
         })
     }
 
     fn refuse_unsupported_items(&self) {
         for item in &self.files.main().tree.items {
-            let (what, span) = match &item.kind {
-                ItemKind::Grid(grid) => ("grids are", grid.name.span),
-                ItemKind::Event(event) => ("events from the host are", event.name.span),
-                ItemKind::Export(export) => ("`export` is", export.emitter.span),
-                _ => continue,
-            };
-            self.report
-                .add(unsupported(what, item.span.before().to(span)));
+            if let ItemKind::Grid(grid) = &item.kind {
+                let heading = item.span.before().to(grid.name.span);
+                self.report.add(unsupported("grids are", heading));
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use super::variables::Variable;
 use crate::attributes::{Attribute, Attributes, slot};
 use crate::checked::Symbol;
 use crate::files::Files;
-use crate::report::Result;
+use crate::report::{Reported, Result};
 
 /// The thing that a name, or `self.name`, stands for.
 #[derive(Clone, Copy)]
@@ -173,13 +173,17 @@ impl<'a> Checker<'a> {
 
     /// `source.member`.
     pub(super) fn member_of_source(&self, source: &Name, member: &Name) -> Result<Val<'a>> {
-        let Some(emitter) = self.run.source else {
+        let Some(sender) = self.run.source else {
             let error = Diagnostic::error("there is no `source` here", source.span);
             return Err(self.fail(error.help(
                 "only a generator with `on` has one, as in `spawn burst(9) on rocket.death`",
             )));
         };
-        let attributes = &self.attributes[emitter?];
+        let attributes = match sender? {
+            Item::Emitter(emitter) => &self.attributes[emitter],
+            Item::Event(event) => return self.field_of_event(event, member),
+            _ => return Err(Reported),
+        };
         let found = if Files::is_standard(member.span.file) {
             attributes.in_library(&member.text)
         } else {

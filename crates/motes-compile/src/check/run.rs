@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::control::Exits;
+use super::items::Item;
 use super::value::Val;
 use super::variables::{Variable, Variables};
 use crate::checked::{Block, Symbol};
@@ -131,8 +132,8 @@ pub enum Word {
 pub struct Run<'a> {
     pub stage: Stage,
     pub emitter: Option<usize>,
-    /// The emitter that `source` is a particle of.
-    pub source: Option<Result<usize>>,
+    /// The emitter or the event that `source` is of.
+    pub source: Option<Result<Item>>,
     /// Whether `position` is in the instance's space.
     pub is_local: bool,
     /// Whether random draws change from step to step.

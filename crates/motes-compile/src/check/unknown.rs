@@ -158,7 +158,9 @@ impl<'a> Checker<'a> {
         let error =
             not_found("name", name).note(format!("it is an attribute of `{}`", owner.name.text));
         match self.run.source {
-            Some(Ok(source)) if self.attributes[source].named(&name.text).is_some() => {
+            Some(Ok(Item::Emitter(source)))
+                if self.attributes[source].named(&name.text).is_some() =>
+            {
                 error.fix("for the source's, say so", name.span.before(), "source.")
             }
             _ => error,

@@ -9,7 +9,7 @@ use super::scene::{
     Circumstances, Particle, Ran, Scene, choose, place_in_world, remember_motion, set,
 };
 use crate::attributes::slot;
-use crate::checked::Generator;
+use crate::checked::{Generator, Sender};
 use crate::geometry::Pose;
 
 /// An event that waits is served at most this many ticks late, which keeps ages from wrapping.
@@ -42,8 +42,9 @@ impl<'b> Scene<'b> {
 
     pub fn birth(&self, emitter: usize, generator: &'b Generator) -> Birth<'b> {
         let firing = |ty, offset: usize| self.field(ty, offset / 4);
-        let occasion = match &generator.source {
-            Some(source) => self.occasion(generator, source),
+        let occasion = match &generator.sender {
+            Some(Sender::Emitter(source)) => self.occasion(generator, source),
+            Some(Sender::Host(event)) => self.host_occasion(*event),
             None => Occasion {
                 moment: firing(Type::Int, offset_of!(Firing, moment)),
                 nth: firing(Type::Int, offset_of!(Firing, first))
@@ -54,7 +55,7 @@ impl<'b> Scene<'b> {
             },
         };
         let now = self.now();
-        let (rest, time, ahead) = match generator.source {
+        let (rest, time, ahead) = match generator.sender {
             Some(_) => {
                 let rest = (self.clock() - occasion.moment).clamp(0, LATEST);
                 let step = self.uniform(Type::Int, header_word!(dt_ticks));
@@ -82,13 +83,23 @@ impl<'b> Scene<'b> {
         };
 
         let mut particle = self.first_values(emitter, &at);
-        if let (Some(start), Some(source)) = (occasion.start, &generator.source) {
-            let start =
-                match [source.emitter, emitter].map(|index| self.checked.emitters[index].local) {
-                    [true, false] => pose.point_to_world(start),
-                    [false, true] => pose.point_to_local(start),
-                    _ => start,
-                };
+        if generator.sender.is_some() {
+            let is_local = |emitter: usize| self.checked.emitters[emitter].local;
+            // The host's event is in world space, and at the origin if it has no position.
+            let (start, from_local) = match occasion.start {
+                Some(start) => (
+                    start,
+                    generator
+                        .source()
+                        .is_some_and(|source| is_local(source.emitter)),
+                ),
+                None => ([self.builder.of(0.0); 3], true),
+            };
+            let start = match [from_local, is_local(emitter)] {
+                [true, false] => pose.point_to_world(start),
+                [false, true] => pose.point_to_local(start),
+                _ => start,
+            };
             set(&mut particle, slot::POSITION, start);
             set(&mut particle, slot::PREVIOUS_POSITION, start);
         }

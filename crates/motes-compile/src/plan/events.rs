@@ -9,9 +9,10 @@ use motes_ir::{Emit, Expr, Input, Place, Type};
 
 use super::age::nearest_ticks;
 use super::birth::Occasion;
+use super::links::event_places;
 use super::scene::{Circumstances, Listener, Particle, Scene, vector};
 use crate::attributes::slot;
-use crate::checked::{Event, Generator, GeneratorKind, Source};
+use crate::checked::{Event, Generator, GeneratorKind, Sender, Source};
 use crate::geometry::{Vec3, length};
 
 /// The words of a record. Those that nothing reads are dropped later.
@@ -110,7 +111,7 @@ impl<'s, 'b> Outbox<'s, 'b> {
                 .iter()
                 .chain(&source[..self.scene.age_slot(self.emitter)]);
             self.emits.push(Emit {
-                generator: listener.index,
+                queue: listener.index,
                 when: when.value(),
                 record: record.map(|word| word.value()).collect(),
             });
@@ -123,6 +124,7 @@ impl<'s, 'b> Outbox<'s, 'b> {
             head[word::COUNT] = self.arguments(listener, when, source)[0];
             self.send(listener, when, head, source);
         }
+        (self.emits).extend(self.scene.export(self.emitter, event, when, moment, source));
     }
 
     /// Raises a block's signals, at the end of the step.
@@ -321,9 +323,12 @@ impl<'b> Scene<'b> {
 
     /// The words of a generator's records that hold places in the world, before any are dropped.
     pub fn record_places(&self, generator: &Generator) -> Vec<Place> {
+        if let Some(Sender::Host(event)) = generator.sender {
+            return event_places(&self.checked.events[event]);
+        }
         let sources = generator
-            .source
-            .iter()
+            .source()
+            .into_iter()
             .map(|source| &self.checked.emitters[source.emitter]);
         let places = sources.flat_map(|source| source.attributes.places(source.local));
         places

@@ -108,11 +108,8 @@ impl<'a> Extractor<'a> {
                 })
                 .collect();
         }
-        for Emit {
-            generator, record, ..
-        } in &mut draft.emits
-        {
-            *record = self.storage.fields[*generator]
+        for Emit { queue, record, .. } in &mut draft.emits {
+            *record = self.storage.fields[*queue]
                 .iter()
                 .map(|word| record[word])
                 .collect();

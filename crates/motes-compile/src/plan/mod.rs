@@ -11,13 +11,17 @@ mod draft;
 mod drawing;
 mod events;
 mod extract;
+mod links;
 mod scene;
 mod step;
 mod storage;
 
-use motes_ir::{Attribute, Builder, Drawing, Emitter, Generator, Pass, Probes, Program, Timing};
+use motes_ir::{
+    Attribute, Builder, Drawing, Emitter, Export, Firing, Generator, HostEvent, Pass, Probes,
+    Program, Timing,
+};
 
-use crate::checked::{self, Checked, GeneratorKind};
+use crate::checked::{self, Checked, GeneratorKind, Sender};
 use crate::limits::MAX_OPERATIONS;
 use crate::report::{Report, Result, past_limit};
 use draft::Drafts;
@@ -33,6 +37,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         emitters: Vec::new(),
         generators: Vec::new(),
         drawings: Vec::new(),
+        events: checked.events.clone(),
     };
     for (index, emitter) in checked.emitters.iter().enumerate() {
         planner.emitter(index, keep);
@@ -51,10 +56,16 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         mut emitters,
         mut generators,
         drawings,
+        events,
         ..
     } = planner;
     let graph = builder.finish();
-    let storage = Storage::decide(&graph, &drafts, emitters.len(), &generators);
+    let exports: Vec<_> = checked.exports.iter().map(export).collect();
+    let fixed_words = generators.iter().map(|generator| generator.record_words);
+    let fixed_words: Vec<_> = fixed_words
+        .chain(exports.iter().map(Export::record_words))
+        .collect();
+    let storage = Storage::decide(&graph, &drafts, emitters.len(), &fixed_words);
     for (index, (emitter, source)) in emitters.iter_mut().zip(&checked.emitters).enumerate() {
         emitter.columns = storage.columns[index].len();
         emitter.places = storage.columns[index].places(source.attributes.places(source.local));
@@ -90,6 +101,8 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         emitters,
         generators,
         drawings,
+        events,
+        exports,
         assets: checked.assets,
     })
 }
@@ -100,6 +113,7 @@ struct Planner<'b> {
     emitters: Vec<Emitter>,
     generators: Vec<Generator>,
     drawings: Vec<Drawing>,
+    events: Vec<HostEvent>,
 }
 
 impl Planner<'_> {
@@ -115,13 +129,25 @@ impl Planner<'_> {
 
         for (generator, birth) in emitter.generators.iter().zip(births) {
             let draft = scene.birth_kernel(index, self.generators.len(), birth);
+            // The words of a record that are fixed. Those that the birth reads are added later.
+            let (timing, record_words) = match generator.sender {
+                None => (
+                    Some(timing(scene, &mut self.drafts, generator)),
+                    size_of::<Firing>() / 4,
+                ),
+                Some(Sender::Emitter(_)) => (None, 1),
+                Some(Sender::Host(event)) => {
+                    let count = self.drafts.add(scene.count_kernel(generator, event));
+                    self.events[event]
+                        .listeners
+                        .push((self.generators.len(), count));
+                    (None, self.events[event].record_words())
+                }
+            };
             self.generators.push(Generator {
                 emitter: index,
-                timing: generator
-                    .source
-                    .is_none()
-                    .then(|| timing(scene, &mut self.drafts, generator)),
-                record_words: 0,
+                timing,
+                record_words,
                 places: scene.record_places(generator),
                 birth: self.drafts.add(draft),
             });
@@ -176,5 +202,15 @@ fn timing(scene: &Scene, drafts: &mut Drafts, generator: &checked::Generator) ->
         GeneratorKind::Distance => Timing::Distance(word()),
         GeneratorKind::EachStep => Timing::EachStep(word()),
         GeneratorKind::Burst => Timing::Burst(drafts.add(scene.burst_kernel(generator))),
+    }
+}
+
+fn export(export: &checked::Export) -> Export {
+    let attributes = export.attributes.iter();
+    Export {
+        name: export.name.clone(),
+        attributes: attributes
+            .map(|attribute| (attribute.name.clone(), attribute.ty))
+            .collect(),
     }
 }

@@ -48,6 +48,8 @@ pub struct Listener<'b> {
 pub struct Scene<'b> {
     pub builder: &'b Builder,
     pub checked: &'b Checked,
+    /// How many generators all the emitters have.
+    pub generators: usize,
     /// For each emitter.
     pub listeners: Vec<Vec<Listener<'b>>>,
     /// For each emitter, whether its particles can grow old, once that has been asked.
@@ -66,7 +68,7 @@ impl<'b> Scene<'b> {
                 .map(|generator| (generator, emitter.local))
         });
         for (index, (generator, local)) in generators.enumerate() {
-            if let Some(source) = &generator.source {
+            if let Some(source) = generator.source() {
                 listeners[source.emitter].push(Listener {
                     index,
                     generator,
@@ -78,6 +80,9 @@ impl<'b> Scene<'b> {
         Self {
             builder,
             checked,
+            generators: (checked.emitters.iter())
+                .map(|emitter| emitter.generators.len())
+                .sum(),
             listeners,
             grow_old: vec![OnceCell::new(); checked.emitters.len()],
             imported: Cell::new(0),

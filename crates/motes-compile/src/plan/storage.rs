@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use motes_ir::{Firing, Generator, Graph, Input, Node, Place, Value};
+use motes_ir::{Graph, Input, Node, Place, Value};
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Drafts, Target};
@@ -42,33 +42,24 @@ impl Kept {
 pub struct Storage {
     /// For each emitter.
     pub columns: Vec<Kept>,
-    /// For each generator.
+    /// For each queue.
     pub fields: Vec<Kept>,
 }
 
 impl Storage {
-    pub fn decide(
-        graph: &Graph,
-        drafts: &Drafts,
-        emitters: usize,
-        generators: &[Generator],
-    ) -> Self {
+    /// `fixed_words` says how many words at the start of each queue's records must be kept.
+    pub fn decide(graph: &Graph, drafts: &Drafts, emitters: usize, fixed_words: &[usize]) -> Self {
         let mut search = Search {
             pending: Vec::new(),
             columns: vec![BTreeSet::new(); emitters],
-            fields: vec![BTreeSet::new(); generators.len()],
+            fields: vec![BTreeSet::new(); fixed_words.len()],
             writers: vec![Vec::new(); emitters],
-            senders: vec![Vec::new(); generators.len()],
+            senders: vec![Vec::new(); fixed_words.len()],
         };
         for (index, draft) in drafts.kernels.iter().enumerate() {
             search.add_roots(index, draft);
         }
-        for (index, generator) in generators.iter().enumerate() {
-            let words = if generator.timing.is_some() {
-                size_of::<Firing>() / 4
-            } else {
-                1
-            };
+        for (index, &words) in fixed_words.iter().enumerate() {
             (0..words).for_each(|word| search.keep_field(index, word));
         }
 
@@ -122,7 +113,7 @@ impl<'a> Search<'a> {
                 .extend(draft.stores.iter().map(|store| (index, store.value))),
         }
         for emit in &draft.emits {
-            self.senders[emit.generator].push((index, &emit.record));
+            self.senders[emit.queue].push((index, &emit.record));
             self.pending.push((index, emit.when));
         }
         self.pending.extend(

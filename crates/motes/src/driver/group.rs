@@ -99,7 +99,8 @@ impl Group {
     }
 
     pub fn state(&self, slot: usize) -> State {
-        if !self.is_spawning(slot) && self.pool.is_idle(slot) {
+        if !self.is_spawning(slot) && self.pool.is_idle(slot) && self.members[slot].inbox.len() == 0
+        {
             State::Finished
         } else if self.is_playing(slot) {
             State::Playing
@@ -130,6 +131,7 @@ impl Group {
     }
 
     fn is_spawning(&self, slot: usize) -> bool {
-        self.members[slot].can_fire && self.is_playing(slot)
+        let listens = !self.program.events.is_empty();
+        (self.members[slot].can_fire || listens) && self.is_playing(slot)
     }
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use motes_ir::{Header, Look, Pose, Viewpoint};
 
 use super::clock::Clock;
+use super::inbox::Inbox;
 use super::path::Path;
 use crate::units::Conversion;
 use crate::{Effect, Handle, Transform};
@@ -20,6 +21,7 @@ pub(crate) struct Member {
     pub path: Path,
     pub clock: Clock,
     pub appearance: Appearance,
+    pub inbox: Inbox,
     pub kept: bool,
     /// Whether it has taken a step.
     pub stepped: bool,
@@ -49,6 +51,7 @@ impl Member {
             path: Path::at(pose),
             clock: Clock::default(),
             appearance: Appearance::default(),
+            inbox: Inbox::default(),
             kept: false,
             stepped: false,
             started: false,

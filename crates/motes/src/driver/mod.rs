@@ -8,6 +8,7 @@ mod cameras;
 mod clock;
 mod draw;
 mod group;
+mod inbox;
 mod member;
 mod path;
 mod reader;
@@ -30,6 +31,7 @@ pub(crate) use path::normalized;
 pub(crate) use reader::Reader;
 
 use crate::error::finite;
+use crate::exported::Outbox;
 use crate::{Camera, Effect, Handle, Jobs, Limits, Result, State, Units, View};
 use draw::Painter;
 use step::{Span, Stepper};
@@ -142,7 +144,15 @@ impl Driver {
         groups.map(|(_, group)| group.pool.alive()).sum()
     }
 
+    pub fn exported(&self) -> &Outbox {
+        &self.stepper.exported
+    }
+
     pub fn update(&mut self, scope: Scope, dt: f32) {
+        self.stepper.exported.clear();
+        if dt == 0.0 {
+            return;
+        }
         self.step(scope, Span::Prewarm);
         self.step(scope, Span::Ticks(clock::exact_ticks(dt)));
         if let Scope::All = scope {
@@ -175,6 +185,7 @@ impl Driver {
             for (slot, member) in &mut group.members {
                 member.transform.position = moved(member.transform.position);
                 member.path.shift(converted);
+                member.inbox.shift(converted.into(), &group.program.events);
                 group.pool.shift(slot, converted.into());
             }
         }
@@ -191,7 +202,7 @@ impl Driver {
                 && self.stepper.plan(group, slots, span, &self.environment)
             {
                 let elsewhere = alive - group.pool.alive();
-                self.stepper.run(group, elsewhere, &self.environment);
+                self.stepper.run(group, span, elsewhere, &self.environment);
                 alive = elsewhere + group.pool.alive();
             }
         }

@@ -9,6 +9,7 @@ use motes_ir::{Context, Header};
 use super::cameras::Cameras;
 use super::timer::Workspace;
 use super::{Environment, Group, Member};
+use crate::exported::Outbox;
 use crate::value::flag;
 
 /// The ticks in a step of prewarming, unless that would take too many.
@@ -76,6 +77,7 @@ pub(super) struct Stepper {
     slots: Vec<usize>,
     cameras: Cameras,
     workspace: Workspace,
+    pub exported: Outbox,
 }
 
 impl Stepper {
@@ -131,7 +133,13 @@ impl Stepper {
 
     /// Takes the planned steps, in rounds that all the instances with a step left share.
     /// `elsewhere` is the number of particles in the world's other groups.
-    pub fn run(&mut self, group: &mut Group, elsewhere: usize, environment: &Environment) {
+    pub fn run(
+        &mut self,
+        group: &mut Group,
+        span: Span,
+        elsewhere: usize,
+        environment: &Environment,
+    ) {
         self.cameras.set(&environment.cameras, &group.conversion);
         let limits = &environment.limits;
         let in_memory =
@@ -151,17 +159,32 @@ impl Stepper {
             });
             let mut context = environment.context(&self.slots, &self.cameras.data);
             context.budget.pool_particles = room;
-            group.step(&context, environment, &mut self.workspace);
+            // Prewarming is the past: the host's events wait for it to end, and it hears of none.
+            let is_present = matches!(span, Span::Ticks(_));
+            group.step(&context, is_present, environment, &mut self.workspace);
+            for &slot in &self.slots {
+                self.exported
+                    .collect(group, slot, is_present.then_some(limits.exported_events));
+            }
         }
     }
 }
 
 impl Group {
     /// One step of the context's instances, whose headers are filled.
-    fn step(&mut self, context: &Context, environment: &Environment, workspace: &mut Workspace) {
+    fn step(
+        &mut self,
+        context: &Context,
+        serves_host: bool,
+        environment: &Environment,
+        workspace: &mut Workspace,
+    ) {
         self.run_rows(self.program.advance, context);
         self.run_rows(self.program.prepare_step, context);
         self.fire_timers(context, environment.limits.step_firings, workspace);
+        if serves_host && !self.program.events.is_empty() {
+            self.serve_inboxes(context, &mut workspace.evaluator);
+        }
         for &pass in &self.program.plan {
             self.pool.run_pass(pass, &self.rows, context);
         }

@@ -173,7 +173,7 @@ impl Firings {
 #[derive(Default)]
 pub(super) struct Workspace {
     firings: Firings,
-    evaluator: Evaluator,
+    pub evaluator: Evaluator,
 }
 
 impl Group {

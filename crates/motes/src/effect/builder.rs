@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use motes_compile::{Options, compile};
 
-use super::{Compiled, Effect, Emitter, Param};
+use super::{Compiled, Effect, Emitter, Event, Param};
 use crate::{Assets, Diagnostic, Error, ErrorKind, Result};
 
 /// The settings for compiling an [`Effect`]. It starts at [`Effect::builder`].
@@ -100,7 +100,8 @@ impl<'a> EffectBuilder<'a> {
         Ok(Effect(Arc::new(Compiled {
             name: self.name.clone(),
             source: source.to_owned(),
-            params: Param::all(&program),
+            params: Param::all(&program.params, "parameter", &program.first_row),
+            events: Event::all(&program),
             emitters: Emitter::all(&program),
             program: Arc::new(program),
             warnings: diagnostics,

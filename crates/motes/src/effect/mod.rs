@@ -25,6 +25,7 @@ struct Compiled {
     program: Arc<Program>,
     params: Vec<Param>,
     emitters: Vec<Emitter>,
+    events: Vec<Event>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -76,9 +77,14 @@ impl Effect {
         self.find("emitter", name, self.emitters(), Emitter::name)
     }
 
-    /// Its `event` items, which a host can send it. This release compiles no effect that has one.
+    /// Its `event` items, which a host can send it, in file order.
     pub fn events(&self) -> &[Event] {
-        &[]
+        &self.0.events
+    }
+
+    /// The event called `name`.
+    pub fn event(&self, name: &str) -> Result<&Event> {
+        self.find("event", name, self.events(), Event::name)
     }
 
     /// The files that it refers to, named as [`Assets`] would be asked for them.

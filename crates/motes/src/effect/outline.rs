@@ -6,20 +6,25 @@ use motes_ir::{Probes, Program};
 
 use crate::{Error, ErrorKind, Result, Value, ValueType};
 
-/// A `param`: a value that the host can [`set`](crate::Instance::set) for each instance.
+/// A `param`: a value that the host can [`set`](crate::Instance::set) for each instance. A field
+/// of an [`Event`] is described in the same way.
 #[derive(Clone, Debug)]
 pub struct Param {
     inner: motes_ir::Param,
+    /// What messages call it.
+    noun: &'static str,
     default: Value,
 }
 
 impl Param {
-    pub(super) fn all(program: &Program) -> Vec<Self> {
+    /// `words` holds their defaults.
+    pub(super) fn all(params: &[motes_ir::Param], noun: &'static str, words: &[u32]) -> Vec<Self> {
         let outline = |param: &motes_ir::Param| Self {
             inner: param.clone(),
-            default: Value::read(param.ty, &program.first_row[param.word..]),
+            noun,
+            default: Value::read(param.ty, &words[param.word..]),
         };
-        program.params.iter().map(outline).collect()
+        params.iter().map(outline).collect()
     }
 
     /// Its name.
@@ -37,7 +42,7 @@ impl Param {
         self.inner.ty
     }
 
-    /// Its value in a new instance.
+    /// Its value unless the host gives another.
     pub fn default(&self) -> Value {
         self.default
     }
@@ -53,17 +58,17 @@ impl Param {
 
     /// `value` as this parameter would hold it.
     pub(crate) fn accept(&self, value: Value) -> Result<Value> {
-        let (name, ty) = (self.name(), self.ty());
+        let (noun, name, ty) = (self.noun, self.name(), self.ty());
         let value = match value {
             Value::Int(whole) if ty == ValueType::Float => Value::Float(whole as f32),
             _ => value,
         };
         if value.ty() != ty {
-            let message = format!("parameter `{name}` has type `{ty}`, not `{}`", value.ty());
+            let message = format!("{noun} `{name}` has type `{ty}`, not `{}`", value.ty());
             return Err(Error::new(ErrorKind::WrongType, message));
         }
         if let Some(bad) = value.floats().iter().find(|float| !float.is_finite()) {
-            let message = format!("parameter `{name}` must be finite, not {bad}");
+            let message = format!("{noun} `{name}` must be finite, not {bad}");
             return Err(Error::invalid(message));
         }
         Ok(value)
@@ -141,15 +146,47 @@ impl Attribute {
     }
 }
 
-/// An `event`: something that the host can send to an instance.
+/// An `event`: something that the host can [`send`](crate::Instance::send) to an instance.
 #[derive(Clone, Debug)]
 pub struct Event {
     name: String,
+    doc: String,
+    fields: Vec<Param>,
+    pub(crate) index: usize,
 }
 
 impl Event {
+    pub(super) fn all(program: &Program) -> Vec<Self> {
+        let outline = |(index, event): (usize, &motes_ir::HostEvent)| Self {
+            name: event.name.clone(),
+            doc: event.doc.clone(),
+            fields: Param::all(&event.fields, "field", &event.defaults),
+            index,
+        };
+        program.events.iter().enumerate().map(outline).collect()
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its `///` comment, or an empty string.
+    pub fn doc(&self) -> &str {
+        &self.doc
+    }
+
+    /// Its fields, in file order.
+    pub fn fields(&self) -> &[Param] {
+        &self.fields
+    }
+
+    /// The field called `name`.
+    pub fn field(&self, name: &str) -> Result<&Param> {
+        let found = self.fields.iter().find(|found| found.name() == name);
+        found.ok_or_else(|| {
+            let owner = format!("event `{}`", self.name);
+            Error::unknown(&owner, "field", name, self.fields.iter().map(Param::name))
+        })
     }
 }

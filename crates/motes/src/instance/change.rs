@@ -4,7 +4,7 @@ use motes_ir::{FALSE, Header};
 use super::Instance;
 use crate::driver::{Group, Member, Scope};
 use crate::error::{finite, not_negative};
-use crate::{Batches, Result, Transform, Value, View, World};
+use crate::{Batches, Error, ErrorKind, Result, Transform, Value, View, World};
 
 impl<'w> Instance<&'w mut World> {
     /// Plays it from the beginning: its age and its timed generators go back to 0. Its particles
@@ -27,10 +27,11 @@ impl<'w> Instance<&'w mut World> {
         self.header_mut().playing = FALSE;
     }
 
-    /// Removes its particles, and raises no `death`. It plays on.
+    /// Removes its particles and waiting events, and raises no `death`. It plays on.
     pub fn clear(&mut self) {
         let slot = self.address.slot;
         self.group_mut().pool.clear(slot);
+        self.member_mut().inbox.clear();
     }
 
     /// Stops it and removes its particles, which finishes it.
@@ -93,6 +94,34 @@ impl<'w> Instance<&'w mut World> {
         Ok(())
     }
 
+    /// Sends it the event `name`, which happens as its next step begins, even if it is stopped.
+    ///
+    /// The fields that are left out have their defaults. One that has the name of an attribute that
+    /// the world [converts](crate::Units), or is called `normal`, is in the host's axes and units.
+    pub fn send(&mut self, name: &str, fields: &[(&str, Value)]) -> Result<()> {
+        let (effect, limit) = (self.effect().clone(), self.world.limits().waiting_events);
+        let (event, inward) = (effect.event(name)?, self.group().conversion.inverse());
+        let accept = |&(name, value): &(&str, Value)| -> Result<_> {
+            let field = event.field(name)?;
+            let value = field.accept(inward.attribute(name, field.accept(value)?))?;
+            Ok((field.word(), value))
+        };
+        fields
+            .iter()
+            .try_for_each(|field| accept(field).map(drop))?;
+        let inbox = &mut self.member_mut().inbox;
+        if inbox.len() >= limit {
+            let message = format!("the instance has reached its limit of {limit} waiting events");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        let words = inbox.push(event.index, &effect.program().events[event.index]);
+        for field in fields {
+            let (word, value) = accept(field)?;
+            value.write(&mut words[word..]);
+        }
+        Ok(())
+    }
+
     /// Sets the seed of its random numbers, which is the effect's `seed`.
     pub fn set_seed(&mut self, seed: u32) {
         self.header_mut().seed = seed;
@@ -142,9 +171,8 @@ impl<'w> Instance<&'w mut World> {
 
     /// Advances it alone by `dt` seconds. Only [`World::update`] removes it when it is finished.
     pub fn update(&mut self, dt: f32) -> Result<()> {
-        if not_negative("`dt`", dt)? > 0.0 {
-            self.world.driver.update(Scope::One(self.address), dt);
-        }
+        let dt = not_negative("`dt`", dt)?;
+        self.world.driver.update(Scope::One(self.address), dt);
         Ok(())
     }
 

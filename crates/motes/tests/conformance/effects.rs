@@ -26,6 +26,8 @@ pub fn random_effect(seed: u64, crowd: u32) -> String {
     };
     let mut text = String::from(
         "param knob = 1.5\nvar phase = 0\n\
+         event poke { position = vec3(0), heat = 1, age = 0, spin = UP, velocity = UP }\n\
+         export e0.death { position, life, tally }\nexport e1.ping { id, spin }\n\
          update { for i in 0..int(knob * 3) { phase += dt * random() } }\n",
     );
     (0..3).for_each(|index| writer.emitter(index, crowd, &mut text));
@@ -261,6 +263,7 @@ impl Writer {
                     "burst(2) on E.death",
                     "burst(1) on E.birth",
                     "burst(random(0, 3)) on E.ping",
+                    "burst(random(0, 99)) on poke",
                     "rate(12) on E",
                     "distance(2) on E",
                     "burst(2, every: 0.1) on E",

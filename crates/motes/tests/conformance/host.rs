@@ -1,5 +1,7 @@
 //! Plays an effect as a restless game would, and notes all that can be seen of it.
 
+use std::fmt::Debug;
+
 use bytemuck::cast_slice;
 use fastrand::Rng;
 use motes::{BatchData, Camera, Effect, Handle, Limits, Transform, Value, World, WorldBuilder};
@@ -66,6 +68,7 @@ fn meddle(world: &mut World, handle: Handle, rng: &mut Rng) {
         17 => assert!(world.kill(handle)),
         // A copy is refused where there is no room for it.
         18 => drop(world.duplicate(handle)),
+        19..26 => instance.send("poke", &[("position", to.into())]).unwrap(),
         _ => {}
     }
 }
@@ -78,8 +81,13 @@ fn bits(float: f32) -> u64 {
     }
 }
 
+/// Debug text tells floats apart, except for NaNs.
+fn text(value: impl Debug) -> Vec<u64> {
+    format!("{value:?}").bytes().map(u64::from).collect()
+}
+
 fn observe(world: &mut World, camera: &Camera) -> Vec<u64> {
-    let mut seen = Vec::new();
+    let mut seen = text(world.exported().collect::<Vec<_>>());
     for batch in world.draw(camera) {
         let BatchData::Sprites(sprites) = batch.data else {
             panic!("a batch of something else");
@@ -101,8 +109,7 @@ fn observe(world: &mut World, camera: &Camera) -> Vec<u64> {
         let emitter = format!("e{}", seen.len() % 3);
         let name = ATTRIBUTES[seen.len() % ATTRIBUTES.len()];
         let values = instance.attribute::<Value>(&emitter, name).unwrap();
-        // Debug text tells floats apart, except for NaNs.
-        seen.extend(format!("{values:?}").bytes().map(u64::from));
+        seen.extend(text(values));
     }
     seen
 }

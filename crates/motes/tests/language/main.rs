@@ -12,6 +12,7 @@ mod drawing;
 mod generators;
 mod instance;
 mod limits;
+mod links;
 mod messages;
 mod modules;
 mod mutations;

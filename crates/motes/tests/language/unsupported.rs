@@ -28,7 +28,7 @@ fn a_sample_gets_one_error_for_each_missing_part_and_nothing_else() {
         &["grids are"],
         &["flyweights (`emitter … of …`) are"],
         &["grids are", "`draw ribbon` is", "stages are", "stages are"],
-        &["events from the host are", "`export` is"],
+        &[],
     ];
     for (sample, expected) in SAMPLES.into_iter().zip(expected) {
         let found = diagnostics(sample, &Files(&[]));
@@ -56,7 +56,6 @@ fn each_part_is_refused_plainly() {
             "param m: §mesh",
             "param points: §vec3[]\nemitter q { spawn burst(points.count) { position = points[nth] } }",
             "fn f(g: §grid) { for other in g.within(position, 1) { size += other.size } }",
-            "§event shot { at = UP }\nemitter q { spawn burst(1) on shot { position = source.at } }",
         ],
     );
     refused(

@@ -9,6 +9,7 @@ mod attributes;
 mod batches;
 mod cameras;
 mod effects;
+mod events;
 mod instances;
 mod limits;
 mod threads;

@@ -9,7 +9,7 @@ use motes::{Attribute, Effect, Emitter};
 use crate::failure::usage;
 use crate::simulation::{MAX_STEPS, RunOptions};
 use crate::{console, json, numbers};
-use report::{Report, Selection};
+use report::{EventReport, Report, Selection};
 
 #[derive(Args)]
 pub struct Sim {
@@ -45,10 +45,18 @@ impl Sim {
 
         let mut simulation = scenario.start(1)?;
         let mut histories = vec![Vec::new(); effect.emitters().len()];
+        let (mut events, mut exported) = (Vec::new(), 0);
         let progress = console::progress("simulating", self.steps);
-        for _ in 0..self.steps {
+        for step in 1..=self.steps {
             simulation.step(self.dt as f32)?;
+            exported += simulation.world.exported().len();
             if self.json {
+                events.extend(
+                    simulation
+                        .world
+                        .exported()
+                        .map(|event| EventReport::new(step, event)),
+                );
                 for (emitter, history) in effect.emitters().iter().zip(&mut histories) {
                     let counts = simulation.instance().emitter_counts(emitter.name())?;
                     history.push(counts.alive as u32);
@@ -59,7 +67,8 @@ impl Sim {
         drop(progress);
         simulation.warn_of_overruns();
 
-        let report = Report::new(&simulation.instance(), self.steps, histories, &selection)?;
+        let mut report = Report::new(&simulation.instance(), self.steps, histories, &selection)?;
+        (report.events, report.exported) = (events, exported);
         match self.json {
             true => json::print(&report),
             false => console::results(|out| report.summarize(out)),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use motes::{Emitter, Instance, State, Value, World};
+use motes::{Emitter, Exported, Instance, State, Value, World};
 use serde::{Serialize, Serializer};
 
 use crate::console::counted;
@@ -36,10 +36,41 @@ pub struct Report {
     overruns: u64,
     hash: String,
     bounds: Option<[[Float; 3]; 2]>,
-    /// The language has no `export` yet.
-    events: [(); 0],
+    pub events: Vec<EventReport>,
+    /// How many events there were. They are listed only for JSON.
+    #[serde(skip)]
+    pub exported: usize,
     #[serde(serialize_with = "by_name")]
     emitters: Vec<EmitterReport>,
+}
+
+#[derive(Serialize)]
+pub struct EventReport {
+    step: u32,
+    name: String,
+    #[serde(flatten, serialize_with = "as_entries")]
+    attributes: Vec<(String, Attribute)>,
+}
+
+impl EventReport {
+    pub fn new(step: u32, event: Exported) -> Self {
+        let entry = |(name, value)| match name {
+            "step" | "name" => (format!("self.{name}"), Attribute(value)),
+            _ => (name.to_owned(), Attribute(value)),
+        };
+        Self {
+            step,
+            name: event.name().to_owned(),
+            attributes: event.attributes().map(entry).collect(),
+        }
+    }
+}
+
+fn as_entries<S: Serializer>(
+    entries: &[(String, Attribute)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().map(|(name, value)| (name, value)))
 }
 
 #[derive(Serialize)]
@@ -91,7 +122,8 @@ impl Report {
             overruns: instance.overruns(),
             hash: format!("{:016x}", instance.hash()),
             bounds: (instance.bounds()).map(|it| [it.min.map(Float), it.max.map(Float)]),
-            events: [],
+            events: Vec::new(),
+            exported: 0,
             emitters: emitters.map(report).collect::<Result<_>>()?,
         })
     }
@@ -103,6 +135,9 @@ impl Report {
         if let Some(bounds) = self.bounds {
             let [min, max] = bounds.map(|corner| corner.map(|Float(value)| value));
             writeln!(out, "bounds {min:.3?} to {max:.3?}")?;
+        }
+        if self.exported > 0 {
+            writeln!(out, "{} exported", counted(self.exported, "event"))?;
         }
         for emitter in &self.emitters {
             let (name, alive) = (&emitter.name, emitter.alive);

@@ -193,7 +193,7 @@ pub fn random_kernel(seed: u64) -> Kernel {
     }
     let old = maker.values[maker.rng.usize(..COLUMNS)];
     kernel.emits.push(Emit {
-        generator: 0,
+        queue: 0,
         when: maker.pick(Type::Bool).value(),
         record: [old, maker.pick(Type::Float), maker.scalar(Type::Int)]
             .map(Expr::value)

@@ -1,0 +1,89 @@
+//! The events that the host has sent to an instance, until its next step serves them.
+
+use motes_ir::{Context, Evaluator, HostEvent, Input};
+
+use super::Group;
+use super::timer::count;
+
+#[derive(Clone, Default)]
+pub(crate) struct Inbox {
+    /// The index of each waiting event.
+    events: Vec<usize>,
+    /// Their records, end to end.
+    records: Vec<u32>,
+    /// How many events it has ever had, wrapping.
+    ordinal: u32,
+}
+
+impl Inbox {
+    pub fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    /// Adds an event, and gives its fields to be changed from their defaults.
+    pub fn push(&mut self, index: usize, event: &HostEvent) -> &mut [u32] {
+        let mut head = [0; HostEvent::FIELDS];
+        head[HostEvent::ORDINAL] = self.ordinal;
+        self.ordinal = self.ordinal.wrapping_add(1);
+        self.events.push(index);
+        self.records.extend(head);
+        let start = self.records.len();
+        self.records.extend(&event.defaults);
+        &mut self.records[start..]
+    }
+
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.records.clear();
+    }
+
+    /// Adds `offset` to the position of each event that has one.
+    pub fn shift(&mut self, offset: [f32; 3], events: &[HostEvent]) {
+        self.for_each(events, |event, record| {
+            if let Some(word) = event.position() {
+                for (word, by) in record[HostEvent::FIELDS + word..].iter_mut().zip(offset) {
+                    *word = (f32::from_bits(*word) + by).to_bits();
+                }
+            }
+        });
+    }
+
+    fn for_each(&mut self, events: &[HostEvent], mut visit: impl FnMut(&HostEvent, &mut [u32])) {
+        let mut records = &mut self.records[..];
+        for event in self.events.iter().map(|&index| &events[index]) {
+            let record;
+            (record, records) = records.split_at_mut(event.record_words());
+            visit(event, record);
+        }
+    }
+}
+
+impl Group {
+    /// Hands the pool the events that wait in the context's instances, as of the start of the step.
+    pub(super) fn serve_inboxes(&mut self, context: &Context, evaluator: &mut Evaluator) {
+        for &slot in context.slots {
+            let (member, row) = (&mut self.members[slot], self.rows.row(slot));
+            let header = self.rows.header(slot);
+            member
+                .inbox
+                .for_each(&self.program.events, |event, record| {
+                    record[HostEvent::MOMENT] = header.clock.wrapping_sub(header.dt_ticks);
+                    for &(generator, kernel) in &event.listeners {
+                        let kernel = &self.program[kernel];
+                        evaluator.run(&kernel.graph, context.data, |input| match input {
+                            Input::Uniform(word) => row[word],
+                            Input::Field(word) => record[word],
+                            Input::TurnLimit => context.budget.turn_limit(1),
+                            _ => unreachable!("a count reads no particle"),
+                        });
+                        member.overruns += u64::from(evaluator.holds(kernel.overrun));
+                        record[0] = count(evaluator.word(kernel.stores[0].value));
+                        if record[0] > 0 {
+                            self.pool.fire(generator, slot, record, 0);
+                        }
+                    }
+                });
+            member.inbox.clear();
+        }
+    }
+}
