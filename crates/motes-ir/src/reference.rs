@@ -23,7 +23,7 @@ pub struct ReferencePool {
 #[derive(Clone, Default)]
 struct Instance {
     emitters: Vec<Particles>,
-    /// The waiting records of each generator.
+    /// The waiting records of each generator and export.
     queues: Vec<Vec<Words>>,
     overruns: u64,
 }
@@ -137,7 +137,7 @@ impl Instance {
     fn accept(&mut self, emitter: usize, kernel: &Kernel, outcome: Outcome) {
         self.emitters[emitter].alive.extend(outcome.kept);
         for (emit, records) in kernel.emits.iter().zip(outcome.emitted) {
-            self.queues[emit.generator].extend(records);
+            self.queues[emit.queue].extend(records);
         }
         self.overruns += outcome.overruns;
     }
@@ -213,7 +213,7 @@ impl Pool for ReferencePool {
             .resize_with(self.instances.len().max(slot + 1), Instance::default);
         self.instances[slot] = Instance {
             emitters: vec![Particles::default(); self.program.emitters.len()],
-            queues: vec![Vec::new(); self.program.generators.len()],
+            queues: vec![Vec::new(); self.program.queues()],
             overruns: 0,
         };
     }
@@ -275,6 +275,11 @@ impl Pool for ReferencePool {
                 Pass::Spawn(generator) => self.spawn(generator, slot, row, &mut in_pool, context),
             }
         }
+    }
+
+    fn take_exported(&mut self, export: usize, slot: usize, read: &mut dyn FnMut(&[u32])) {
+        let queue = &mut self.instances[slot].queues[self.program.generators.len() + export];
+        read(&mem::take(queue).concat());
     }
 
     fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context) {
