@@ -87,3 +87,18 @@ fn kill_out_of_view_spares_what_any_camera_sees() {
         }
     }
 }
+
+#[test]
+fn kill_outside_sphere_kills_in_the_step_that_leaves() {
+    let spawn = "position = origin; velocity = on_sphere(60 * nth)";
+    assert_survivors(spawn, "kill_outside_sphere(4.5)", &[(1, 5), (1, 3)]);
+    let update = "kill_outside_sphere(1.5, center: vec3(7, 0, 0))";
+    assert_survivors("position.x = nth", update, &[(1, 3)]);
+}
+
+#[test]
+fn the_old_and_the_faint_die() {
+    let update = "kill_older_than(0.25 * (id + 1))";
+    assert_survivors("", update, &[(14, 10), (1, 9), (15, 8)]);
+    assert_survivors("color.a = nth / 8.0", "kill_below_opacity(0.25)", &[(1, 8)]);
+}

@@ -3,7 +3,12 @@
 mod cleaners;
 mod collision;
 mod forces;
+mod growth;
+mod heat;
+mod mechanics;
+mod motion;
 mod shapes;
+mod solids;
 
 use glam::{Quat, Vec3};
 use motes::{Effect, Handle, Transform, Value, World};
@@ -24,6 +29,11 @@ impl Run {
             "velocity",
             "color",
             "heat",
+            "mass",
+            "size",
+            "brightness",
+            "rotation",
+            "orientation",
             "world_velocity",
             "hit_position",
             "hit_normal",

@@ -1,6 +1,6 @@
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::{DT, Run, assert_near};
 
@@ -158,4 +158,112 @@ fn hsv_is_in_the_effects_blend_space() {
             }
         }
     }
+}
+
+#[test]
+fn lines_and_rings_are_uniform() {
+    assert_uniform("on_line(vec3(1, 2, 3), vec3(5, 0, 3))", |p| {
+        let share = (p.x - 1.0) / 4.0;
+        assert_near(p, [p.x, 2.0 - 2.0 * share, 3.0], 1e-5);
+        [share]
+    });
+    for (text, axis) in axes() {
+        assert_uniform(&format!("on_ring(2, {text})"), |p| {
+            assert!(p.dot(axis).abs() < 1e-5 && (p.length() - 2.0).abs() < 1e-5);
+            [turn(p, axis)]
+        });
+        assert_uniform(&format!("in_ring(2, 3, {text})"), |p| {
+            assert!(p.dot(axis).abs() < 1e-5);
+            [(p.length_squared() - 4.0) / 5.0, turn(p, axis)]
+        });
+    }
+}
+
+#[test]
+fn in_rectangle_is_uniform_with_its_width_along_x() {
+    for (text, axis) in axes().into_iter().chain([("vec3(-2, 0, 0)", Vec3::NEG_X)]) {
+        let across = Vec3::X.reject_from(axis).normalize_or(Vec3::Z);
+        assert_uniform(&format!("in_rectangle(vec2(2, 6), {text})"), |p| {
+            assert!(p.dot(axis).abs() < 1e-5);
+            [
+                p.dot(across) / 2.0 + 0.5,
+                p.dot(axis.cross(across)) / 6.0 + 0.5,
+            ]
+        });
+    }
+}
+
+#[test]
+fn on_box_is_uniform_by_area() {
+    // The six faces are laid side by side, each as wide as its share of the area.
+    let areas = [8.0, 8.0, 4.0, 4.0, 2.0, 2.0];
+    assert_uniform("on_box(vec3(1, 2, 4))", |p| {
+        let unit = p / Vec3::new(1.0, 2.0, 4.0);
+        let axis = unit.abs().max_position();
+        assert_eq!(unit[axis].abs(), 0.5);
+        let face = 2 * axis + usize::from(unit[axis] > 0.0);
+        let [u, v] = [1, 2].map(|next| unit[(axis + next) % 3] + 0.5);
+        [
+            (areas[..face].iter().sum::<f32>() + areas[face] * u) / 28.0,
+            v,
+        ]
+    });
+}
+
+#[test]
+fn cones_are_uniform_by_volume_and_by_area() {
+    for (text, axis) in axes() {
+        let share = |p: Vec3| p.dot(axis) / 4.0;
+        let aside = |p: Vec3| p.reject_from(axis).length() / 2.0;
+        assert_uniform(&format!("in_cone_volume(2, 4, {text})"), |p| {
+            [
+                share(p).powi(3),
+                (aside(p) / share(p)).powi(2),
+                turn(p, axis),
+            ]
+        });
+        assert_uniform(&format!("on_cone_surface(2, 4, {text})"), |p| {
+            assert!((aside(p) - share(p)).abs() < 1e-5);
+            [share(p).powi(2), turn(p, axis)]
+        });
+    }
+}
+
+#[test]
+fn tori_are_uniform_by_volume_and_by_area() {
+    for (text, axis) in axes() {
+        // The distance from the middle of the tube, and the share of that shell's area up to `p`.
+        let in_tube = |p: Vec3| {
+            let (out, up) = (p.reject_from(axis).length() - 3.0, p.dot(axis));
+            let (radius, angle) = (out.hypot(up), up.atan2(out));
+            (radius, (angle + radius / 3.0 * angle.sin()) / TAU + 0.5)
+        };
+        assert_uniform(&format!("in_torus(3, 2, {text})"), |p| {
+            let (radius, share) = in_tube(p);
+            [(radius / 2.0).powi(2), share, turn(p, axis)]
+        });
+        assert_uniform(&format!("on_torus(3, 2, {text})"), |p| {
+            let (radius, share) = in_tube(p);
+            assert!((radius - 2.0).abs() < 1e-5);
+            [share, turn(p, axis)]
+        });
+    }
+}
+
+#[test]
+fn random_orientation_is_uniform() {
+    assert_uniform("rotate(random_orientation(), UP)", |p| {
+        assert!((p.length() - 1.0).abs() < 1e-5);
+        [p.x / 2.0 + 0.5, turn(p, Vec3::X)]
+    });
+    // Over all turns, the share with an angle below a is (a - sin a) / π.
+    assert_uniform("random_orientation().xyz", |p| {
+        let w = (1.0 - p.length_squared()).max(0.0).sqrt();
+        let (axis, angle) = Quat::from_xyzw(p.x, p.y, p.z, w).to_axis_angle();
+        [
+            (angle - angle.sin()) / PI,
+            axis.y / 2.0 + 0.5,
+            turn(axis, Vec3::Y),
+        ]
+    });
 }
