@@ -1,6 +1,7 @@
 //! The pass that fills a drawing's sprites.
 
 use motes_ir::{Context, KernelId, Rows};
+use motes_simd::streaming_pays;
 
 use crate::PREFETCH_FROM;
 use crate::crew::Shares;
@@ -49,7 +50,8 @@ impl CpuPool {
             lanes += among;
         }
 
-        let streams = lanes >= STREAM_FROM && !code.can_remove() && !sheet.is_sorted();
+        let streams =
+            lanes >= STREAM_FROM && streaming_pays() && !code.can_remove() && !sheet.is_sorted();
         let page = |sitting: &Sitting| {
             self.instances[sitting.standing.slot].emitters[emitter].page(sitting.page)
         };

@@ -23,3 +23,13 @@ pub fn stream_fence() {
         _mm_sfence();
     }
 }
+
+/// Whether writing past the cache is quicker than writing through it, for more than it holds.
+///
+/// On Skylake and Cascade Lake servers, the CPUs with AVX-512 and no VBMI, it is slower.
+pub fn streaming_pays() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return !is_x86_feature_detected!("avx512f") || is_x86_feature_detected!("avx512vbmi");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}

@@ -51,5 +51,5 @@ mod sse;
 mod wasm;
 
 pub use dispatch::{Routine, Simd, Task};
-pub use hints::{prefetch, stream_fence};
+pub use hints::{prefetch, stream_fence, streaming_pays};
 pub use lanes::{Lanes, MAX_WIDTH};

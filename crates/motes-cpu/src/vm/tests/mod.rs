@@ -3,12 +3,13 @@
 mod kernels;
 
 use fastrand::Rng;
-use motes_ir::{Evaluator, Input, Kernel, Op, Type, Value};
+use motes_ir::{Evaluator, Input, Kernel, Op, SPRITE_WORDS, Type, Value};
 use motes_simd::Simd;
 
 use super::{Code, Machine, Role, Sharing, Target};
 use crate::BLOCK;
-use crate::page::{Page, Spares};
+use crate::page::{Aligned, Page, Spares};
+use crate::records::Stream;
 use kernels::{COLUMNS, random_kernel, type_of, word};
 
 const DATA: [u32; 5] = [7, 0, 3, u32::MAX, 1 << 31];
@@ -191,4 +192,42 @@ fn native_code_agrees_with_the_evaluator() {
         };
         Simd::from_name("avx2").map(compile).into_iter().collect()
     });
+}
+
+#[test]
+fn sprites_are_the_first_outputs_with_or_without_a_stream_or_spare_room() {
+    const UNTOUCHED: u32 = 0xdead_beef;
+    let (mut machine, mut words) = (Machine::default(), Aligned::default());
+    words.grow_to(2 * BLOCK * SPRITE_WORDS);
+    let kernels = (0..400).map(|seed| (random_kernel(seed), Rng::with_seed(seed)));
+    for (kernel, mut rng) in kernels.filter(|(kernel, _)| kernel.stores.len() >= SPRITE_WORDS) {
+        let uniforms: Vec<_> = (0..COLUMNS)
+            .map(|index| word(&mut rng, type_of(index)))
+            .collect();
+        let page = random_page(&mut rng);
+        for simd in Simd::available() {
+            let target = Target {
+                simd,
+                jit: rng.bool(),
+            };
+            let code = Code::new(&kernel, COLUMNS, Role::Reads, Sharing::OneInstance, target);
+            let room = (page.len() + rng.usize(..10)) * SPRITE_WORDS;
+            words.fill(UNTOUCHED);
+
+            let (mut processor, stream) =
+                (machine.load(&code, &DATA), rng.bool().then(Stream::default));
+            processor.set_shared_for(0, |input| uniform(input, &uniforms));
+            processor.draw(&page, &mut words[..room], stream.as_ref());
+            drop(stream);
+            for (lane, sprite) in words.chunks(SPRITE_WORDS).take(page.len()).enumerate() {
+                let stores = kernel.stores.iter().zip(sprite);
+                let got: Vec<_> = stores
+                    .map(|(store, &word)| canonical(&kernel, store.value, word))
+                    .collect();
+                let expected = evaluate(&kernel, &page, &uniforms, lane).stored;
+                assert_eq!(got, expected[..SPRITE_WORDS], "{target:?}");
+            }
+            assert!(words[room..].iter().all(|&word| word == UNTOUCHED));
+        }
+    }
 }
