@@ -1,9 +1,9 @@
 //! The compiler of the Motes effect language. Internal to Motes.
 //!
-//! 1. [`files`] parses the effect and what it uses, beside the standard modules.
-//! 2. [`check`] resolves names and types, and inlines each block into SSA. There, what depends on
-//!    how a block is run is still a [`Symbol`](checked::Symbol).
-//! 3. [`plan`] wraps those blocks in the rules of a step (age, death, events, transforms), decides
+//! 1. `files` parses the effect and what it uses, beside the standard modules.
+//! 2. `check` resolves names and types, and inlines each block into SSA. There, what depends on
+//!    how a block is run is still a `Symbol`.
+//! 3. `plan` wraps those blocks in the rules of a step (age, death, events, transforms), decides
 //!    what is stored, hoists what is the same for a whole instance, and emits the kernels.
 
 mod attributes;
