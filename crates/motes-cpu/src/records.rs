@@ -36,8 +36,9 @@ impl Task for WriteSprites<'_> {
         let to = &mut self.to[..self.results.count().next_multiple_of(V::WIDTH) * SPRITE_WORDS];
         let streams = self.stream.is_some() && to.as_ptr().addr().is_multiple_of(32);
         for (vector, to) in to.chunks_exact_mut(V::WIDTH * SPRITE_WORDS).enumerate() {
-            // SAFETY: outputs are rounded up to whole vectors, and `to` holds a record for each lane. A
-            // stream starts aligned, stays so since a record is 32 bytes, and is fenced as it is dropped.
+            // SAFETY: outputs are rounded up to whole vectors, and `to` holds a record for each
+            // lane. A stream starts aligned, stays so since a record is 32 bytes, and is fenced as
+            // it is dropped.
             unsafe {
                 let fields = load::<V, SPRITE_WORDS>(fields, vector * V::WIDTH);
                 if streams {

@@ -15,7 +15,6 @@ mod stages;
 use std::mem;
 
 use memmap2::{Mmap, MmapMut};
-
 use motes_ir::SPRITE_WORDS;
 
 use super::code::{Code, Role};
@@ -28,7 +27,7 @@ use assembly::Assembly;
 /// The lanes in a vector.
 const WIDTH: usize = 8;
 
-/// Longer code no longer fits the CPU's caches for instructions, and the machine is as quick.
+/// Longer code would not fit the CPU's caches for instructions, and would stall a step to compile.
 const MOST_INSTRUCTIONS: usize = 4096;
 
 /// What native code works on. Each pointer is to the start of an array.
