@@ -66,7 +66,7 @@ fn each_response_acts_from_the_point_of_contact() {
             ("BOUNCE", Some(([1.125, 1.3, 0.0], [90.0, 24.0, 0.0]))),
             ("SLIDE", Some(([1.125, 1.0, 0.0], [90.0, 0.0, 0.0]))),
             ("STICK", Some(([0.0, 1.0, 0.0], [0.0; 3]))),
-            ("KILL", None),
+            ("DIE", None),
         ] {
             let update = format!("{call}, restitution: 0.4, friction: 0.25, response: {response})");
             for mut run in Run::in_each_space(1, spawn, &update, SPLASH) {
@@ -214,7 +214,7 @@ fn what_sticks_stays_under_a_ceiling_until_it_is_freed() {
 #[test]
 fn any_touch_kills_but_leaving_the_surface_does_not() {
     for (call, _) in LEVEL {
-        let update = format!("gravity(); {call}, response: KILL)");
+        let update = format!("gravity(); {call}, response: DIE)");
         for mut run in Run::in_each_space(
             2,
             "position = origin + UP; velocity.y = nth",
