@@ -19,14 +19,24 @@ macro_rules! presets {
 }
 
 static PRESETS: &[Preset] = presets! {
+    "confetti": "One shot of coloured paper, which tumbles down and settles",
+    "dust": "Puffs and grit from a landing in a 2D game, on whole pixels",
     "explosion": "One blast, with a fireball, a shockwave, burning fragments and smoke",
-    "fire": "A camp fire, with smoke and embers",
     "fireworks": "Shells that climb on trails of sparks and burst into peonies, willows and rings",
+    "flame": "A camp fire, driven by heat, with smoke and embers",
     "fountain": "A jet of water that falls and bounces",
+    "galaxy": "A turning spiral of stars and gas",
+    "lightning": "Forked bolts that flicker and light their cloud",
     "magic": "Wisps that wind up from a circle of light, and shed glitter",
+    "muzzle_flash": "One shot from a rifle, with sparks and a wisp of smoke",
     "pickup": "A burst of bouncing chips and glints for a 2D game, on whole pixels",
+    "portal": "An oval gate, with a whirl inside a rim that sheds sparks",
     "rain": "A shower, with a ripple and a splash for each drop",
+    "shockwave": "A bright front that races along the ground, with dust behind it",
+    "smoke": "A column that rises, billows and spreads on the wind",
     "snow": "Flakes that drift in the wind, break in two and settle",
+    "sparks": "A jet from a grinder, whose sparks cool, skip and burst",
+    "waterfall": "A fall into a pool, with spray and one ripple for each drop",
 };
 
 impl Preset {

@@ -39,7 +39,7 @@ fn statements_end_with_their_lines_unless_they_cannot() {
 
 #[test]
 fn a_file_means_the_same_however_it_was_saved() {
-    let clean = include_str!("../../presets/fire.motes");
+    let clean = include_str!("../../presets/flame.motes");
     let hash = |text: &str| Run::new(text).step(30, 0.1).get(|instance| instance.hash());
     for saved in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),

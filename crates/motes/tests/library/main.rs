@@ -12,6 +12,8 @@ mod effects;
 mod events;
 mod instances;
 mod limits;
+#[cfg(feature = "presets")]
+mod presets;
 mod threads;
 mod units;
 mod worlds;
