@@ -238,7 +238,7 @@ fn much_work_that_waits_under_one_condition_is_scheduled_once() {
     world.update(0.0625).unwrap();
     let bounds = world.get(handle).unwrap().bounds().unwrap();
     assert!(
-        (bounds.min[2]..bounds.max[2]).contains(&10_001.0625),
+        (bounds.min[2]..bounds.max[2]).contains(&10001.0625),
         "{bounds:?}"
     );
 }
