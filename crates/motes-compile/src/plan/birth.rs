@@ -55,24 +55,20 @@ impl<'b> Scene<'b> {
             },
         };
         let now = self.now();
-        let (rest, time, ahead) = match generator.sender {
+        let previous = self.pose_at(header_word!(previous_pose));
+        let (rest, time, pose) = match generator.sender {
             Some(_) => {
                 let rest = (self.clock() - occasion.moment).clamp(0, LATEST);
-                let step = self.uniform(Type::Int, header_word!(dt_ticks));
-                (
-                    rest,
-                    (now.time - seconds(rest)).max(0.0),
-                    (rest.to_float() / step.to_float()).min(1.0),
-                )
+                let time = (now.time - seconds(rest)).max(0.0);
+                (rest, time, self.pose_before(rest))
             }
             None => {
                 let [time, ahead] = [offset_of!(Firing, time), offset_of!(Firing, ahead)]
                     .map(|at| firing(Type::Float, at));
-                (self.clock() - occasion.moment, time, ahead)
+                let pose = now.pose.towards(&previous, ahead);
+                (self.clock() - occasion.moment, time, pose)
             }
         };
-        let previous = self.pose_at(header_word!(previous_pose));
-        let pose = now.pose.towards(&previous, ahead);
         let at = Circumstances {
             time,
             pose,

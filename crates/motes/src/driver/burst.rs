@@ -1,7 +1,8 @@
 //! `burst`: a number of births at each of a series of moments.
 
-use motes_ir::{Context, Evaluator, Input, Kernel};
+use motes_ir::{Context, Evaluator, Kernel};
 
+use super::evaluate::evaluate;
 use super::timer::{Firings, NEVER, Step, Window, count, ticks};
 
 /// The arguments of one firing.
@@ -27,12 +28,7 @@ impl BurstKernel<'_> {
         let Self {
             kernel, evaluator, ..
         } = self;
-        evaluator.run(&kernel.graph, self.context.data, |input| match input {
-            Input::Uniform(word) => self.row[word],
-            Input::Field(0) => ordinal,
-            Input::TurnLimit => self.context.budget.turn_limit(1),
-            _ => unreachable!("a burst's arguments read no particle"),
-        });
+        evaluate(evaluator, kernel, self.row, &[ordinal], self.context);
         *self.overruns += u64::from(evaluator.holds(kernel.overrun));
         let output = |index: usize| evaluator.word(kernel.stores[index].value);
         Arguments {

@@ -1,8 +1,9 @@
 //! The events that the host has sent to an instance, until its next step serves them.
 
-use motes_ir::{Context, Evaluator, HostEvent, Input};
+use motes_ir::{Context, Evaluator, HostEvent};
 
 use super::Group;
+use super::evaluate::evaluate;
 use super::timer::count;
 
 #[derive(Clone, Default)]
@@ -70,12 +71,7 @@ impl Group {
                     record[HostEvent::MOMENT] = header.clock.wrapping_sub(header.dt_ticks);
                     for &(generator, kernel) in &event.listeners {
                         let kernel = &self.program[kernel];
-                        evaluator.run(&kernel.graph, context.data, |input| match input {
-                            Input::Uniform(word) => row[word],
-                            Input::Field(word) => record[word],
-                            Input::TurnLimit => context.budget.turn_limit(1),
-                            _ => unreachable!("a count reads no particle"),
-                        });
+                        evaluate(evaluator, kernel, row, record, context);
                         member.overruns += u64::from(evaluator.holds(kernel.overrun));
                         record[0] = count(evaluator.word(kernel.stores[0].value));
                         if record[0] > 0 {

@@ -7,6 +7,7 @@ mod burst;
 mod cameras;
 mod clock;
 mod draw;
+mod evaluate;
 mod group;
 mod inbox;
 mod member;

@@ -5,12 +5,12 @@ use std::slice;
 
 use bytemuck::cast_slice;
 use motes_ir::{
-    Context, Drawing, Evaluator, Header, Input, KernelId, Look, SHAPE_WORDS, SPRITE_WORDS,
-    Viewpoint,
+    Context, Drawing, Evaluator, Header, KernelId, Look, SHAPE_WORDS, SPRITE_WORDS, Viewpoint,
 };
 use twox_hash::XxHash64;
 
 use super::cameras::NO_CAMERAS;
+use super::evaluate::evaluate;
 use super::{Environment, Group};
 use crate::{Bounds, Sprite, SpriteShape, Sprites};
 
@@ -89,11 +89,7 @@ impl Reader<'_> {
 
         let kernel = &self.group.program[self.group.program.prepare_draw];
         let mut evaluator = Evaluator::default();
-        evaluator.run(&kernel.graph, NO_CAMERAS, |input| match input {
-            Input::Uniform(word) | Input::Column(word) => row[word],
-            Input::TurnLimit => self.context().budget.turn_limit(1),
-            _ => unreachable!("an instance's kernel reads no particle"),
-        });
+        evaluate(&mut evaluator, kernel, &row, &[], &self.context());
         for store in &kernel.stores {
             row[store.word] = evaluator.word(store.value);
         }

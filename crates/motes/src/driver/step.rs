@@ -148,6 +148,9 @@ impl Stepper {
             .world_particles
             .saturating_sub(elsewhere)
             .min(in_memory);
+        // Prewarming is the past: the host's events wait for it to end, and it hears of none.
+        let is_present = matches!(span, Span::Ticks(_));
+        let export_limit = is_present.then_some(limits.exported_events);
         while !self.journeys.is_empty() {
             self.slots.clear();
             self.journeys.retain_mut(|journey| {
@@ -159,12 +162,11 @@ impl Stepper {
             });
             let mut context = environment.context(&self.slots, &self.cameras.data);
             context.budget.pool_particles = room;
-            // Prewarming is the past: the host's events wait for it to end, and it hears of none.
-            let is_present = matches!(span, Span::Ticks(_));
             group.step(&context, is_present, environment, &mut self.workspace);
-            for &slot in &self.slots {
-                self.exported
-                    .collect(group, slot, is_present.then_some(limits.exported_events));
+            if !group.program.exports.is_empty() {
+                for &slot in &self.slots {
+                    self.exported.collect(group, slot, export_limit);
+                }
             }
         }
     }

@@ -64,7 +64,7 @@ impl Effect {
 
     /// The parameter called `name`.
     pub fn param(&self, name: &str) -> Result<&Param> {
-        self.find("parameter", name, self.params(), Param::name)
+        find(self.name(), "parameter", name, self.params(), Param::name)
     }
 
     /// Its emitters, in file order.
@@ -74,7 +74,7 @@ impl Effect {
 
     /// The emitter called `name`.
     pub fn emitter(&self, name: &str) -> Result<&Emitter> {
-        self.find("emitter", name, self.emitters(), Emitter::name)
+        find(self.name(), "emitter", name, self.emitters(), Emitter::name)
     }
 
     /// Its `event` items, which a host can send it, in file order.
@@ -84,7 +84,7 @@ impl Effect {
 
     /// The event called `name`.
     pub fn event(&self, name: &str) -> Result<&Event> {
-        self.find("event", name, self.events(), Event::name)
+        find(self.name(), "event", name, self.events(), Event::name)
     }
 
     /// The files that it refers to, named as [`Assets`] would be asked for them.
@@ -119,17 +119,18 @@ impl Effect {
     pub(crate) fn downgrade(&self) -> WeakEffect {
         WeakEffect(Arc::downgrade(&self.0))
     }
+}
 
-    fn find<'a, T>(
-        &self,
-        noun: &str,
-        name: &str,
-        items: &'a [T],
-        name_of: fn(&T) -> &str,
-    ) -> Result<&'a T> {
-        let found = items.iter().find(|item| name_of(item) == name);
-        found.ok_or_else(|| Error::unknown(self.name(), noun, name, items.iter().map(name_of)))
-    }
+/// The one of `items` that is called `name`. The error says that `owner` has no such `noun`.
+fn find<'a, T>(
+    owner: impl fmt::Display,
+    noun: &str,
+    name: &str,
+    items: &'a [T],
+    name_of: fn(&T) -> &str,
+) -> Result<&'a T> {
+    let found = items.iter().find(|item| name_of(item) == name);
+    found.ok_or_else(|| Error::unknown(&owner.to_string(), noun, name, items.iter().map(name_of)))
 }
 
 impl PartialEq for Effect {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use motes_ir::{Probes, Program};
 
+use super::find;
 use crate::{Error, ErrorKind, Result, Value, ValueType};
 
 /// A `param`: a value that the host can [`set`](crate::Instance::set) for each instance. A field
@@ -105,12 +106,8 @@ impl Emitter {
 
     /// The attribute called `name`.
     pub fn attribute(&self, name: &str) -> Result<&Attribute> {
-        let found = self.attributes.iter().find(|found| found.name() == name);
-        found.ok_or_else(|| {
-            let owner = format!("emitter `{}`", self.name);
-            let known = self.attributes.iter().map(Attribute::name);
-            Error::unknown(&owner, "attribute", name, known)
-        })
+        let owner = format_args!("emitter `{}`", self.name);
+        find(owner, "attribute", name, &self.attributes, Attribute::name)
     }
 }
 
@@ -183,10 +180,7 @@ impl Event {
 
     /// The field called `name`.
     pub fn field(&self, name: &str) -> Result<&Param> {
-        let found = self.fields.iter().find(|found| found.name() == name);
-        found.ok_or_else(|| {
-            let owner = format!("event `{}`", self.name);
-            Error::unknown(&owner, "field", name, self.fields.iter().map(Param::name))
-        })
+        let owner = format_args!("event `{}`", self.name);
+        find(owner, "field", name, &self.fields, Param::name)
     }
 }
