@@ -1,22 +1,11 @@
 use std::sync::Arc;
 
-use crate::{Image, Settings};
+use crate::Settings;
 
-/// Why an image could not be made, or a frame drawn.
+/// Why a frame could not be drawn.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An image of this width and height is empty, or past [`Image::MAX_SIDE`].
-    #[error("a texture of {} × {} texels: each side must be from 1 to {}", .0[0], .0[1], Image::MAX_SIDE)]
-    ImageSize([u32; 2]),
-    /// An image does not have four bytes for each texel.
-    #[error("the texture has {found} bytes, but its size needs {expected}")]
-    ImageBytes {
-        /// The bytes needed.
-        expected: usize,
-        /// The bytes given.
-        found: usize,
-    },
     /// A frame of this width and height is empty, or past [`Settings::MAX_SIDE`].
     #[error("a frame of {} × {} pixels: each side must be from 1 to {}", .0[0], .0[1], Settings::MAX_SIDE)]
     FrameSize([u32; 2]),

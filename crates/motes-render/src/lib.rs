@@ -27,7 +27,6 @@ mod canvas;
 mod error;
 mod frame;
 mod framing;
-mod image;
 mod outline;
 mod raster;
 mod renderer;
@@ -39,10 +38,11 @@ mod view;
 mod wide;
 mod workers;
 
+pub use builtin::builtin_texture;
 pub use error::Error;
 pub use frame::Frame;
 pub use framing::Framing;
-pub use image::Image;
+pub use motes_core::Image;
 pub use renderer::Renderer;
 pub use settings::Settings;
 

@@ -11,7 +11,7 @@ mod shapes;
 mod tests;
 
 use brush::Point;
-use motes_core::BuiltinTexture;
+use motes_core::{BuiltinTexture, Image};
 
 /// The width and height of one picture, in texels.
 const CELL: usize = 128;
@@ -19,8 +19,16 @@ const CELL: usize = 128;
 /// A picture's opacity at a point. Values outside 0 to 1 are clamped.
 type Shape = fn(Point) -> f32;
 
+/// Draws a built-in texture, for another renderer to use. [`Renderer`](crate::Renderer) has them
+/// all already.
+pub fn builtin_texture(texture: BuiltinTexture) -> Image {
+    let (side, alphas) = (texture.side(), alpha(texture).into_iter());
+    let rgba = alphas.flat_map(|alpha| [255, 255, 255, alpha]).collect();
+    Image::new(side, side, rgba).expect("a built-in texture has the size that it states")
+}
+
 /// The alpha of a texture's `side × side` white texels, top row first.
-pub(crate) fn alpha(texture: BuiltinTexture) -> Vec<u8> {
+fn alpha(texture: BuiltinTexture) -> Vec<u8> {
     match texture {
         BuiltinTexture::Square => vec![u8::MAX; CELL * CELL],
         BuiltinTexture::Disc => paint(&[shapes::disc]),
@@ -29,6 +37,7 @@ pub(crate) fn alpha(texture: BuiltinTexture) -> Vec<u8> {
         BuiltinTexture::Star => paint(&[shapes::star]),
         BuiltinTexture::Smoke => paint(&[shapes::smoke]),
         BuiltinTexture::Flake => paint(&[shapes::flake]),
+        BuiltinTexture::Line => extrude(shapes::line),
         BuiltinTexture::Hge => paint(&hge::FRAMES),
         // `Soft`. A test sees that no other texture ends up here.
         _ => paint(&[shapes::soft]),
@@ -52,4 +61,11 @@ fn paint(shapes: &[Shape]) -> Vec<u8> {
         }
     }
     texels
+}
+
+/// Draws each row of a shape out to the left and right edges, so that it tiles along x.
+fn extrude(shape: Shape) -> Vec<u8> {
+    let texels = paint(&[shape]);
+    let rows = texels.chunks(CELL);
+    rows.flat_map(|row| [row[CELL / 2]; CELL]).collect()
 }

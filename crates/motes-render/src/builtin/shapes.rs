@@ -7,6 +7,10 @@ pub(super) fn soft(p: Point) -> f32 {
     0.7 * glow(p.radius(), 0.7, 1.0) + 0.3 * ease(1.0, 0.0, p.radius())
 }
 
+pub(super) fn line(p: Point) -> f32 {
+    soft(Point::new(0.0, p.y))
+}
+
 pub(super) fn disc(p: Point) -> f32 {
     fill(p.radius() - RIM)
 }

@@ -55,13 +55,31 @@ fn each_texture_has_its_stated_size_and_a_picture_of_its_own() {
 }
 
 #[test]
-fn only_the_square_touches_its_edges() {
+fn only_the_square_and_the_line_touch_their_edges() {
     assert!(alpha(Square).iter().all(|&byte| byte == 255));
-    for &(name, texture) in BuiltinTexture::NAMED.iter().filter(|(_, t)| *t != Square) {
+    let others = (BuiltinTexture::NAMED.iter()).filter(|(_, t)| ![Square, Line].contains(t));
+    for &(name, texture) in others {
         for (frame, picture) in Picture::frames(texture).iter().enumerate() {
             assert!(picture.reach(0.0) < 0.99, "{name} {frame}");
         }
     }
+}
+
+#[test]
+fn the_line_is_the_same_along_x_and_fades_to_nothing_along_y() {
+    let texels = alpha(Line);
+    assert!(texels.chunks(CELL).all(|row| *row == [row[0]; CELL]));
+    let mut profile: Vec<u8> = texels.into_iter().step_by(CELL).collect();
+    assert_eq!([profile[0], profile[CELL / 2]], [0, 255]);
+    assert!(profile[..CELL / 2].is_sorted());
+    assert!(
+        profile
+            .windows(2)
+            .all(|pair| pair[0].abs_diff(pair[1]) < 10)
+    );
+    let downwards = profile.clone();
+    profile.reverse();
+    assert_eq!(profile, downwards);
 }
 
 #[test]

@@ -5,12 +5,12 @@ mod planes;
 mod sampler;
 mod sheet;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use motes_core::{Style, Texture};
 
-use crate::{Error, Image};
+use crate::{Error, Image, builtin_texture};
 pub(crate) use level::Detail;
 pub(crate) use sampler::{Lookup, Sampler};
 use sheet::Layout;
@@ -23,6 +23,8 @@ pub(crate) const CACHE_BYTES: usize = 256 << 20;
 pub(crate) struct Textures {
     images: HashMap<Texture, Image>,
     sheets: HashMap<(Texture, Layout), Arc<Sheet>>,
+    /// The ids of the images that batches have carried since the last trim.
+    carried: HashSet<u64>,
 }
 
 impl Textures {
@@ -35,16 +37,19 @@ impl Textures {
     /// The frames that `style` draws with, in sRGB values or in linear light.
     pub fn sheet(&mut self, style: &Style, srgb: bool) -> Result<Arc<Sheet>, Error> {
         let texture = &style.texture;
-        if let Texture::Builtin(builtin) = *texture {
-            let entry = self.images.entry(texture.clone());
-            entry.or_insert_with(|| Image::builtin(builtin));
-        }
-        let image = self.images.get(texture).ok_or_else(|| {
-            Error::MissingTexture(match texture {
-                Texture::Asset(name) => name.clone(),
-                other => format!("{other:?}").into(),
-            })
-        })?;
+        let missing = Error::MissingTexture;
+        let image = match texture {
+            Texture::Builtin(builtin) => {
+                let entry = self.images.entry(texture.clone());
+                entry.or_insert_with(|| builtin_texture(*builtin))
+            }
+            Texture::Asset(name) => self.images.get(texture).ok_or(missing(name.clone()))?,
+            Texture::Image(image) => {
+                self.carried.insert(image.id());
+                image
+            }
+            other => return Err(missing(format!("{other:?}").into())),
+        };
         let layout = Layout::new(style, image, srgb)?;
         let entry = self.sheets.entry((texture.clone(), layout));
         Ok(entry
@@ -52,8 +57,14 @@ impl Textures {
             .clone())
     }
 
-    /// Call between frames, to keep the cache within its budget.
+    /// Call between frames, to keep the cache within its budget, and to let go of the images that
+    /// batches no longer carry.
     pub fn trim(&mut self, budget_bytes: usize) {
+        self.sheets.retain(|(texture, _), _| match texture {
+            Texture::Image(image) => self.carried.contains(&image.id()),
+            _ => true,
+        });
+        self.carried.clear();
         let over_budget = self
             .sheets
             .values()
@@ -91,5 +102,23 @@ mod tests {
         assert_eq!(draw(&[40.0, 50.0], 0), both);
         assert_eq!(draw(&[50.0], 0), one);
         assert_eq!(draw(&[], 0), 0);
+    }
+
+    #[test]
+    fn a_carried_image_is_kept_by_identity_while_it_is_drawn() {
+        let mut textures = Textures::default();
+        let [one, twin] = [(); 2].map(|()| {
+            let mut style = Style::default();
+            style.texture = Texture::Image(Image::new(1, 1, vec![9; 4]).unwrap());
+            style
+        });
+        let mut frame = |style: &Style| {
+            let sheet = Arc::downgrade(&textures.sheet(style, false).unwrap());
+            textures.trim(usize::MAX);
+            sheet
+        };
+        let first = frame(&one);
+        assert!(frame(&one.clone()).ptr_eq(&first) && first.strong_count() == 1);
+        assert!(!frame(&twin).ptr_eq(&first) && first.strong_count() == 0);
     }
 }

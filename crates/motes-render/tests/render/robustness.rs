@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use motes_core::{Blend, BlendSpace, BuiltinTexture, Camera, Facing, Filter, Jobs, Texture, Wrap};
-use motes_render::{Error, Image, Renderer};
+use motes_render::{Error, Renderer};
 use motes_simd::Simd;
 
 use crate::stage::*;
@@ -241,16 +241,5 @@ fn bad_input_is_refused_with_its_cause() {
             expected: 4096,
             found: 5
         }
-    );
-    assert_eq!(
-        Image::new(2, 2, vec![0; 15]),
-        Err(Error::ImageBytes {
-            expected: 16,
-            found: 15
-        })
-    );
-    assert_eq!(
-        Image::new(8193, 1, Vec::new()),
-        Err(Error::ImageSize([8193, 1]))
     );
 }

@@ -1,7 +1,7 @@
 //! Small and thin sprites keep their light as they move, and fade with their area.
 
 use motes_core::{Blend, BuiltinTexture, Camera, Facing, Filter};
-use motes_render::Image;
+use motes_render::builtin_texture;
 
 use crate::stage::*;
 
@@ -22,7 +22,7 @@ fn worst_error(stage: &mut Stage, mut layer: Layer, [width, height]: [f32; 2], w
 fn light_follows_area_wherever_a_sprite_lies() {
     let mut stage = Stage::new();
     for &(name, texture) in BuiltinTexture::NAMED {
-        let image = Image::builtin(texture);
+        let image = builtin_texture(texture);
         let alphas = image
             .rgba()
             .chunks(4)
