@@ -1,7 +1,16 @@
-//! Other engines' particle files as Motes effects. Use it through `motes`, with the feature `import`.
+//! Foreign files: other engines' particle files as Motes effects, meshes and images.
+//!
+//! Use it through `motes`, with the features `import`, `meshes` and `images`.
 
+mod error;
+#[cfg(feature = "images")]
+pub mod image;
+#[cfg(feature = "meshes")]
+pub mod mesh;
 pub mod psi;
 mod text;
+
+pub use error::LoadError;
 
 /// An effect made from another engine's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
