@@ -32,6 +32,18 @@ pub mod slot {
     pub const PREVIOUS_POSITION: usize = LIFE + 1;
     pub const PREVIOUS_VELOCITY: usize = PREVIOUS_POSITION + 3;
     pub const ID: usize = PREVIOUS_VELOCITY + 3;
+    /// The id of a flyweight's parent.
+    pub const PARENT: usize = ID + 1;
+    /// Only the parents of flyweights can name these two.
+    pub const LINKS: usize = PARENT + 1;
+    pub const ALIVE: usize = LINKS + 1;
+    /// From here on, they are declared.
+    pub const DECLARED: usize = ALIVE + 1;
+
+    /// Whether a flyweight that does not set a slot has its parent's.
+    pub fn is_appearance(slot: usize) -> bool {
+        (SIZE..=HEAT).contains(&slot) || slot == FRAME
+    }
 }
 
 /// Name, first slot, type, and value at birth.
@@ -97,7 +109,7 @@ impl Attribute {
     }
 
     pub fn is_read_only(&self) -> bool {
-        (slot::AGE..=slot::ID).contains(&self.slot)
+        (slot::AGE..slot::DECLARED).contains(&self.slot)
     }
 }
 
@@ -116,7 +128,7 @@ pub struct Attributes {
 }
 
 impl Attributes {
-    pub fn builtin(builder: &Builder) -> Self {
+    pub fn builtin(builder: &Builder, is_parent: bool) -> Self {
         let mut attributes = Self::default();
         for &(name, slot, ty, first) in BUILTIN {
             let first: Vec<_> = first
@@ -127,7 +139,22 @@ impl Attributes {
             debug_assert_eq!(attribute.slot, slot);
             attribute.in_library = true;
         }
+        attributes.add("", ValueType::Int, &[builder.of(0)]);
+        for (name, ty, first) in [
+            ("links", ValueType::Int, builder.of(0)),
+            ("alive", ValueType::Bool, builder.of(true)),
+        ] {
+            attributes.add(name, ty, &[first]).in_library = is_parent;
+        }
         attributes
+    }
+
+    /// How many have been declared.
+    pub fn declared(&self) -> usize {
+        self.list.len()
+            - self
+                .list
+                .partition_point(|attribute| attribute.slot < slot::DECLARED)
     }
 
     pub fn builtin_names<'a>() -> impl Iterator<Item = &'a str> {
@@ -184,8 +211,8 @@ impl Attributes {
             .filter(|a| a.in_file || a.in_library && self.in_file(&a.name).is_none())
     }
 
-    /// The slot and axis of each component that is a place in the world. In a local emitter, only
-    /// what modules keep in world space is one.
+    /// The slot and axis of each component that is a place in the world. If positions are `local`,
+    /// only what modules keep in world space is one.
     pub fn places(&self, local: bool) -> impl Iterator<Item = (usize, usize)> + use<> {
         let own = [slot::POSITION, slot::PREVIOUS_POSITION]
             .into_iter()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use motes_core::Style;
 use motes_ir::{
-    Builder, Expr, Graph, HostEvent, Input, Param, Preview, Settings, Sort, Type, Value,
+    Builder, Expr, Figure, Graph, HostEvent, Input, Param, Preview, Settings, Sort, Type, Value,
 };
 use motes_syntax::Span;
 
@@ -22,16 +22,20 @@ pub enum Symbol {
     Index,
     Nth,
     Total,
+    /// How far along a trail its knot is.
+    Along,
     /// A word of the instance's [`Pose`](motes_ir::Pose).
     Pose(usize),
     /// A slot of the particle as the block begins.
     Own(usize),
     /// A slot of its source.
     Source(usize),
+    /// A slot of its parent.
+    Parent(usize),
 }
 
 impl Symbol {
-    const KINDS: usize = 8;
+    const KINDS: usize = 10;
 
     pub fn expr(self, builder: &Builder, ty: Type) -> Expr<'_> {
         let (kind, word) = match self {
@@ -43,6 +47,8 @@ impl Symbol {
             Self::Pose(word) => (5, word),
             Self::Own(slot) => (6, slot),
             Self::Source(slot) => (7, slot),
+            Self::Parent(slot) => (8, slot),
+            Self::Along => (9, 0),
         };
         builder.input(ty, Input::Symbol(word * Self::KINDS + kind))
     }
@@ -58,6 +64,8 @@ impl Symbol {
             Self::Pose(word),
             Self::Own(word),
             Self::Source(word),
+            Self::Parent(word),
+            Self::Along,
         ];
         kinds[code % Self::KINDS]
     }
@@ -79,6 +87,15 @@ pub struct Checked {
     pub assets: Vec<Arc<str>>,
 }
 
+impl Checked {
+    /// Whether the emitter at this index has flyweights.
+    pub fn is_parent(&self, emitter: usize) -> bool {
+        self.emitters
+            .iter()
+            .any(|other| other.parent == Some(emitter))
+    }
+}
+
 /// What a block does.
 pub struct Block {
     /// The slots that it may change, and their values at its end.
@@ -94,12 +111,24 @@ pub struct Emitter {
     pub name: String,
     pub span: Span,
     pub local: bool,
+    /// The index of the emitter that its particles are flyweights of.
+    pub parent: Option<usize>,
+    /// The index of the emitter whose trail its particles are the knots of.
+    pub follows: Option<usize>,
     pub attributes: Attributes,
     /// Its results are `capacity` (an int), `delay`, `duration` and `loop`.
     pub settings: Block,
+    /// For a parent, its result is whether the particle has been moved.
     pub update: Block,
     pub generators: Vec<Generator>,
     pub drawings: Vec<Drawing>,
+}
+
+impl Emitter {
+    /// Whether its particles store their positions from the instance or a parent, and not the world.
+    pub fn has_local_positions(&self) -> bool {
+        self.local || self.parent.is_some()
+    }
 }
 
 pub struct Generator {
@@ -164,10 +193,28 @@ pub enum Event {
 }
 
 pub struct Drawing {
+    pub figure: Figure,
     pub style: Style,
-    pub aspect: f32,
+    pub aspect: Option<f32>,
+    pub copies: usize,
+    pub trail: Option<Trail>,
     pub layer: Option<i32>,
     pub sort: Sort,
-    /// Its results are `where`, then the three components of `snap`.
+    /// How many of the body's results are keys. With [`Sort::ByKeys`] and none, it sorts by depth.
+    pub keys: usize,
+    /// Its results are `where`, the three components of `snap`, the keys, and then the floats for a
+    /// material.
     pub body: Block,
 }
+
+/// What a `draw trail` block draws: the knots that its emitter's particles leave behind.
+#[derive(Clone, Copy)]
+pub struct Trail {
+    /// The index of the knots' emitter.
+    pub knots: usize,
+    pub seconds: Value,
+}
+
+/// A knot has a lifetime, an age and an id of its own. It keeps those that its particle had in
+/// further slots, which are its last.
+pub const REMEMBERED: [usize; 3] = [slot::LIFETIME, slot::AGE, slot::ID];

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use motes_ir::{Builder, Expr, math};
+use motes_ir::{Builder, Expr, Type, math};
 
 pub type Vec3<'b> = [Expr<'b>; 3];
 pub type Quat<'b> = [Expr<'b>; 4];
@@ -31,6 +31,15 @@ pub fn cross<'b>(a: Vec3<'b>, b: Vec3<'b>) -> Vec3<'b> {
         let (i, j) = ((k + 1) % 3, (k + 2) % 3);
         a[i] * b[j] - a[j] * b[i]
     })
+}
+
+/// An unsigned word that rises as the int or float `x` does.
+pub fn sort_key(x: Expr) -> Expr {
+    if x.ty() == Type::Int {
+        return x ^ i32::MIN;
+    }
+    let bits = x.equals(0.0).select(0, x.bits());
+    bits ^ ((bits >> 31) | i32::MIN)
 }
 
 /// The effect's `UP`.

@@ -14,10 +14,11 @@ mod files;
 mod geometry;
 pub mod limits;
 pub mod manual;
+mod meshes;
 mod plan;
 mod report;
 
-use motes_core::Assets;
+use motes_core::{Assets, Mesh};
 use motes_ir::Program;
 use motes_syntax::{Diagnostic, Sources};
 
@@ -31,7 +32,12 @@ pub struct Options<'a> {
     pub assets: Option<&'a dyn Assets>,
     /// The attributes that the host will read. An emitter that lacks one ignores it.
     pub keep: &'a [String],
+    /// How a mesh's file is read, if this build can.
+    pub load_mesh: Option<Loader<Mesh>>,
 }
+
+/// Reads and decodes the file of this name, or says why it cannot.
+pub type Loader<T> = fn(&str, &dyn Assets) -> Result<T, String>;
 
 /// The result of a compilation.
 pub struct Compiled {
@@ -47,7 +53,7 @@ pub struct Compiled {
 pub fn compile(name: &str, text: &str, options: Options) -> Compiled {
     let report = Report::default();
     let files = Files::load(name, text, options.assets, &report);
-    let checked = check::check(&files, options.assets, &report);
+    let checked = check::check(&files, options, &report);
     let program = checked.and_then(|checked| plan::plan(checked, options.keep, &report));
     Compiled {
         program: program.ok(),

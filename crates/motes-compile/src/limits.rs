@@ -40,3 +40,15 @@ pub const MAX_FRAMES: usize = 65_536;
 pub const MAX_REGION: usize = 8192;
 /// `event` items, the fields of one, and `export` items.
 pub const MAX_LINKS: usize = 256;
+
+/// Flyweights of flyweights.
+pub const MAX_GENERATIONS: usize = 8;
+
+/// The `copies` of a drawing.
+pub const MAX_COPIES: usize = 65_536;
+
+/// The `points` of a trail.
+pub const MAX_TRAIL_POINTS: usize = 4096;
+
+/// The entries of a material's `textures`, and of its `send`.
+pub const MAX_MATERIAL_ENTRIES: usize = 16;

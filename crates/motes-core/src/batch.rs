@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use half::f16;
 
-use crate::Style;
+use crate::{Meshes, Strips, Style};
 
 /// Particles that one draw call can draw. Draw batches in the order in which they come.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,9 @@ pub struct Batch<'a> {
     pub depth: f32,
     /// The particles, back to front.
     pub data: BatchData<'a>,
+    /// For each sprite, point or mesh in turn, the floats that its
+    /// [`Material::values`](crate::Material::values) name. Without a material there are none.
+    pub values: &'a [f32],
 }
 
 impl<'a> Batch<'a> {
@@ -28,6 +31,7 @@ impl<'a> Batch<'a> {
             order: 0,
             depth: 0.0,
             data,
+            values: &[],
         }
     }
 }
@@ -38,6 +42,28 @@ impl<'a> Batch<'a> {
 pub enum BatchData<'a> {
     /// One textured rectangle each.
     Sprites(Sprites<'a>),
+    /// The same, parallel to the screen, with each [`size`](Sprite::size) in pixels.
+    Points(Sprites<'a>),
+    /// Ribbons and trails.
+    Strips(Strips<'a>),
+    /// One copy of [`Style::mesh`] each.
+    Meshes(Meshes<'a>),
+}
+
+impl BatchData<'_> {
+    /// How many sprites, points, points of strips or meshes it has.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Sprites(sprites) | Self::Points(sprites) => sprites.instances.len(),
+            Self::Strips(strips) => strips.points.len(),
+            Self::Meshes(meshes) => meshes.instances.len(),
+        }
+    }
+
+    /// Whether it has nothing to draw.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
 }
 
 /// Sprites, ready to copy into instance buffers.
@@ -84,8 +110,14 @@ impl Sprite {
     /// [`color`](Self::color) as floats.
     #[inline]
     pub fn rgba(&self) -> [f32; 4] {
-        self.color.map(|bits| f16::from_bits(bits).to_f32())
+        unpack(self.color)
     }
+}
+
+/// Four half floats as floats.
+#[inline]
+pub(crate) fn unpack(color: [u16; 4]) -> [f32; 4] {
+    color.map(|bits| f16::from_bits(bits).to_f32())
 }
 
 /// What only some effects need to say of a sprite, in 48 bytes.

@@ -1,4 +1,4 @@
-//! Plain types that the Motes crates share: cameras, draw batches, assets and jobs.
+//! Plain types that the Motes crates share: cameras, draw batches, images, meshes, assets and jobs.
 //!
 //! Use them through the `motes` crate, which exports them again.
 
@@ -6,14 +6,25 @@ mod assets;
 mod batch;
 mod bounds;
 mod camera;
+mod data;
+mod image;
 mod jobs;
+mod mesh;
+mod meshes;
 mod quad;
+mod reach;
+mod strips;
 mod style;
 
 pub use assets::Assets;
 pub use batch::{Batch, BatchData, Sprite, SpriteShape, Sprites};
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use data::DataError;
+pub use image::Image;
 pub use jobs::{Jobs, OneThread};
+pub use mesh::{Mesh, Vertex};
+pub use meshes::{MeshShape, Meshes};
 pub use quad::Quad;
-pub use style::{Blend, BlendSpace, BuiltinTexture, Facing, Filter, Style, Texture, Wrap};
+pub use strips::{StripPoint, Strips};
+pub use style::{Blend, BlendSpace, BuiltinTexture, Facing, Filter, Material, Style, Texture, Wrap};

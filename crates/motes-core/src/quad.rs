@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Bounds, Camera, Facing, Projection, Sprites, Style};
+use crate::{Camera, Facing, Projection, Sprites, Style};
 
 /// A sprite's rectangle, in the host's world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,29 +88,6 @@ impl Sprites<'_> {
             across: across.into(),
             down: down.into(),
         }
-    }
-
-    /// A box that holds every corner for every camera, or `None` if no sprite is finite.
-    pub fn bounds(&self, style: &Style, aspect: f32) -> Option<Bounds> {
-        let [x, y] = style
-            .pivot
-            .map(|pivot| pivot.abs().max((1.0 - pivot).abs()));
-        let boxes = self
-            .instances
-            .iter()
-            .enumerate()
-            .filter_map(|(index, sprite)| {
-                let [stretch_x, stretch_y] = self.shape(index).stretch;
-                let (width, height) = (x * stretch_x, y * stretch_y * aspect);
-                let radius = sprite.size.abs() * (width * width + height * height).sqrt();
-                let farthest = Vec3::from(sprite.position).abs().element_sum() + radius;
-                // The margin covers the rounding in `quad`.
-                let radius = radius + farthest * (4.0 * f32::EPSILON);
-                radius
-                    .is_finite()
-                    .then(|| Bounds::around(sprite.position, radius))
-            });
-        boxes.reduce(Bounds::union)
     }
 }
 

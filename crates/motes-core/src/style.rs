@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use crate::{Image, Mesh};
+
 /// What all the particles of a batch have in common: the settings of a `draw` block.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,6 +30,33 @@ pub struct Style {
     pub soft: f32,
     /// Whether +y points down the screen, so that a positive rotation is clockwise.
     pub y_down: bool,
+    /// What [`Meshes`](crate::Meshes) are copies of.
+    pub mesh: Option<Mesh>,
+    /// Whether the scene's light shades a mesh.
+    pub lit: bool,
+    /// The host's own shader, if the effect names one.
+    pub material: Option<Material>,
+}
+
+/// A shader of the host's own, and what it is given. A renderer that does not know the name draws
+/// the batch as if it had none.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// Its name.
+    pub name: Arc<str>,
+    /// Its textures, apart from [`Style::texture`].
+    pub textures: Vec<Texture>,
+    /// What each particle has in [`Batch::values`](crate::Batch::values): the name of each
+    /// attribute, and how many floats it takes.
+    pub values: Vec<(Arc<str>, usize)>,
+}
+
+impl Material {
+    /// How many floats each particle has in [`Batch::values`](crate::Batch::values).
+    pub fn stride(&self) -> usize {
+        self.values.iter().map(|(_, floats)| floats).sum()
+    }
 }
 
 impl Default for Style {
@@ -44,6 +73,9 @@ impl Default for Style {
             pivot: [0.5; 2],
             soft: 0.0,
             y_down: false,
+            mesh: None,
+            lit: false,
+            material: None,
         }
     }
 }
@@ -59,7 +91,7 @@ impl Style {
     }
 }
 
-/// A texture's name. The renderer finds its texels.
+/// A texture. Given its name, the renderer finds its texels.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Texture {
@@ -67,6 +99,8 @@ pub enum Texture {
     Builtin(BuiltinTexture),
     /// A file, named as [`Assets`](crate::Assets) would be asked for it.
     Asset(Arc<str>),
+    /// The value of a `texture` parameter.
+    Image(Image),
 }
 
 /// A square, white texture made by code, with its shape in alpha.
@@ -89,6 +123,8 @@ pub enum BuiltinTexture {
     Smoke,
     /// A snow crystal.
     Flake,
+    /// A glow along x that fades to the top and the bottom, made for ribbons and trails.
+    Line,
     /// An atlas of 4 × 4 sprites that stand in for those of HGE's editor.
     Hge,
 }
@@ -104,6 +140,7 @@ impl BuiltinTexture {
         ("star", Self::Star),
         ("smoke", Self::Smoke),
         ("flake", Self::Flake),
+        ("line", Self::Line),
         ("hge", Self::Hge),
     ];
 

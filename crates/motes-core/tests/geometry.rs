@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3};
-use motes_core::{Camera, Facing, Quad, Sprite, SpriteShape, Sprites, Style};
+use motes_core::{BatchData, Camera, Facing, Quad, Sprite, SpriteShape, Sprites, Style};
 
 #[track_caller]
 fn assert_near<const N: usize>(found: [[f32; 3]; N], expected: [[f32; 3]; N]) {
@@ -209,7 +209,7 @@ fn bounds_hold_every_corner_for_every_camera() {
             ..SpriteShape::PLAIN
         }];
         let sprites = Sprites::new(&sprite, &shape);
-        let bounds = sprites.bounds(&style, 1.5).unwrap();
+        let bounds = BatchData::Sprites(sprites).bounds(&style, 1.5).unwrap();
         let camera = Camera::perspective(vector(2000.0), vector(1.0), 1.0, 1.0);
         let corners = sprites.quad(0, &style, 1.5, &camera).corners();
         assert!(
@@ -226,10 +226,10 @@ fn bounds_are_tight_and_skip_what_is_not_finite() {
         ..SPRITE
     };
     assert_eq!(
-        Sprites::new(&[lost], &[]).bounds(&Style::default(), 1.0),
+        BatchData::Sprites(Sprites::new(&[lost], &[])).bounds(&Style::default(), 1.0),
         None
     );
-    let bounds = Sprites::new(&[lost, SPRITE], &[])
+    let bounds = BatchData::Sprites(Sprites::new(&[lost, SPRITE], &[]))
         .bounds(&Style::default(), 1.0)
         .unwrap();
     assert_near(

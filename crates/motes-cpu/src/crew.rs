@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use motes_core::Jobs;
 
+use crate::lineage::Lineage;
 use crate::outbox::Outbox;
 use crate::vm::Machine;
 
@@ -37,17 +38,24 @@ impl Shares {
     }
 }
 
-/// A machine for each thread, and an outbox for each part.
+/// The memory that one thread works with.
+#[derive(Default)]
+pub struct Worker {
+    pub machine: Machine,
+    pub lineage: Lineage,
+}
+
+/// A worker for each thread, and an outbox for each part.
 #[derive(Default)]
 pub struct Crew {
-    machines: Vec<Machine>,
+    workers: Vec<Worker>,
     outboxes: Vec<Outbox>,
 }
 
 impl Crew {
     /// A machine for work on this thread alone.
     pub fn machine(&mut self) -> &mut Machine {
-        &mut at_least(&mut self.machines, 1)[0]
+        &mut at_least(&mut self.workers, 1)[0].machine
     }
 
     /// Calls `work` for each of `parts`, on any threads. Gives their outboxes, in the parts' order.
@@ -56,19 +64,19 @@ impl Crew {
         shares: Shares,
         jobs: &dyn Jobs,
         parts: impl ExactSizeIterator<Item = P> + Send,
-        work: impl Fn(P, &mut Machine, &mut Outbox) + Sync,
+        work: impl Fn(P, &mut Worker, &mut Outbox) + Sync,
     ) -> &mut [Outbox] {
-        let machines = at_least(&mut self.machines, shares.workers);
+        let workers = at_least(&mut self.workers, shares.workers);
         let outboxes = at_least(&mut self.outboxes, parts.len());
         let parts = parts.zip(outboxes.iter_mut());
-        if let [machine] = machines {
-            parts.for_each(|(part, outbox)| work(part, machine, outbox));
+        if let [worker] = workers {
+            parts.for_each(|(part, outbox)| work(part, worker, outbox));
         } else {
-            let (machines, parts) = (Mutex::new(machines.iter_mut()), Mutex::new(parts));
+            let (workers, parts) = (Mutex::new(workers.iter_mut()), Mutex::new(parts));
             jobs.run(shares.workers, &|_| {
-                let machine = take(&machines).expect("each job has a machine");
+                let worker = take(&workers).expect("each job has a worker");
                 while let Some((part, outbox)) = take(&parts) {
-                    work(part, machine, outbox);
+                    work(part, worker, outbox);
                 }
             });
         }

@@ -27,10 +27,10 @@ impl Instance {
         }
     }
 
-    pub fn alive(&self) -> usize {
+    pub fn stored(&self) -> usize {
         self.emitters
             .iter()
-            .map(|particles| particles.tally.alive)
+            .map(|particles| particles.tally.stored)
             .sum()
     }
 
@@ -89,15 +89,45 @@ impl Particles {
         &self.pages[index]
     }
 
+    pub fn pages_mut(&mut self) -> &mut [Page] {
+        &mut self.pages
+    }
+
+    /// The page and the lane of the particle that has `id` in `column`. It is quickest if that is in
+    /// the page `near`.
+    ///
+    /// # Panics
+    /// If there is no such particle.
+    #[inline]
+    pub fn find(&self, column: usize, id: u32, near: usize) -> (usize, usize) {
+        if let Some(lane) = place_of(id, self.pages[near].column(column)) {
+            return (near, lane);
+        }
+        let rank = |id: u32| id.wrapping_sub(self.pages[0].column(column)[0]);
+        let after = (self.pages).partition_point(|page| rank(page.column(column)[0]) <= rank(id));
+        let page = after.saturating_sub(1);
+        let found = place_of(id, self.pages[page].column(column)).map(|lane| (page, lane));
+        // Ids stop rising if one particle outlives 2³² births.
+        let scan = || {
+            let mut pages = self
+                .pages
+                .iter()
+                .map(|page| page.column(column))
+                .enumerate();
+            pages.find_map(|(page, ids)| Some((page, ids.iter().position(|&own| own == id)?)))
+        };
+        (found.or_else(scan)).expect("a parent is kept while it has flyweights")
+    }
+
     /// Takes all its particles out.
     pub fn drain(&mut self) -> impl Iterator<Item = Page> {
-        self.tally.alive = 0;
+        (self.tally.stored, self.tally.retired) = (0, 0);
         self.pages.drain(..)
     }
 
     /// Adds the particles of `page`, and keeps the page itself unless they fit in the last one.
     pub fn push(&mut self, page: Page, spares: &mut Spares) {
-        self.tally.alive += page.len();
+        self.tally.stored += page.len();
         match self.pages.last_mut() {
             _ if page.len() == 0 => spares.give(page),
             Some(last) if page.len() <= last.room() => {
@@ -110,7 +140,7 @@ impl Particles {
 
     /// Adds copies of some of the particles of `page`.
     pub fn append(&mut self, page: &Page, mut lanes: Range<usize>, spares: &mut Spares) {
-        self.tally.alive += lanes.len();
+        self.tally.stored += lanes.len();
         while !lanes.is_empty() {
             match self.pages.last_mut() {
                 Some(last) if last.room() > 0 => {
@@ -126,6 +156,51 @@ impl Particles {
                     spares.give(std::mem::replace(last, larger));
                 }
                 Some(_) => self.pages.push(spares.take(BLOCK)),
+            }
+        }
+    }
+}
+
+/// Where `id` is among some `ids` that rise, and may wrap. The fewer gaps they have, the less there
+/// is to search.
+#[inline]
+fn place_of(id: u32, ids: &[u32]) -> Option<usize> {
+    let rank = |id: u32| id.wrapping_sub(ids[0]) as usize;
+    let last = ids.len() - 1;
+    let (low, high) = (
+        last.saturating_sub(rank(ids[last]).checked_sub(rank(id))?),
+        rank(id).min(last),
+    );
+    let found = ids
+        .get(low..=high)?
+        .binary_search_by_key(&rank(id), |&own| rank(own));
+    Some(low + found.ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_particle_is_found_by_id_across_gaps_and_wraps() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        // The last gaps are so wide that the ids go round several times.
+        for widest_gap in [1, 2, 50, 1 << 24] {
+            let (mut particles, mut spares) = (Particles::default(), Spares::new(1));
+            let mut id = u32::MAX - 700;
+            for _ in 0..4 {
+                let mut page = spares.take(BLOCK);
+                page.set_len(BLOCK - rng.usize(..100));
+                page.column_mut(0).fill_with(|| {
+                    id = id.wrapping_add(rng.u32(1..=widest_gap));
+                    id
+                });
+                particles.push(page, &mut spares);
+            }
+            for (index, page) in particles.pages.iter().enumerate() {
+                for (lane, &id) in page.column(0).iter().enumerate() {
+                    assert_eq!(particles.find(0, id, rng.usize(..4)), (index, lane));
+                }
             }
         }
     }

@@ -53,6 +53,10 @@ impl LaneSet {
         Self(std::array::from_fn(|word| self.0[word] & first.0[word]))
     }
 
+    pub fn insert(&mut self, lane: usize) {
+        self.0[lane / WORD] |= 1 << (lane % WORD);
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0 == [0; BLOCK / WORD]

@@ -114,7 +114,7 @@ impl Page {
         &mut self.words
     }
 
-    #[cfg(test)]
+    #[inline]
     pub fn column(&self, column: usize) -> &[u32] {
         &self.words[column * self.capacity..][..self.len]
     }
@@ -217,6 +217,16 @@ impl Spares {
             self.pages[size].extend((0..extra).map(|_| Page::new(self.columns, capacity)));
             Page::new(self.columns, capacity)
         })
+    }
+
+    /// The bytes of all the pages that it has made.
+    pub fn bytes(&self) -> usize {
+        let lanes = self
+            .made
+            .iter()
+            .zip(CAPACITIES)
+            .map(|(made, capacity)| made * capacity);
+        lanes.sum::<usize>() * self.columns * size_of::<u32>()
     }
 
     pub fn give(&mut self, mut page: Page) {

@@ -3,20 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use motes_core::BatchData;
-use motes_ir::{Context, KernelId, Pass, Pool, Program, Rows, Tally};
+use motes_ir::{Context, Drawn, KernelId, Pass, Pool, Program, Rows, Sight, Tally};
 use motes_simd::Simd;
 
 use crate::BLOCK;
 use crate::codes::Codes;
-use crate::crew::Crew;
-use crate::draw::Sitting;
+use crate::crew::{Crew, Worker};
 use crate::instance::Instance;
 use crate::page::{Page, Spares};
 use crate::sheet::Sheet;
+use crate::sitting::{Sitting, Tour, shared_word};
 use crate::spawn::Nursery;
-use crate::update::{Lent, Standing, shared_word};
-use crate::vm::{Machine, Role, Sharing, Target};
+use crate::update::Lent;
+use crate::vm::Target;
 
 /// The particles of all the instances of one effect, in this CPU's memory.
 ///
@@ -25,7 +24,7 @@ pub struct CpuPool {
     pub(crate) program: Arc<Program>,
     pub(crate) codes: Codes,
     pub(crate) instances: Vec<Instance>,
-    pub(crate) alive: usize,
+    pub(crate) stored: usize,
     /// For each emitter.
     pub(crate) spares: Vec<Spares>,
     /// For each drawing.
@@ -33,7 +32,10 @@ pub struct CpuPool {
     pub(crate) crew: Crew,
     pub(crate) lent: Lent,
     pub(crate) nursery: Nursery,
-    pub(crate) sittings: Vec<Sitting>,
+    /// The blocks of a drawing, each with how many of its lanes are drawn.
+    pub(crate) sittings: Vec<(Sitting, usize)>,
+    /// The pages of the parents that are being released.
+    pub(crate) loose: Vec<Page>,
 }
 
 impl CpuPool {
@@ -43,7 +45,7 @@ impl CpuPool {
         Self {
             codes: Codes::new(program.clone(), Target { simd, jit }),
             instances: Vec::new(),
-            alive: 0,
+            stored: 0,
             spares: (program.emitters.iter())
                 .map(|emitter| Spares::new(emitter.columns))
                 .collect(),
@@ -52,6 +54,7 @@ impl CpuPool {
             lent: Vec::new(),
             nursery: Nursery::default(),
             sittings: Vec::new(),
+            loose: Vec::new(),
             program,
         }
     }
@@ -70,7 +73,7 @@ impl Pool for CpuPool {
 
     fn clear(&mut self, slot: usize) {
         let instance = &mut self.instances[slot];
-        self.alive -= instance.alive();
+        self.stored -= instance.stored();
         for (particles, spares) in instance.emitters.iter_mut().zip(&mut self.spares) {
             particles.drain().for_each(|page| spares.give(page));
         }
@@ -89,7 +92,7 @@ impl Pool for CpuPool {
         }
         to.queues.clone_from(&from.queues);
         to.overruns = from.overruns;
-        self.alive += to.alive();
+        self.stored += to.stored();
     }
 
     fn shift(&mut self, slot: usize, offset: [f32; 3]) {
@@ -130,6 +133,7 @@ impl Pool for CpuPool {
         match pass {
             Pass::Update(emitter) => self.update(emitter, rows, context),
             Pass::Spawn(generator) => self.spawn(generator, rows, context),
+            Pass::Release(emitter) => self.release(emitter, context),
         }
     }
 
@@ -139,32 +143,56 @@ impl Pool for CpuPool {
         queue.clear();
     }
 
-    fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context) {
+    fn draw(
+        &mut self,
+        drawing: usize,
+        kernel: KernelId,
+        sight: Sight,
+        rows: &Rows,
+        context: &Context,
+    ) {
         self.fill(drawing, kernel, rows, context);
+        let scale = |place: usize| rows.header(context.slots[place]).look.scale;
+        self.sheets[drawing].finish(scale, |place, data| sight(context.slots[place], data));
     }
 
-    fn drawn(&self, drawing: usize, instances: Range<usize>) -> BatchData<'_> {
-        BatchData::Sprites(self.sheets[drawing].sprites(instances))
+    fn drawn(&self, drawing: usize, instances: Range<usize>) -> Drawn<'_> {
+        self.sheets[drawing].drawn(instances)
     }
 
-    fn read(&self, emitter: usize, id: KernelId, row: &[u32], context: &Context) -> Vec<u32> {
+    fn read(
+        &self,
+        emitter: usize,
+        id: KernelId,
+        copies: usize,
+        row: &[u32],
+        context: &Context,
+    ) -> Vec<u32> {
         let (slot, outputs) = (context.slots[0], self.program[id].stores.len());
         let particles = &self.instances[slot].emitters[emitter];
-        let among = particles.tally.alive;
-        let mut machine = Machine::default();
-        let code = self
-            .codes
-            .for_particles(id, emitter, Role::Reads, Sharing::OneInstance);
-        let mut processor = machine.load(code, context.data);
-        let mut words = Vec::with_capacity(among * outputs);
-        for (first, page) in particles.pages() {
-            Standing { slot, first, among }.present(&mut processor, row, context);
-            let results = processor.read(page);
+        let tour = Tour {
+            program: &self.program,
+            instances: &self.instances,
+            emitter,
+            copies,
+            context,
+        };
+        let mut worker = Worker::default();
+        let mut processor =
+            (worker.machine).load(self.codes.for_copies(id, emitter, copies), context.data);
+        let mut words = Vec::with_capacity(particles.tally.stored * copies * outputs);
+        Sitting::each(slot, particles, copies, |sitting| {
+            let (page, bare) = (
+                particles.page(sitting.page),
+                Page::bare(sitting.lanes.len()),
+            );
+            tour.present(&sitting, page, row, &mut processor, &mut worker.lineage);
+            let results = processor.read(if copies == 1 { page } else { &bare });
             let hidden = results.removed().unwrap_or_default();
-            for lane in hidden.complement(page.len()).lanes() {
+            for lane in hidden.complement(results.count()).lanes() {
                 words.extend((0..outputs).map(|output| results.output(output)[lane]));
             }
-        }
+        });
         words
     }
 
@@ -178,10 +206,16 @@ impl Pool for CpuPool {
 
     fn is_idle(&self, slot: usize) -> bool {
         let instance = &self.instances[slot];
-        instance.alive() == 0 && instance.queues.iter().all(Vec::is_empty)
+        instance.stored() == 0 && instance.queues.iter().all(Vec::is_empty)
     }
 
-    fn alive(&self) -> usize {
-        self.alive
+    fn stored(&self) -> usize {
+        self.stored
+    }
+
+    fn bytes(&self) -> usize {
+        let queues = self.instances.iter().flat_map(|instance| &instance.queues);
+        let queues = queues.map(|queue| queue.capacity() * size_of::<u32>());
+        self.spares.iter().map(Spares::bytes).chain(queues).sum()
     }
 }

@@ -89,6 +89,15 @@ impl Task for WriteShapes<'_> {
     }
 }
 
+/// Fills `to` with records of `width` words, from the outputs that start at `first`.
+#[inline]
+pub fn write_records(results: &Results, first: usize, width: usize, to: &mut [u32]) {
+    for word in 0..width {
+        let lanes = results.output(first + word);
+        (to.chunks_exact_mut(width).zip(lanes)).for_each(|(record, &lane)| record[word] = lane);
+    }
+}
+
 /// # Safety
 /// Each of `fields` has a whole vector from `lane` on.
 #[inline(always)]

@@ -14,7 +14,7 @@ use crate::lane_set::LaneSet;
 use crate::outbox::deliver;
 use crate::page::{Page, Spares};
 use crate::pool::CpuPool;
-use crate::update::{count_up, shared_word};
+use crate::sitting::{count_up, shared_word};
 use crate::vm::{Role, Sharing};
 
 /// The births of one instance in one block.
@@ -188,7 +188,7 @@ impl CpuPool {
         let parts = blocks.chunks_mut(shares.blocks);
         let outboxes = self
             .crew
-            .run(shares, context.jobs, parts, |part, machine, outbox| {
+            .run(shares, context.jobs, parts, |part, worker, outbox| {
                 for block in part {
                     let litters = &litters[block.litters.clone()];
                     let code = code(if litters.len() == 1 {
@@ -196,14 +196,32 @@ impl CpuPool {
                     } else {
                         Sharing::Mixed
                     });
-                    let mut processor = machine.load(code, context.data);
+                    let mut processor = worker.machine.load(code, context.data);
                     processor.set_shared_for(litters[0].slot, |input| {
                         sources.shared_word(input, &litters[0])
                     });
-                    processor.fill_lanes(|input, lanes| {
-                        litters
-                            .iter()
-                            .for_each(|litter| sources.fill(input, litter, lanes));
+                    let fill = |input, lanes: &mut [u32]| {
+                        (litters.iter()).for_each(|litter| sources.fill(input, litter, lanes));
+                    };
+                    if let Some(word) = definition.link
+                        && processor.reads_ancestors()
+                    {
+                        let owners =
+                            (litters.iter()).map(|litter| (litter.slot, litter.lanes.clone()));
+                        let links = |lanes: &mut [u32]| fill(Input::Field(word), lanes);
+                        (worker.lineage).trace(
+                            &self.program,
+                            sources.instances,
+                            definition.emitter,
+                            owners,
+                            links,
+                        );
+                    }
+                    processor.fill_lanes(|input, lanes| match input {
+                        Input::Ancestor { emitter, column } => {
+                            (worker.lineage).fill(emitter, column, lanes, sources.instances);
+                        }
+                        _ => fill(input, lanes),
                     });
                     let results = processor.write(&mut block.page);
                     outbox.collect(kernel, &results, |lane| {
@@ -236,11 +254,11 @@ impl CpuPool {
                 words: &instance.queues[generator],
                 record_words: definition.record_words,
             };
-            let (asked, in_instance) = (queue.births(), instance.alive());
+            let (asked, in_instance) = (queue.births(), instance.stored());
             let tally = &mut instance.emitters[emitter].tally;
             let capacity = rows.row(slot)[self.program.emitters[emitter].capacity];
-            let alive = [tally.alive, in_instance, self.alive + births];
-            let (count, overrun) = context.budget.admit(asked, capacity, alive);
+            let stored = [tally.stored, in_instance, self.stored + births];
+            let (count, overrun) = context.budget.admit(asked, capacity, stored);
             instance.overruns += u64::from(overrun);
             if count > 0 {
                 let litter = Litter {
@@ -249,8 +267,8 @@ impl CpuPool {
                     record: 0,
                     nth: 0,
                     id: tally.born as u32,
-                    index: tally.alive,
-                    among: tally.alive + count,
+                    index: tally.stored,
+                    among: tally.stored + count,
                     singles: asked == (queue.words.len() / queue.record_words) as u64,
                 };
                 (self.nursery).admit(litter, count, queue, &mut self.spares[emitter]);
@@ -271,7 +289,7 @@ impl CpuPool {
             dead,
         } in self.nursery.blocks.drain(..)
         {
-            self.alive += page.len();
+            self.stored += page.len();
             let litters = &self.nursery.litters[litters];
             if let ([litter], BLOCK) = (litters, page.len()) {
                 self.instances[litter.slot].emitters[emitter].push(page, spares);

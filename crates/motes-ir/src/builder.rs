@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::fold::{Folded, fold};
 use crate::graph::Entry;
 use crate::{
-    Carried, Expr, FALSE, Graph, Input, IntoExpr, Loop, LoopId, Node, Op, Rate, Type, Value,
+    Buffer, Carried, Expr, FALSE, Graph, Input, IntoExpr, Loop, LoopId, Node, Op, Rate, Type, Value,
 };
 
 /// Makes a [`Graph`], folding what is constant and sharing what is equal.
@@ -49,10 +49,10 @@ impl Builder {
     }
 
     /// A word of the read-only data.
-    pub fn fetch<'b>(&'b self, ty: Type, index: Expr<'b>) -> Expr<'b> {
+    pub fn fetch<'b>(&'b self, ty: Type, buffer: Buffer, index: Expr<'b>) -> Expr<'b> {
         let Entry { rate, scope, .. } = self.entry(index.value());
         self.intern(
-            Node::Fetch(ty, index.value()),
+            Node::Fetch(ty, buffer, index.value()),
             ty,
             rate.max(Rate::Instance),
             scope,

@@ -1,6 +1,6 @@
 //! The scalar evaluator: what a graph means.
 
-use crate::{FALSE, Graph, Input, LoopId, Node, Value};
+use crate::{Buffers, FALSE, Graph, Input, LoopId, Node, Value};
 
 /// Computes every node of a graph, in order, for one particle.
 #[derive(Clone, Debug, Default)]
@@ -11,7 +11,7 @@ pub struct Evaluator {
 
 impl Evaluator {
     /// Evaluates `graph`. `data` is what [`Node::Fetch`] reads.
-    pub fn run(&mut self, graph: &Graph, data: &[u32], input: impl Fn(Input) -> u32) {
+    pub fn run(&mut self, graph: &Graph, data: &Buffers, input: impl Fn(Input) -> u32) {
         self.words.resize(graph.size(), 0);
         let mut run = Run {
             evaluator: self,
@@ -40,7 +40,7 @@ impl Evaluator {
 struct Run<'a, F> {
     evaluator: &'a mut Evaluator,
     graph: &'a Graph,
-    data: &'a [u32],
+    data: &'a Buffers<'a>,
     input: &'a F,
 }
 
@@ -51,7 +51,10 @@ impl<F: Fn(Input) -> u32> Run<'_, F> {
             Node::Const(_, bits) => bits,
             Node::Input(_, input) => (self.input)(input),
             Node::Op(op, operands) => op.apply(operands.map(word)),
-            Node::Fetch(_, index) => self.data.get(word(index) as usize).copied().unwrap_or(0),
+            Node::Fetch(_, buffer, index) => {
+                let found = self.data[buffer as usize].get(word(index) as usize);
+                found.copied().unwrap_or(0)
+            }
             Node::Exit(id, variable) => word(self.graph.loop_of(id).carried[variable].current),
             Node::Carried(..) => return,
             Node::Loop(id) => return self.repeat(id),

@@ -24,6 +24,15 @@ pub enum Input {
     Uniform(usize),
     /// A word stored with the particle.
     Column(usize),
+    /// A word stored with a flyweight's parent, or with the parent of that, and so on.
+    Ancestor {
+        /// The index of the ancestor's emitter.
+        emitter: usize,
+        /// Which of its columns.
+        column: usize,
+    },
+    /// Which of a drawing's copies of the particle it is, from 0.
+    Copy,
     /// A word of the record that a generator is serving.
     Field(usize),
     /// The id of the particle being born.
@@ -38,6 +47,25 @@ pub enum Input {
     Symbol(usize),
 }
 
+/// Read-only words that kernels look things up in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Buffer {
+    /// See [`CAMERA_PLANES`](crate::CAMERA_PLANES).
+    Cameras,
+    /// The host's colliders.
+    Colliders,
+    /// The images, meshes and lists that instances have as parameters.
+    Params,
+}
+
+impl Buffer {
+    /// Each of them, in the order of [`Buffers`].
+    pub const ALL: [Self; 3] = [Self::Cameras, Self::Colliders, Self::Params];
+}
+
+/// The words of each [`Buffer`].
+pub type Buffers<'a> = [&'a [u32]; Buffer::ALL.len()];
+
 /// How a value is computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
@@ -47,8 +75,8 @@ pub enum Node {
     Input(Type, Input),
     /// An operation. Operands past its arity repeat the first.
     Op(Op, [Value; 3]),
-    /// The word at an index of the [read-only data](crate::Context::data), or 0 out of range.
-    Fetch(Type, Value),
+    /// The word at an index of a buffer, or 0 out of range.
+    Fetch(Type, Buffer, Value),
     /// One of a loop's variables as a turn begins.
     Carried(LoopId, usize),
     /// Runs a loop. It has no value of its own.
@@ -157,7 +185,7 @@ impl Graph {
         match self.node(value) {
             Node::Const(..) | Node::Input(..) => {}
             Node::Op(op, operands) => operands[..op.arity()].iter().copied().for_each(need),
-            Node::Fetch(_, index) => need(index),
+            Node::Fetch(_, _, index) => need(index),
             Node::Carried(id, variable) => {
                 let carried = self.loop_of(id).carried[variable];
                 need(carried.first);

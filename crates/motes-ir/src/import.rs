@@ -63,7 +63,7 @@ impl Import<'_, '_> {
             Node::Const(ty, bits) => target.constant(ty, bits),
             Node::Input(ty, input) => target.input(ty, input),
             Node::Op(op, operands) => target.op(op, &operands.map(|v| copies[&v])[..op.arity()]),
-            Node::Fetch(ty, index) => target.fetch(ty, copies[&index]),
+            Node::Fetch(ty, buffer, index) => target.fetch(ty, buffer, copies[&index]),
             Node::Carried(id, 0) => {
                 let definition = source.loop_of(id);
                 let parent = definition.parent.map(|parent| loops[&parent].0);

@@ -12,11 +12,14 @@
 //!   as it can, and every other is held to it.
 
 mod builder;
+mod drawing;
 mod eval;
 mod expr;
+mod figures;
 mod fold;
 mod graph;
 mod import;
+mod joining;
 mod kernel;
 mod links;
 pub mod math;
@@ -30,13 +33,16 @@ pub mod schedule;
 pub mod time;
 
 pub use builder::Builder;
+pub use drawing::*;
 pub use eval::Evaluator;
 pub use expr::{Expr, IntoExpr};
-pub use graph::{Carried, Graph, Input, Loop, LoopId, Node, Rate, Value};
+pub use figures::Figures;
+pub use graph::{Buffer, Buffers, Carried, Graph, Input, Loop, LoopId, Node, Rate, Value};
+pub use joining::Joining;
 pub use kernel::{Emit, Kernel, Store};
 pub use links::{Export, HostEvent};
 pub use op::{FALSE, Op, TRUE, Type, hash};
-pub use pool::{Budget, Context, Pool, Tally};
+pub use pool::{Budget, Context, Pool, Sight, Tally};
 pub use program::*;
 pub use reference::ReferencePool;
 pub use rows::{Header, Look, Pose, Rows, Viewpoint};

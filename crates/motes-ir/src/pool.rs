@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use motes_core::{BatchData, Jobs};
 
-use crate::{KernelId, Pass, Rows};
+use crate::{Buffers, Drawn, KernelId, Pass, Rows};
 
 /// The particles of all the instances of one effect, and the means to run its kernels on them.
 ///
@@ -36,15 +36,29 @@ pub trait Pool: Send + Sync {
     /// Shows `read` an instance's records for the export at this index, end to end, and drops them.
     fn take_exported(&mut self, export: usize, slot: usize, read: &mut dyn FnMut(&[u32]));
 
-    /// Fills the sprites of a drawing with one of its kernels.
-    fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context);
+    /// Draws a drawing with one of its kernels. It may leave out an instance that is not in `sight`.
+    fn draw(
+        &mut self,
+        drawing: usize,
+        kernel: KernelId,
+        sight: Sight,
+        rows: &Rows,
+        context: &Context,
+    );
 
     /// What the last [`draw`](Self::draw) of a drawing made, for a range of its slots.
-    fn drawn(&self, drawing: usize, instances: Range<usize>) -> BatchData<'_>;
+    fn drawn(&self, drawing: usize, instances: Range<usize>) -> Drawn<'_>;
 
-    /// A kernel's outputs for each particle of an emitter that it does not remove, by id, in the
-    /// context's one instance. `row` stands for that instance's row.
-    fn read(&self, emitter: usize, kernel: KernelId, row: &[u32], context: &Context) -> Vec<u32>;
+    /// A kernel's outputs for each of `copies` of each particle of an emitter, by id, apart from
+    /// those that it removes, in the context's one instance. `row` stands for that instance's row.
+    fn read(
+        &self,
+        emitter: usize,
+        kernel: KernelId,
+        copies: usize,
+        row: &[u32],
+        context: &Context,
+    ) -> Vec<u32>;
 
     /// An instance's counts for one emitter.
     fn tally(&self, slot: usize, emitter: usize) -> Tally;
@@ -55,17 +69,23 @@ pub trait Pool: Send + Sync {
     /// Whether an instance has no particles and no waiting records.
     fn is_idle(&self, slot: usize) -> bool;
 
-    /// The particles of all instances.
-    fn alive(&self) -> usize;
+    /// The particles that all instances [store](Tally::stored).
+    fn stored(&self) -> usize;
+
+    /// The bytes that it holds for particles and records, in use or spare.
+    fn bytes(&self) -> usize;
 }
+
+/// Given a slot and what its instance draws, says whether any of that may be seen.
+pub type Sight<'a> = &'a dyn Fn(usize, BatchData) -> bool;
 
 /// What a run of a kernel applies to.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     /// The instances, each once.
     pub slots: &'a [usize],
-    /// What [`Node::Fetch`](crate::Node::Fetch) reads: see [`CAMERA_PLANES`](crate::CAMERA_PLANES).
-    pub data: &'a [u32],
+    /// What [`Node::Fetch`](crate::Node::Fetch) reads.
+    pub data: Buffers<'a>,
     /// The limits on the work.
     pub budget: Budget,
     /// The threads.
@@ -92,7 +112,7 @@ impl Budget {
         share.min(self.particle_turns.into()).min(i32::MAX as u64) as u32
     }
 
-    /// How many of the `asked` births fit, given the particles alive in the emitter, its instance
+    /// How many of the `asked` births fit, given the particles stored in the emitter, its instance
     /// and the pool; and whether a limit, and not just `capacity`, refused some, which is an overrun.
     pub fn admit(
         &self,
@@ -110,8 +130,10 @@ impl Budget {
 /// The counts of one emitter in one instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// Particles alive now.
-    pub alive: usize,
+    /// Particles that take up room.
+    pub stored: usize,
+    /// Those of them that have died, and are kept for their flyweights.
+    pub retired: usize,
     /// Births so far. Its low 32 bits are the next id.
     pub born: u64,
     /// Births that found no room.

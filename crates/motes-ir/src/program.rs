@@ -3,9 +3,9 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use motes_core::{BlendSpace, Style};
+use motes_core::BlendSpace;
 
-use crate::{Export, HostEvent, Kernel, Type};
+use crate::{Drawing, Export, HostEvent, Kernel, Type};
 
 /// All that a driver and a back end need to run an effect. A "word" indexes an instance's row.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub struct Program {
     pub prepare_draw: KernelId,
     /// The passes of a step, in order.
     pub plan: Vec<Pass>,
-    /// The emitters, in file order.
+    /// The emitters in file order, and then those that hold the knots of trails.
     pub emitters: Vec<Emitter>,
     /// The generators of all emitters, in file order.
     pub generators: Vec<Generator>,
@@ -48,6 +48,24 @@ impl Program {
         self.generators.len() + self.exports.len()
     }
 
+    /// The index and the column of parents' ids, for each emitter of flyweights of `parent`.
+    pub fn flyweights_of(&self, parent: usize) -> impl Iterator<Item = (usize, usize)> {
+        let emitters = self.emitters.iter().enumerate();
+        emitters.filter_map(move |(index, emitter)| {
+            let link = emitter.link.filter(|link| link.emitter == parent)?;
+            Some((index, link.column))
+        })
+    }
+
+    /// The index and the word of parents' ids, for each generator of flyweights of `parent`.
+    pub fn generators_on(&self, parent: usize) -> impl Iterator<Item = (usize, usize)> {
+        let generators = self.generators.iter().enumerate();
+        generators.filter_map(move |(index, generator)| {
+            let link = self.emitters[generator.emitter].link?;
+            (link.emitter == parent).then_some((index, generator.link?))
+        })
+    }
+
     /// The most bytes that each particle of a pool's limit can take. Every emitter may reach that
     /// limit in turn and keep its memory, so this adds up one particle of each, with its sprites and
     /// the records that it can send in a step. A record is copied to its queue, and counts twice.
@@ -56,7 +74,7 @@ impl Program {
         let sprites = self
             .drawings
             .iter()
-            .map(|drawing| self[drawing.kernel].stores.len());
+            .map(|drawing| drawing.copies * drawing.layout.words());
         let emits = self.kernels.iter().flat_map(|kernel| &kernel.emits);
         let words = columns
             .chain(sprites)
@@ -84,6 +102,9 @@ pub enum Pass {
     Update(usize),
     /// Serves the records that wait for the generator at this index.
     Spawn(usize),
+    /// Counts the flyweights of each particle of the emitter at this index. It removes the dead
+    /// that have none, unless a waiting record asks for some.
+    Release(usize),
 }
 
 /// The settings of an effect as a whole.
@@ -95,6 +116,8 @@ pub struct Settings {
     pub max_step: f32,
     /// Whether +y points down the screen.
     pub y_down: bool,
+    /// How far from its origin an instance draws at most, if the effect says.
+    pub bounds: Option<f32>,
     /// The space that its colours are in.
     pub blend_space: BlendSpace,
 }
@@ -211,6 +234,32 @@ pub struct Emitter {
     pub local: bool,
     /// The attributes that have a name.
     pub attributes: Vec<Attribute>,
+    /// Whether it holds the knots of a trail, and so is unknown to the host.
+    pub hidden: bool,
+    /// Set if its particles are flyweights.
+    pub link: Option<Link>,
+    /// Set if its particles are the parents of flyweights.
+    pub parent: Option<Parent>,
+}
+
+/// How a flyweight finds its parent.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    /// The index of the parent's emitter.
+    pub emitter: usize,
+    /// The flyweight's column that holds its parent's id.
+    pub column: usize,
+}
+
+/// The columns that a parent of flyweights always has. No kernel removes one: [`Pass::Release`] does.
+#[derive(Clone, Copy, Debug)]
+pub struct Parent {
+    /// Its id.
+    pub id: usize,
+    /// Flags that it has not died.
+    pub alive: usize,
+    /// How many flyweights it had when the last step ended.
+    pub links: usize,
 }
 
 /// A float that moves when the world's origin does.
@@ -256,6 +305,8 @@ pub struct Generator {
     pub places: Vec<Place>,
     /// Gives a particle its first values and runs the rest of its step. It stores every column.
     pub birth: KernelId,
+    /// For flyweights, the word of a record that holds their parent's id.
+    pub link: Option<usize>,
 }
 
 /// When a timed generator fires.
@@ -290,46 +341,8 @@ pub struct Firing {
     pub total: u32,
 }
 
-/// A `draw` block.
-#[derive(Clone, Debug)]
-pub struct Drawing {
-    /// The index of its emitter.
-    pub emitter: usize,
-    /// Its settings, in the effect's own axes and units.
-    pub style: Style,
-    /// A frame's height over its width, as far as the compiler could know.
-    pub aspect: f32,
-    /// Its layer, if that is not the instance's.
-    pub layer: Option<i32>,
-    /// The order of an instance's sprites.
-    pub sort: Sort,
-    /// Whether it has a [`SpriteShape`](motes_core::SpriteShape) for each sprite.
-    pub shaped: bool,
-    /// Outputs a [`Sprite`](motes_core::Sprite), then its shape if it has one, then with
-    /// [`Sort::Depth`] a key.
-    pub kernel: KernelId,
-    /// The same for instances whose look is [`Look::PLAIN`](crate::Look::PLAIN).
-    pub plain_kernel: KernelId,
-}
-
-/// The order in which an instance's sprites are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sort {
-    /// By rising id.
-    OldestBehind,
-    /// By falling id.
-    NewestBehind,
-    /// By a rising unsigned key, then by id.
-    Depth,
-}
-
-/// The words of a [`Sprite`](motes_core::Sprite).
-pub const SPRITE_WORDS: usize = size_of::<motes_core::Sprite>() / 4;
-/// The words of a [`SpriteShape`](motes_core::SpriteShape).
-pub const SHAPE_WORDS: usize = size_of::<motes_core::SpriteShape>() / 4;
-
 /// How many planes bound what a camera sees.
 ///
-/// The read-only data is a count of cameras, then for each these planes: an inward unit normal and
+/// [`Buffer::Cameras`](crate::Buffer::Cameras) is a count of cameras, then for each these planes: an inward unit normal and
 /// an offset, whose sum with the normal's dot product with a point is the point's distance inside.
 pub const CAMERA_PLANES: usize = 6;

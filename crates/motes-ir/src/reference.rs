@@ -4,11 +4,9 @@ use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
-use motes_core::{BatchData, Sprite, SpriteShape, Sprites};
-
 use crate::{
-    Context, Evaluator, Input, Kernel, KernelId, Pass, Place, Pool, Program, Rows, SHAPE_WORDS,
-    SPRITE_WORDS, Sort, Tally,
+    Context, Drawn, Evaluator, FALSE, Figures, Input, Kernel, KernelId, Pass, Place, Pool, Program,
+    Rows, Sight, Tally,
 };
 
 type Words = Vec<u32>;
@@ -17,7 +15,7 @@ type Words = Vec<u32>;
 pub struct ReferencePool {
     program: Arc<Program>,
     instances: Vec<Instance>,
-    drawn: Vec<Drawn>,
+    drawn: Vec<Figures>,
 }
 
 #[derive(Clone, Default)]
@@ -30,27 +28,22 @@ struct Instance {
 
 #[derive(Clone, Default)]
 struct Particles {
-    alive: Vec<Words>,
+    stored: Vec<Words>,
     born: u64,
     dropped: u64,
 }
 
-#[derive(Clone, Default)]
-struct Drawn {
-    sprites: Vec<Sprite>,
-    shapes: Vec<SpriteShape>,
-    /// Where each instance's sprites start, and then where the last one's end.
-    starts: Vec<usize>,
-}
-
 /// The inputs of one run of a kernel, apart from the row.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Lane<'a> {
     columns: &'a [u32],
+    /// Each with the index of its emitter.
+    ancestors: Vec<(usize, &'a [u32])>,
     record: &'a [u32],
     id: u32,
     nth: u32,
     index: usize,
+    copy: u32,
 }
 
 /// What a kernel did to a list of lanes.
@@ -64,20 +57,20 @@ struct Outcome {
 }
 
 /// Runs `kernel` on `lanes`, which are among `count` particles.
-fn run<'a>(
-    kernel: &Kernel,
-    lanes: impl Iterator<Item = Lane<'a>>,
-    count: usize,
-    row: &[u32],
-    context: &Context,
-) -> Outcome {
+fn run(kernel: &Kernel, lanes: &[Lane], count: usize, row: &[u32], context: &Context) -> Outcome {
     let mut evaluator = Evaluator::default();
     let mut outcome = Outcome::default();
     outcome.emitted.resize(kernel.emits.len(), Vec::new());
     for lane in lanes {
-        evaluator.run(&kernel.graph, context.data, |input| match input {
+        evaluator.run(&kernel.graph, &context.data, |input| match input {
             Input::Uniform(word) => row[word],
             Input::Column(column) => lane.columns[column],
+            Input::Ancestor { emitter, column } => {
+                let mut ancestors = lane.ancestors.iter();
+                let found = ancestors.find(|ancestor| ancestor.0 == emitter);
+                found.expect("a kernel reads only its own ancestors").1[column]
+            }
+            Input::Copy => lane.copy,
             Input::Field(word) => lane.record[word],
             Input::Id => lane.id,
             Input::Nth => lane.nth,
@@ -108,6 +101,13 @@ fn run<'a>(
     outcome
 }
 
+/// The outputs of `kernel` for the lanes that it does not remove, end to end, and its overruns.
+fn outputs(kernel: &Kernel, lanes: &[Lane], row: &[u32], context: &Context) -> (Vec<u32>, u64) {
+    let outcome = run(kernel, lanes, lanes.len(), row, context);
+    let outputs = (outcome.kept.iter()).flat_map(|words| &words[..kernel.stores.len()]);
+    (outputs.copied().collect(), outcome.overruns)
+}
+
 fn shift(words: &mut [Words], places: &[Place], offset: [f32; 3]) {
     for words in words {
         for place in places {
@@ -117,25 +117,46 @@ fn shift(words: &mut [Words], places: &[Place], offset: [f32; 3]) {
 }
 
 impl Instance {
-    fn alive(&self) -> usize {
-        self.emitters
-            .iter()
-            .map(|particles| particles.alive.len())
-            .sum()
+    fn stored(&self) -> usize {
+        let emitters = self.emitters.iter();
+        emitters.map(|particles| particles.stored.len()).sum()
     }
 
-    fn run_on(&self, emitter: usize, kernel: &Kernel, row: &[u32], context: &Context) -> Outcome {
-        let alive = &self.emitters[emitter].alive;
-        let lanes = alive.iter().enumerate().map(|(index, columns)| Lane {
-            columns,
-            index,
-            ..Lane::default()
+    /// The emitter and the columns of each ancestor of a flyweight whose parent has the id `link`.
+    fn ancestors(&self, program: &Program, emitter: usize, link: u32) -> Vec<(usize, &[u32])> {
+        let Some(own) = program.emitters[emitter].link else {
+            return Vec::new();
+        };
+        let definition = &program.emitters[own.emitter];
+        let id = definition.parent.expect("a parent has its columns").id;
+        let mut parents = self.emitters[own.emitter].stored.iter();
+        let parent = (parents.find(|parent| parent[id] == link))
+            .expect("a parent is kept while it has flyweights");
+        let next = definition.link.map_or(0, |link| parent[link.column]);
+        let mut ancestors = self.ancestors(program, own.emitter, next);
+        ancestors.push((own.emitter, parent));
+        ancestors
+    }
+
+    /// Each of `copies` of each particle of an emitter.
+    fn lanes(&self, program: &Program, emitter: usize, copies: usize) -> Vec<Lane<'_>> {
+        let link = program.emitters[emitter].link;
+        let stored = self.emitters[emitter].stored.iter().enumerate();
+        let lanes = stored.flat_map(|(index, columns)| {
+            let link = link.map_or(0, |link| columns[link.column]);
+            (0..copies as u32).map(move |copy| Lane {
+                columns,
+                ancestors: self.ancestors(program, emitter, link),
+                index,
+                copy,
+                ..Lane::default()
+            })
         });
-        run(kernel, lanes, alive.len(), row, context)
+        lanes.collect()
     }
 
     fn accept(&mut self, emitter: usize, kernel: &Kernel, outcome: Outcome) {
-        self.emitters[emitter].alive.extend(outcome.kept);
+        self.emitters[emitter].stored.extend(outcome.kept);
         for (emit, records) in kernel.emits.iter().zip(outcome.emitted) {
             self.queues[emit.queue].extend(records);
         }
@@ -148,7 +169,7 @@ impl ReferencePool {
     pub fn new(program: Arc<Program>) -> Self {
         Self {
             instances: Vec::new(),
-            drawn: vec![Drawn::default(); program.drawings.len()],
+            drawn: vec![Figures::default(); program.drawings.len()],
             program,
         }
     }
@@ -156,8 +177,9 @@ impl ReferencePool {
     fn update(&mut self, emitter: usize, slot: usize, row: &[u32], context: &Context) {
         let kernel = &self.program[self.program.emitters[emitter].update];
         let instance = &mut self.instances[slot];
-        let outcome = instance.run_on(emitter, kernel, row, context);
-        instance.emitters[emitter].alive.clear();
+        let lanes = instance.lanes(&self.program, emitter, 1);
+        let outcome = run(kernel, &lanes, lanes.len(), row, context);
+        instance.emitters[emitter].stored.clear();
         instance.accept(emitter, kernel, outcome);
     }
 
@@ -173,9 +195,9 @@ impl ReferencePool {
         let records = mem::take(&mut instance.queues[generator]);
         let generator = &self.program.generators[generator];
         let capacity = row[self.program.emitters[generator.emitter].capacity];
-        let in_instance = instance.alive();
+        let in_instance = instance.stored();
         let particles = &mut instance.emitters[generator.emitter];
-        let (in_emitter, first_id) = (particles.alive.len(), particles.born as u32);
+        let (in_emitter, first_id) = (particles.stored.len(), particles.born as u32);
 
         let asked: u64 = records.iter().map(|record| u64::from(record[0])).sum();
         let (born, overrun) =
@@ -191,19 +213,44 @@ impl ReferencePool {
         let births = records
             .iter()
             .flat_map(|record| (0..record[0]).map(move |nth| (record, nth)));
-        let lanes = births
+        let lanes: Vec<_> = births
             .take(born as usize)
             .enumerate()
             .map(|(k, (record, nth))| Lane {
+                ancestors: instance.ancestors(
+                    &self.program,
+                    generator.emitter,
+                    generator.link.map_or(0, |word| record[word]),
+                ),
                 record,
                 nth,
                 id: first_id.wrapping_add(k as u32),
                 index: in_emitter + k,
                 ..Lane::default()
-            });
+            })
+            .collect();
         let kernel = &self.program[generator.birth];
-        let outcome = run(kernel, lanes, in_emitter + born as usize, row, context);
+        let outcome = run(kernel, &lanes, in_emitter + born as usize, row, context);
         instance.accept(generator.emitter, kernel, outcome);
+    }
+
+    fn release(&mut self, emitter: usize, slot: usize) {
+        let (program, instance) = (&self.program, &mut self.instances[slot]);
+        let columns = (program.emitters[emitter].parent).expect("only parents are released");
+        let mut parents = mem::take(&mut instance.emitters[emitter].stored);
+        parents.retain_mut(|parent| {
+            let id = parent[columns.id];
+            let naming =
+                |list: &[Words], word: usize| list.iter().filter(|words| words[word] == id).count();
+            let links: usize = (program.flyweights_of(emitter))
+                .map(|(index, column)| naming(&instance.emitters[index].stored, column))
+                .sum();
+            let is_awaited = (program.generators_on(emitter))
+                .any(|(index, word)| naming(&instance.queues[index], word) > 0);
+            parent[columns.links] = links as u32;
+            parent[columns.alive] != FALSE || links > 0 || is_awaited
+        });
+        instance.emitters[emitter].stored = parents;
     }
 }
 
@@ -223,7 +270,7 @@ impl Pool for ReferencePool {
         instance
             .emitters
             .iter_mut()
-            .for_each(|particles| particles.alive.clear());
+            .for_each(|particles| particles.stored.clear());
         instance.queues.iter_mut().for_each(Vec::clear);
     }
 
@@ -235,7 +282,7 @@ impl Pool for ReferencePool {
     fn shift(&mut self, slot: usize, offset: [f32; 3]) {
         let instance = &mut self.instances[slot];
         for (particles, emitter) in instance.emitters.iter_mut().zip(&self.program.emitters) {
-            shift(&mut particles.alive, &emitter.places, offset);
+            shift(&mut particles.stored, &emitter.places, offset);
         }
         for (queue, generator) in instance.queues.iter_mut().zip(&self.program.generators) {
             shift(queue, &generator.places, offset);
@@ -249,7 +296,7 @@ impl Pool for ReferencePool {
                 columns: row,
                 ..Lane::default()
             };
-            let outcome = run(&self.program[kernel], [lane].into_iter(), 1, row, context);
+            let outcome = run(&self.program[kernel], &[lane], 1, row, context);
             rows.set(slot, &outcome.kept[0]);
             self.instances[slot].overruns += outcome.overruns;
         }
@@ -267,12 +314,13 @@ impl Pool for ReferencePool {
 
     fn run_pass(&mut self, pass: Pass, rows: &Rows, context: &Context) {
         // A newborn takes up room for the whole pass, even if it dies at once.
-        let mut in_pool = self.alive();
+        let mut in_pool = self.stored();
         for &slot in context.slots {
             let row = rows.row(slot);
             match pass {
                 Pass::Update(emitter) => self.update(emitter, slot, row, context),
                 Pass::Spawn(generator) => self.spawn(generator, slot, row, &mut in_pool, context),
+                Pass::Release(emitter) => self.release(emitter, slot),
             }
         }
     }
@@ -282,59 +330,54 @@ impl Pool for ReferencePool {
         read(&mem::take(queue).concat());
     }
 
-    fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context) {
-        let (definition, kernel) = (&self.program.drawings[drawing], &self.program[kernel]);
-        let mut drawn = Drawn::default();
-        for &slot in context.slots {
-            drawn.starts.push(drawn.sprites.len());
-            let instance = &mut self.instances[slot];
-            let mut outcome = instance.run_on(definition.emitter, kernel, rows.row(slot), context);
-            instance.overruns += outcome.overruns;
-            match definition.sort {
-                Sort::OldestBehind => {}
-                Sort::NewestBehind => outcome.kept.reverse(),
-                Sort::Depth => outcome
-                    .kept
-                    .sort_by_key(|words| words[kernel.stores.len() - 1]),
-            }
-            for words in &outcome.kept {
-                let (sprite, rest) = words.split_at(SPRITE_WORDS);
-                drawn
-                    .sprites
-                    .extend(bytemuck::cast_slice::<_, Sprite>(sprite));
-                if definition.shaped {
-                    drawn
-                        .shapes
-                        .extend(bytemuck::cast_slice::<_, SpriteShape>(&rest[..SHAPE_WORDS]));
-                }
+    fn draw(
+        &mut self,
+        drawing: usize,
+        kernel: KernelId,
+        sight: Sight,
+        rows: &Rows,
+        context: &Context,
+    ) {
+        let definition = &self.program.drawings[drawing];
+        let mut figures = Figures::default();
+        for (place, &slot) in context.slots.iter().enumerate() {
+            let lanes =
+                self.instances[slot].lanes(&self.program, definition.emitter, definition.copies);
+            let (outputs, overruns) =
+                outputs(&self.program[kernel], &lanes, rows.row(slot), context);
+            self.instances[slot].overruns += overruns;
+            figures.push(definition, &outputs, rows.header(slot).look.scale);
+            if !sight(slot, figures.drawn(definition, place..place + 1).data) {
+                figures.hide_last();
             }
         }
-        drawn.starts.push(drawn.sprites.len());
-        self.drawn[drawing] = drawn;
+        self.drawn[drawing] = figures;
     }
 
-    fn drawn(&self, drawing: usize, instances: Range<usize>) -> BatchData<'_> {
-        let drawn = &self.drawn[drawing];
-        let range = drawn.starts[instances.start]..drawn.starts[instances.end];
-        let shapes = drawn.shapes.get(range.clone()).unwrap_or_default();
-        BatchData::Sprites(Sprites::new(&drawn.sprites[range], shapes))
+    fn drawn(&self, drawing: usize, instances: Range<usize>) -> Drawn<'_> {
+        self.drawn[drawing].drawn(&self.program.drawings[drawing], instances)
     }
 
-    fn read(&self, emitter: usize, kernel: KernelId, row: &[u32], context: &Context) -> Vec<u32> {
-        let kernel = &self.program[kernel];
-        let outcome = self.instances[context.slots[0]].run_on(emitter, kernel, row, context);
-        outcome
-            .kept
-            .iter()
-            .flat_map(|words| &words[..kernel.stores.len()])
-            .copied()
-            .collect()
+    fn read(
+        &self,
+        emitter: usize,
+        kernel: KernelId,
+        copies: usize,
+        row: &[u32],
+        context: &Context,
+    ) -> Vec<u32> {
+        let lanes = self.instances[context.slots[0]].lanes(&self.program, emitter, copies);
+        outputs(&self.program[kernel], &lanes, row, context).0
     }
 
     fn tally(&self, slot: usize, emitter: usize) -> Tally {
         let particles = &self.instances[slot].emitters[emitter];
+        let parent = self.program.emitters[emitter].parent;
+        let is_retired =
+            |columns: &&Words| parent.is_some_and(|parent| columns[parent.alive] == FALSE);
         Tally {
-            alive: particles.alive.len(),
+            stored: particles.stored.len(),
+            retired: particles.stored.iter().filter(is_retired).count(),
             born: particles.born,
             dropped: particles.dropped,
         }
@@ -346,10 +389,18 @@ impl Pool for ReferencePool {
 
     fn is_idle(&self, slot: usize) -> bool {
         let instance = &self.instances[slot];
-        instance.alive() == 0 && instance.queues.iter().all(Vec::is_empty)
+        instance.stored() == 0 && instance.queues.iter().all(Vec::is_empty)
     }
 
-    fn alive(&self) -> usize {
-        self.instances.iter().map(Instance::alive).sum()
+    fn stored(&self) -> usize {
+        self.instances.iter().map(Instance::stored).sum()
+    }
+
+    fn bytes(&self) -> usize {
+        let lists = self.instances.iter().flat_map(|instance| {
+            let particles = instance.emitters.iter().map(|particles| &particles.stored);
+            particles.chain(&instance.queues)
+        });
+        lists.flatten().map(|words| size_of_val(&words[..])).sum()
     }
 }

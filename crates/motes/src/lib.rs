@@ -70,8 +70,9 @@ pub use folder::Folder;
 pub use instance::{Instance, State};
 pub use limits::{Counts, Limits};
 pub use motes_core::{
-    Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, Facing, Filter,
-    Jobs, OneThread, Projection, Quad, Sprite, SpriteShape, Sprites, Style, Texture, Wrap,
+    Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, DataError, Facing,
+    Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread, Projection, Quad, Sprite,
+    SpriteShape, Sprites, StripPoint, Strips, Style, Texture, Vertex, Wrap,
 };
 #[cfg(feature = "import")]
 pub use motes_import::psi;

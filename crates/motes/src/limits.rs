@@ -62,7 +62,7 @@ pub struct Counts {
 impl Counts {
     pub(crate) fn of(tally: Tally) -> Self {
         Self {
-            alive: tally.alive,
+            alive: tally.stored - tally.retired,
             born: tally.born,
             dropped: tally.dropped,
         }

@@ -8,6 +8,7 @@ use crate::Camera;
 pub struct View {
     pub(crate) camera: Camera,
     pub(crate) layers: (Bound<i32>, Bound<i32>),
+    pub(crate) culls: bool,
 }
 
 impl View {
@@ -16,6 +17,7 @@ impl View {
         Self {
             camera: *camera,
             layers: (Bound::Unbounded, Bound::Unbounded),
+            culls: true,
         }
     }
 
@@ -23,6 +25,13 @@ impl View {
     #[must_use]
     pub fn layers(mut self, layers: impl RangeBounds<i32>) -> Self {
         self.layers = (layers.start_bound().cloned(), layers.end_bound().cloned());
+        self
+    }
+
+    /// Also the instances that lie wholly outside what the camera sees, as for a pass of shadows.
+    #[must_use]
+    pub fn without_culling(mut self) -> Self {
+        self.culls = false;
         self
     }
 }

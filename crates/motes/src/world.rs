@@ -70,8 +70,9 @@ impl World {
     pub fn duplicate(&mut self, handle: Handle) -> Result<Handle> {
         let Address { group, slot } = self.address(handle)?;
         let counts = self.driver.groups[group].counts(slot);
+        let stored = self.driver.groups[group].stored(slot);
         let limit = self.limits().world_particles;
-        if counts.alive > limit.saturating_sub(self.driver.alive()) {
+        if stored > limit.saturating_sub(self.driver.stored()) {
             let message = format!("a copy would pass the world's limit of {limit} particles");
             return Err(Error::new(ErrorKind::Limit, message));
         }
@@ -207,7 +208,9 @@ impl World {
     pub fn counts(&self) -> Counts {
         let ledger = self.total();
         Counts {
-            alive: self.driver.alive(),
+            alive: (self.addresses.values())
+                .map(|&Address { group, slot }| self.driver.groups[group].counts(slot).alive)
+                .sum(),
             born: saturate(ledger.born),
             dropped: saturate(ledger.dropped),
         }
@@ -216,6 +219,16 @@ impl World {
     /// How often a [limit](Limits) has cut work short, in all the instances that it has ever had.
     pub fn overruns(&self) -> u64 {
         saturate(self.total().overruns)
+    }
+
+    /// The bytes that it holds for particles and their events, in use or spare. What is drawn is
+    /// not counted.
+    pub fn simulation_bytes(&self) -> usize {
+        self.driver
+            .groups
+            .iter()
+            .map(|(_, group)| group.pool.bytes())
+            .sum()
     }
 
     fn total(&self) -> Ledger {

@@ -23,6 +23,21 @@ const BUSY: &str = "
         draw sprite(blend: add)
     }";
 
+/// Uses flyweights, copies, strips, meshes and a material.
+const DRESSED: &str = "
+    param flow = 0
+    emitter core {
+        spawn rate(flow / 10) { velocity = on_sphere(1); lifetime = random(0.5, 1) }
+        draw trail(seconds: 0.3)
+        draw ribbon(group: id % 4, order: position.x)
+        draw mesh(copies: 3, material: glass, send: [life])
+    }
+    emitter puff of core {
+        spawn burst(5) on core.birth { position = in_sphere(1); lifetime = 1 }
+        spawn rate(10) on core { lifetime = 0.5 }
+        draw point(sort: depth)
+    }";
+
 /// Takes its share of work as four threads would, but on the thread that is being counted.
 struct FourInTurn;
 
@@ -79,4 +94,11 @@ fn linked_and_sorted_emitters_allocate_nothing() {
     assert_eq!(allocations(BUSY, 1, 3000.0, OneThread), 0);
     assert_eq!(allocations(BUSY, 50, 60.0, OneThread), 0);
     assert_eq!(allocations(BUSY, 1, 20_000.0, FourInTurn), 0);
+}
+
+#[test]
+fn flyweights_and_every_kind_of_drawing_allocate_nothing() {
+    assert_eq!(allocations(DRESSED, 1, 3000.0, OneThread), 0);
+    assert_eq!(allocations(DRESSED, 50, 200.0, OneThread), 0);
+    assert_eq!(allocations(DRESSED, 1, 20_000.0, FourInTurn), 0);
 }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use motes::{Camera, Jobs, World};
+use indicatif::HumanBytes;
+use motes::{Camera, Jobs, View, World};
 use serde::Serialize;
 
 use crate::console::{self, counted};
@@ -44,6 +45,7 @@ struct Report {
     ns_per_step: u64,
     fastest_ns: u64,
     slowest_ns: u64,
+    simulation_bytes: usize,
     steps: u32,
     instances: u32,
     threads: usize,
@@ -81,6 +83,7 @@ impl Bench {
             ns_per_step,
             fastest_ns: times[0],
             slowest_ns: times[times.len() - 1],
+            simulation_bytes: simulation.world.simulation_bytes(),
             steps: self.steps,
             instances: self.instances,
             threads: scenario.threads.threads(),
@@ -93,11 +96,11 @@ impl Bench {
     }
 }
 
-/// The time that a game would spend in the library for one frame.
+/// The time that a game would spend in the library for one frame, with all of the effect in view.
 fn timed_step(world: &mut World, dt: f32, camera: &Camera) -> motes::Result<Duration> {
     let start = Instant::now();
     world.update(dt)?;
-    for batch in world.draw(camera) {
+    for batch in world.draw(View::new(camera).without_culling()) {
         black_box(batch);
     }
     Ok(start.elapsed())
@@ -109,6 +112,11 @@ impl Report {
         let instances = counted(self.instances, "instance");
         let (threads, simd) = (counted(self.threads, "thread"), self.simd);
         writeln!(out, "{particles} in {instances}, on {threads} with {simd}")?;
+        writeln!(
+            out,
+            "{} for the simulation",
+            HumanBytes(self.simulation_bytes as u64)
+        )?;
 
         let [median, fastest, slowest] =
             [self.ns_per_step, self.fastest_ns, self.slowest_ns].map(Duration::from_nanos);

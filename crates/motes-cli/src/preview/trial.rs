@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{DVec3, Vec3};
-use motes::{BatchData, Camera, State};
+use motes::{Camera, State, View};
 use motes_render::Framing;
 
 use crate::simulation::Scenario;
@@ -36,15 +36,15 @@ impl Trial {
         for step in 1..=frames {
             interrupt::check()?;
             simulation.step(dt)?;
-            let batches = Vec::from_iter(simulation.world.draw(camera));
+            let batches =
+                Vec::from_iter(simulation.world.draw(View::new(camera).without_culling()));
             trial.framing.add(batches.iter().copied());
             for batch in batches {
-                if let BatchData::Sprites(sprites) = batch.data {
-                    let positions = sprites.instances.iter().map(|it| Vec3::from(it.position));
-                    for position in positions.filter(|position| position.is_finite()) {
-                        trial.position_sum += position.as_dvec3();
-                        count += 1;
-                    }
+                let placed = (0..batch.data.len())
+                    .filter_map(|index| batch.data.ball(index, batch.style, 1.0));
+                for (position, _) in placed {
+                    trial.position_sum += Vec3::from(position).as_dvec3();
+                    count += 1;
                 }
             }
             trial.sprites_so_far.push(count);

@@ -42,3 +42,17 @@ fn no_particles_give_no_time_for_each() {
     assert_eq!(report["particles"], 0);
     assert_eq!(report.get("ns_per_particle"), Some(&Value::Null));
 }
+
+#[test]
+fn reports_the_memory_of_the_simulation() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.motes",
+        "emitter p { spawn burst(100000) { position = in_sphere(1); lifetime = 9 }; draw sprite }",
+    );
+    let bytes = sandbox.json("bench a.motes --warmup 0 --steps 1")["simulation_bytes"]
+        .as_f64()
+        .unwrap();
+    // A position and the moment of birth, and some pages to spare.
+    assert!((16.0..20.0).contains(&(bytes / 100_000.0)), "{bytes}");
+}

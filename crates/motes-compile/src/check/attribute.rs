@@ -20,7 +20,8 @@ impl<'a> Checker<'a> {
     /// `contents` declares, itself or through its calls.
     pub(super) fn declare_attributes(&mut self, contents: &Contents<'a>, place: u32) {
         let emitter = self.attributes.len();
-        self.attributes.push(Attributes::builtin(self.builder));
+        self.attributes
+            .push(Attributes::builtin(self.builder, self.is_parent(emitter)));
         for binding in self.declared_attributes(contents) {
             let place = place_named(place_named(place, "attr"), &binding.name.text);
             let declared = self
@@ -151,9 +152,7 @@ impl<'a> Checker<'a> {
         first: Val<'a>,
         at: &Name,
     ) -> Result<&mut Attribute> {
-        if self.attributes[emitter].list.len()
-            >= Attributes::builtin_names().count() + MAX_ATTRIBUTES
-        {
+        if self.attributes[emitter].declared() >= MAX_ATTRIBUTES {
             return Err(self.give_up(past_limit(
                 MAX_ATTRIBUTES,
                 "declared attributes in an emitter",

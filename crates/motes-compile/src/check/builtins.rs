@@ -140,13 +140,16 @@ const RUNNING: &[(&str, &[&str], General)] = &[
             .map(|[key]| c.random_at(key.scalar()).into())
     }),
     ("to_local", &["p"], |c, g| {
-        c.change_space(g, Pose::point_to_local)
+        let point = c.change_space(g, Pose::point_to_local)?;
+        Ok(c.with_parent(point, |point, parent| point - parent))
     }),
     ("to_local_direction", &["v"], |c, g| {
         c.change_space(g, Pose::direction_to_local)
     }),
     ("to_world", &["p"], |c, g| {
-        c.change_space(g, Pose::point_to_world)
+        let [offset] = c.each(g, [Vec3])?;
+        let point = c.with_parent(offset, |offset, parent| offset + parent);
+        Ok(c.in_other_space(point, Pose::point_to_world))
     }),
     ("to_world_direction", &["v"], |c, g| {
         c.change_space(g, Pose::direction_to_world)
@@ -273,19 +276,21 @@ impl<'a> Checker<'a> {
         Ok((point, self.uniform(Int, header_word!(seed)).scalar()))
     }
 
-    fn change_space(
-        &self,
-        given: &Given<'a>,
-        change: fn(&Pose<'a>, geometry::Vec3<'a>) -> geometry::Vec3<'a>,
-    ) -> Result<Val<'a>> {
+    fn change_space(&self, given: &Given<'a>, change: SpaceChange<'a>) -> Result<Val<'a>> {
         let [v] = self.each(given, [Vec3])?;
-        Ok(if self.run.is_local {
+        Ok(self.in_other_space(v, change))
+    }
+
+    fn in_other_space(&self, v: Val<'a>, change: SpaceChange<'a>) -> Val<'a> {
+        if self.run.is_local {
             Val::new(&change(&self.pose(), v.array()))
         } else {
             v
-        })
+        }
     }
 }
+
+type SpaceChange<'a> = fn(&Pose<'a>, geometry::Vec3<'a>) -> geometry::Vec3<'a>;
 
 fn sign(x: Expr) -> Expr {
     match x.ty() {

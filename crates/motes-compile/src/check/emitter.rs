@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::random::{place_in, place_named};
-use super::run::{Run, Stage};
+use super::run::{INTEGRATED, Run, Stage};
 use super::settings::{Chosen, entry};
+use super::trail::remember;
 use crate::calls::Contents;
 use crate::checked::{Block, Emitter, Export};
 use crate::limits::{MAX_BLOCKS, MAX_EMITTERS};
@@ -39,17 +40,19 @@ impl<'a> Checker<'a> {
                 .iter()
                 .flat_map(|contents| contents.calls.iter().copied()),
         )?;
+        self.find_parents(&trees);
         // A block may read the attributes of any emitter, through `source`.
         for (tree, contents) in trees.iter().zip(&contents) {
             self.declare_attributes(contents, place_named(0, &tree.name.text));
         }
-        let emitters: Vec<_> = trees
+        let mut emitters: Vec<_> = trees
             .iter()
             .enumerate()
             .map(|(index, tree)| self.emitter(index, tree))
             .collect();
         let exports = self.exports();
         self.check_signals(&emitters, &exports);
+        emitters.append(&mut self.knots);
         Ok((emitters, exports))
     }
 
@@ -87,12 +90,6 @@ impl<'a> Checker<'a> {
     }
 
     fn emitter(&mut self, index: usize, tree: &'a ast::Emitter) -> Emitter {
-        if let Some(parent) = &tree.parent {
-            self.fail(unsupported(
-                "flyweights (`emitter … of …`) are",
-                parent.span,
-            ));
-        }
         let settings = tree.members.iter().filter_map(|member| match &member.kind {
             MemberKind::Setting(setting) => Some(entry(setting)),
             _ => None,
@@ -101,11 +98,12 @@ impl<'a> Checker<'a> {
             &["capacity", "delay", "duration", "loop", "space"],
             settings,
         );
+        if let Some(space) = chosen.span("space").filter(|_| tree.parent.is_some()) {
+            self.error("a flyweight is in the space of its parent", space);
+        }
         let home = Home {
             emitter: index,
-            is_local: chosen
-                .read("space", |space| self.word("space", space, &SPACES))
-                .unwrap_or(false),
+            is_local: self.is_local(index),
             place: place_named(0, &tree.name.text),
         };
 
@@ -144,16 +142,26 @@ impl<'a> Checker<'a> {
                 tree.name.span,
             ));
         }
-        Emitter {
+        let emitter = Emitter {
             name: tree.name.text.clone(),
             span: tree.name.span,
             local: home.is_local,
+            parent: self.parent_of(index),
+            follows: None,
             settings: self.emitter_settings(&chosen, home),
             update: self.update(update.map(|(_, body)| body), home),
             attributes: self.attributes[index].clone(),
             generators: generators.into_iter().flatten().collect(),
             drawings,
+        };
+        for knots in self
+            .knots
+            .iter_mut()
+            .filter(|knots| knots.follows == Some(index))
+        {
+            remember(knots, &emitter, self.builder);
         }
+        emitter
     }
 
     /// A run of the block of this `kind` and `ordinal` in an emitter.
@@ -175,7 +183,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn emitter_settings(&mut self, chosen: &Chosen<'a>, home: Home) -> Block {
+    pub(super) fn emitter_settings(&mut self, chosen: &Chosen<'a>, home: Home) -> Block {
         self.block_of(self.run_in(home, Stage::Setting, "settings", 0), |this| {
             let builder = this.builder;
             let capacity = chosen.read("capacity", |x| this.operand(x).and_then(|x| this.count(x)));
@@ -202,7 +210,8 @@ impl<'a> Checker<'a> {
             body.into_iter().for_each(|body| this.statements(body));
             let killed = this.run.exits.killed;
             this.only_if(!killed, Self::integrate);
-            Vec::new()
+            let is_parent = this.is_parent(home.emitter);
+            Vec::from_iter(is_parent.then(|| this.run.variables.get(INTEGRATED)))
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use motes_ir::time::FOREVER;
-use motes_ir::{CAMERA_PLANES, Expr, Type, ValueType, header_word};
+use motes_ir::{Buffer, CAMERA_PLANES, Expr, Type, ValueType, header_word};
 use motes_syntax::ast::{Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 
@@ -14,7 +14,7 @@ use crate::checked::Symbol;
 use crate::geometry::{self, Pose, Vec3};
 use crate::report::{Result, unknown};
 
-pub const NAMES: [&str; 18] = [
+pub const NAMES: [&str; 21] = [
     "PI",
     "TAU",
     "FOREVER",
@@ -32,6 +32,9 @@ pub const NAMES: [&str; 18] = [
     "total",
     "self",
     "source",
+    "parent",
+    "copy",
+    "along",
     "camera",
 ];
 
@@ -74,6 +77,19 @@ impl<'a> Checker<'a> {
                     name.span,
                 );
                 return Some(Err(self.fail(error.help("keep it in an attribute there"))));
+            }
+            "copy" if matches!(stage, Stage::Draw | Stage::Uncalled) => self.run.copy.into(),
+            "along" if self.run.is_trail || stage == Stage::Uncalled => {
+                symbol(Symbol::Along, Type::Float)
+            }
+            "copy" | "along" => {
+                let block = if name.text == "copy" {
+                    "draw"
+                } else {
+                    "draw trail"
+                };
+                let message = format!("`{}` is known only in `{block}`", name.text);
+                return Some(Err(self.error(message, name.span)));
             }
             "nth" => symbol(Symbol::Nth, Type::Int),
             "total" => symbol(Symbol::Total, Type::Int),
@@ -144,7 +160,7 @@ impl<'a> Checker<'a> {
     fn is_seen(&mut self, point: Vec3<'a>, margin: Expr<'a>) -> Expr<'a> {
         const CAMERA_WORDS: i32 = 4 * CAMERA_PLANES as i32;
         let builder = self.builder;
-        let end = builder.fetch(Type::Int, builder.of(0)) * CAMERA_WORDS + 1;
+        let end = builder.fetch(Type::Int, Buffer::Cameras, builder.of(0)) * CAMERA_WORDS + 1;
         let id = self.run.variables.begin_loop(end.gt(1));
         let (first, seen) = (
             builder.carry(id, builder.of(1)),
@@ -153,8 +169,8 @@ impl<'a> Checker<'a> {
         let inside = (0..CAMERA_WORDS)
             .step_by(4)
             .fold(builder.of(true), |inside, plane| {
-                let [x, y, z, offset] =
-                    [0, 1, 2, 3].map(|k| builder.fetch(Type::Float, first + (plane + k)));
+                let [x, y, z, offset] = [0, 1, 2, 3]
+                    .map(|k| builder.fetch(Type::Float, Buffer::Cameras, first + (plane + k)));
                 inside & (geometry::dot(&[x, y, z], &point) + offset).ge(-margin)
             });
         let next = first + CAMERA_WORDS;

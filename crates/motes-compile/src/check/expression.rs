@@ -107,13 +107,14 @@ impl<'a> Checker<'a> {
         self.choice(choice, Tail::Value)
     }
 
-    /// The name of `self`, `source` or `camera`, if `expr` is one and nothing hides it.
+    /// The name of `self`, `source`, `parent` or `camera`, if `expr` is one and nothing hides it.
     pub(super) fn object(&mut self, expr: &'a ast::Expr) -> Option<&'a Name> {
         let ExprKind::Name(name) = &expr.kind else {
             return None;
         };
-        (matches!(&*name.text, "self" | "source" | "camera") && self.find(name).is_none())
-            .then_some(name)
+        (matches!(&*name.text, "self" | "source" | "parent" | "camera")
+            && self.find(name).is_none())
+        .then_some(name)
     }
 
     fn member(&mut self, base: &'a ast::Expr, member: &Name) -> Result<Val<'a>> {
@@ -122,6 +123,7 @@ impl<'a> Checker<'a> {
                 .member_of_self(member)
                 .map(|meaning| self.read(meaning)),
             Some(object) if object.text == "source" => self.member_of_source(object, member),
+            Some(object) if object.text == "parent" => self.member_of_parent(object, member),
             Some(camera) => self.member_of_camera(camera, member),
             None => {
                 let base = self.expr(base)?;

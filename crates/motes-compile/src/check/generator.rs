@@ -53,6 +53,7 @@ impl<'a> Checker<'a> {
             Ok(Sender::Host(event)) => Ok(Item::Event(*event)),
             Err(reported) => Err(*reported),
         });
+        self.require_parent_as_source(home.emitter, spawn, source);
         let transformed =
             !self.spawns_in_world_space(spawn, home) && source.is_none() && !home.is_local;
 

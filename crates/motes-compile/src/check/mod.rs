@@ -18,42 +18,48 @@ mod drawing;
 mod emitter;
 mod environment;
 mod expression;
+mod flyweight;
 mod generator;
 mod instance;
 mod items;
 mod links;
+mod material;
 mod names;
 mod operators;
 mod random;
 mod run;
 mod settings;
 mod statement;
+mod style;
+mod trail;
 mod unknown;
 mod value;
 mod variables;
 
 use std::sync::Arc;
 
-use motes_core::Assets;
+use motes_core::{Assets, Mesh};
 use motes_ir::{Builder, Header, HostEvent, Settings};
 use motes_syntax::ast::ItemKind;
 use motes_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::attributes::Attributes;
-use crate::checked::Checked;
+use crate::checked::{Checked, Emitter};
 use crate::files::Files;
 use crate::report::{Report, Reported, Result, unsupported};
+use crate::{Loader, Options};
 use budget::Spent;
 use items::Items;
 use run::{Run, Stage};
 
-pub fn check(files: &Files, assets: Option<&dyn Assets>, report: &Report) -> Result<Checked> {
+pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked> {
     let builder = Builder::default();
     let mut checker = Checker {
         builder: &builder,
         files,
-        assets,
+        assets: options.assets,
+        load_mesh: options.load_mesh,
         report,
         is_intact: report.check().is_ok(),
         items: Items::collect(files, report),
@@ -61,10 +67,13 @@ pub fn check(files: &Files, assets: Option<&dyn Assets>, report: &Report) -> Res
         first_row: vec![0; Header::WORDS],
         events: Vec::new(),
         attributes: Vec::new(),
+        parents: Vec::new(),
+        knots: Vec::new(),
+        meshes: FxHashMap::default(),
         attribute_owners: FxHashMap::default(),
         broken_attributes: FxHashSet::default(),
         skipped_in: FxHashSet::default(),
-        textures: Vec::new(),
+        asset_names: Vec::new(),
         spent: Spent::default(),
         run: Run::new(&builder, Stage::Constant, 0),
     };
@@ -75,6 +84,7 @@ struct Checker<'a> {
     builder: &'a Builder,
     files: &'a Files,
     assets: Option<&'a dyn Assets>,
+    load_mesh: Option<Loader<Mesh>>,
     report: &'a Report,
     items: Items<'a>,
     settings: Settings,
@@ -82,13 +92,19 @@ struct Checker<'a> {
     events: Vec<Result<HostEvent>>,
     /// The attributes of each emitter.
     attributes: Vec<Attributes>,
+    /// For each emitter, the one that its particles are flyweights of.
+    parents: Vec<Option<Result<usize>>>,
+    /// The emitters that hold the knots of trails. They come after those of the file.
+    knots: Vec<Emitter>,
     /// An emitter that has each shared attribute, for messages.
     attribute_owners: FxHashMap<&'a str, usize>,
     /// The names of attributes whose declarations have been reported.
     broken_attributes: FxHashSet<&'a str>,
     /// The emitters in which a call was not inlined, for a mistake in its arguments.
     skipped_in: FxHashSet<usize>,
-    textures: Vec<Arc<str>>,
+    /// The textures and meshes that the effect names.
+    asset_names: Vec<Arc<str>>,
+    meshes: FxHashMap<Arc<str>, Result<Mesh>>,
     spent: Spent,
     /// Whether every file was read and parsed with no error.
     is_intact: bool,
@@ -124,7 +140,7 @@ impl Checker<'_> {
             emitters,
             events: self.events.drain(..).collect::<Result<_>>()?,
             exports,
-            assets: used.chain(self.textures.drain(..)).collect(),
+            assets: used.chain(self.asset_names.drain(..)).collect(),
         })
     }
 

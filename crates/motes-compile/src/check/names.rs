@@ -184,14 +184,24 @@ impl<'a> Checker<'a> {
             Item::Event(event) => return self.field_of_event(event, member),
             _ => return Err(Reported),
         };
+        self.member_of_other(attributes, member, Symbol::Source)
+    }
+
+    /// The attribute `member` of another particle, whose slots are the `symbol`s.
+    pub(super) fn member_of_other(
+        &self,
+        attributes: &Attributes,
+        member: &Name,
+        symbol: fn(usize) -> Symbol,
+    ) -> Result<Val<'a>> {
         let found = if Files::is_standard(member.span.file) {
             attributes.in_library(&member.text)
         } else {
             attributes.named(&member.text)
         };
         let attribute = found.ok_or_else(|| self.unknown_attribute(attributes, member))?;
-        let lifetime = Symbol::Source(slot::LIFETIME).expr(self.builder, Type::Float);
-        Ok(self.particle_value(attribute, Symbol::Source, lifetime))
+        let lifetime = symbol(slot::LIFETIME).expr(self.builder, Type::Float);
+        Ok(self.particle_value(attribute, symbol, lifetime))
     }
 
     /// The emitter whose particle `name` needs.

@@ -136,6 +136,10 @@ pub struct Run<'a> {
     pub source: Option<Result<Item>>,
     /// Whether `position` is in the instance's space.
     pub is_local: bool,
+    /// Whether it draws a trail.
+    pub is_trail: bool,
+    /// Which of a drawing's copies it draws.
+    pub copy: Expr<'a>,
     /// Whether random draws change from step to step.
     pub draws_afresh: bool,
     /// What random draws take as the particle's id.
@@ -168,6 +172,8 @@ impl<'a> Run<'a> {
             emitter: None,
             source: None,
             is_local: false,
+            is_trail: false,
+            copy: builder.of(0),
             draws_afresh: false,
             id: builder.of(0),
             turns: builder.of(0),

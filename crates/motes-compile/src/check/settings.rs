@@ -11,12 +11,13 @@ use motes_syntax::{Diagnostic, Span};
 use super::Checker;
 use super::value::float_type;
 use crate::attributes::Attributes;
-use crate::report::{Reported, Result, duplicate, one_of, unknown};
+use crate::report::{Reported, Result, duplicate, one_of, past_limit, unknown};
 
 pub const DEFAULT: Settings = Settings {
     prewarm: 0.0,
     max_step: 0.1,
     y_down: false,
+    bounds: None,
     blend_space: BlendSpace::Linear,
 };
 
@@ -117,6 +118,24 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(super) fn constant_flag(&mut self, expr: &'a ast::Expr) -> Result<bool> {
+        Ok(self.constant_of(expr, ValueType::Bool)?[0] == TRUE)
+    }
+
+    /// A constant count of `what`, from 1 to `most`.
+    pub(super) fn constant_count(
+        &mut self,
+        expr: &'a ast::Expr,
+        most: usize,
+        what: &str,
+    ) -> Result<usize> {
+        let count = self.constant_where(expr, "at least 1", |count| count >= 1.0)? as usize;
+        if count > most {
+            return Err(self.fail(past_limit(most, what, expr.span)));
+        }
+        Ok(count)
+    }
+
     /// The components of a constant.
     pub(super) fn constant_of(&mut self, expr: &'a ast::Expr, ty: ValueType) -> Result<Vec<u32>> {
         self.as_constant(|this| {
@@ -152,7 +171,7 @@ impl<'a> Checker<'a> {
         self.constant_where(expr, "at least 0", |x| x >= 0.0)
     }
 
-    fn positive(&mut self, expr: &'a ast::Expr) -> Result<f32> {
+    pub(super) fn positive(&mut self, expr: &'a ast::Expr) -> Result<f32> {
         self.constant_where(expr, "more than 0", |x| x > 0.0)
     }
 
@@ -172,14 +191,13 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn effect_settings(&mut self) {
-        let chosen =
-            self.settings_of(
-                &["prewarm", "max_step", "y_down", "blend_space"],
-                |item| match item {
-                    ItemKind::Effect(settings) => Some(settings),
-                    _ => None,
-                },
-            );
+        let chosen = self.settings_of(
+            &["prewarm", "max_step", "y_down", "blend_space", "bounds"],
+            |item| match item {
+                ItemKind::Effect(settings) => Some(settings),
+                _ => None,
+            },
+        );
         let spaces = [("linear", BlendSpace::Linear), ("srgb", BlendSpace::Srgb)];
         let max_step = chosen.read("max_step", |x| {
             self.constant_where(x, "at least 0.00001", |x| x >= 1e-5)
@@ -190,8 +208,9 @@ impl<'a> Checker<'a> {
                 .unwrap_or(DEFAULT.prewarm),
             max_step: max_step.map_or(DEFAULT.max_step, |step| step.min(LONGEST_STEP)),
             y_down: chosen
-                .read("y_down", |x| self.constant_of(x, ValueType::Bool))
-                .is_some_and(|bits| bits[0] == TRUE),
+                .read("y_down", |x| self.constant_flag(x))
+                .unwrap_or(DEFAULT.y_down),
+            bounds: chosen.read("bounds", |x| self.positive(x)),
             blend_space: chosen
                 .read("blend_space", |x| self.word("blend space", x, &spaces))
                 .unwrap_or(DEFAULT.blend_space),

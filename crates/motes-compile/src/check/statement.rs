@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
             StatementKind::Return(value) => self.leave(value.as_ref(), span)?,
             StatementKind::Kill => {
                 self.require_living("kill", span)?;
-                self.run.exits.killed = yes;
+                self.run.exits.killed = self.can_die();
             }
             StatementKind::Signal(name) => self.signal(name, span)?,
             StatementKind::Expr(expr) => self.nested(1, span, |this| this.expr_statement(expr))?,

@@ -129,10 +129,9 @@ impl<'a> Checker<'a> {
         let owner = self.attribute_owners.get(text);
         let owner = owner.and_then(|&owner| self.items.emitters.get(owner));
         let mut error = match (text, owner) {
-            ("parent" | "links" | "copy", None) => {
-                return self.fail(unsupported("flyweights and copies are", span));
-            }
-            ("self" | "source" | "camera", None) => {
+            ("links" | "alive", None) if usage == Usage::Read => not_found("name", name)
+                .note("only a particle whose emitter has flyweights has it; they read `parent.links` and `parent.alive`"),
+            ("self" | "source" | "parent" | "camera", None) => {
                 return self.error(
                     format!("`{text}` needs a member, as in `{text}.position`"),
                     span,

@@ -33,12 +33,16 @@ pub fn can_grow_old(checked: &Checked, emitter: usize) -> bool {
     let longest = SHORT as f32 - checked.settings.max_step;
     let is_short =
         |lifetime| (checked.graph.range(lifetime)).is_some_and(|[_, high]| high < longest);
+    // A parent is kept for as long as its flyweights live.
+    let is_parent = checked.is_parent(emitter);
     let emitter = &checked.emitters[emitter];
     let mut births = emitter
         .generators
         .iter()
         .map(|generator| assigned(&generator.body));
-    assigned(&emitter.update).is_some() || !births.all(|lifetime| lifetime.is_some_and(is_short))
+    is_parent
+        || assigned(&emitter.update).is_some()
+        || !births.all(|lifetime| lifetime.is_some_and(is_short))
 }
 
 #[derive(Clone, Copy)]

@@ -16,6 +16,7 @@ use crate::geometry::Pose;
 const LATEST: i32 = 1 << 30;
 
 /// A particle that has just been born.
+#[derive(Clone)]
 pub struct Birth<'b> {
     /// The `spawn` block's outcome, with the particle in its emitter's space.
     pub spawned: Ran<'b>,
@@ -40,9 +41,19 @@ impl<'b> Scene<'b> {
         self.builder.input(ty, Input::Field(word))
     }
 
-    pub fn birth(&self, emitter: usize, generator: &'b Generator) -> Birth<'b> {
+    /// The birth from each of an emitter's generators.
+    pub fn births(&self, emitter: usize) -> &[Birth<'b>] {
+        self.known[emitter].births.get_or_init(|| {
+            let generators = self.checked.emitters[emitter].generators.iter();
+            generators
+                .map(|generator| self.birth(emitter, generator))
+                .collect()
+        })
+    }
+
+    fn birth(&self, emitter: usize, generator: &'b Generator) -> Birth<'b> {
         let firing = |ty, offset: usize| self.field(ty, offset / 4);
-        let occasion = match &generator.sender {
+        let mut occasion = match &generator.sender {
             Some(Sender::Emitter(source)) => self.occasion(generator, source),
             Some(Sender::Host(event)) => self.host_occasion(*event),
             None => Occasion {
@@ -54,7 +65,10 @@ impl<'b> Scene<'b> {
                 start: None,
             },
         };
-        let now = self.now();
+        if let Some(owner) = self.checked.emitters[emitter].follows {
+            self.assume_constants(owner, &mut occasion.source);
+        }
+        let now = self.now_in(emitter);
         let previous = self.pose_at(header_word!(previous_pose));
         let (rest, time, pose) = match generator.sender {
             Some(_) => {
@@ -79,7 +93,10 @@ impl<'b> Scene<'b> {
         };
 
         let mut particle = self.first_values(emitter, &at);
-        if generator.sender.is_some() {
+        if self.checked.emitters[emitter].parent.is_some() {
+            particle[slot::PARENT] = at.source[slot::ID];
+            (self.inheritance(emitter)).for_each(|slot| particle[slot] = at.parent[slot]);
+        } else if generator.sender.is_some() {
             let is_local = |emitter: usize| self.checked.emitters[emitter].local;
             // The host's event is in world space, and at the origin if it has no position.
             let (start, from_local) = match occasion.start {
@@ -119,6 +136,17 @@ impl<'b> Scene<'b> {
             spawned,
             moment: self.clock() - rest,
             rest,
+        }
+    }
+
+    /// Puts in a record from `emitter` what all its particles have alike, so that a trail's knots
+    /// need not store it.
+    fn assume_constants(&self, emitter: usize, source: &mut [Expr<'b>]) {
+        let seen = self.as_others_see(emitter, &self.stored_particle(emitter));
+        for (word, known) in source.iter_mut().zip(seen) {
+            if known.constant().is_some() {
+                *word = known;
+            }
         }
     }
 

@@ -4,7 +4,8 @@ use motes_ir::{Builder, Expr, Input};
 
 use super::age::{Age, can_grow_old};
 use super::birth::Birth;
-use super::scene::{Particle, Scene};
+use super::flyweight::linking_slots;
+use super::scene::{Circumstances, Particle, Scene};
 use crate::attributes::slot;
 
 /// How often the guess is narrowed before all that `update` assigns is taken to vary.
@@ -12,13 +13,27 @@ const ROUNDS: usize = 4;
 
 impl<'b> Scene<'b> {
     /// A particle as kernels find it between steps, with its age as of the instance's clock.
-    pub fn stored_particle(&self, emitter: usize, births: &[Birth<'b>]) -> Particle<'b> {
-        let mut particle = self.load(emitter, &self.constant_slots(emitter, births));
+    pub fn stored_particle(&self, emitter: usize) -> Particle<'b> {
+        self.particle_from(emitter, Input::Column)
+    }
+
+    /// The same, where `input` gives each slot that is stored.
+    pub fn particle_from(&self, emitter: usize, input: impl Fn(usize) -> Input) -> Particle<'b> {
+        let mut particle = self.load(emitter, self.constants(emitter), &input);
         let first = particle.len();
         let own = self.own_slot_types(emitter).enumerate();
-        particle.extend(own.map(|(k, ty)| self.builder.input(ty, Input::Column(first + k))));
+        particle.extend(own.map(|(k, ty)| self.builder.input(ty, input(first + k))));
         particle[slot::AGE] = self.age_of(emitter, &particle).seconds();
+        for slot in self.borrowed_slots(emitter) {
+            particle[slot] = self.parent_of(emitter)[slot];
+        }
         particle
+    }
+
+    /// For each slot, the bits that all of an emitter's particles have there, if they do.
+    pub fn constants(&self, emitter: usize) -> &[Option<u32>] {
+        (self.known[emitter].constants)
+            .get_or_init(|| self.constant_slots(emitter, self.births(emitter)))
     }
 
     /// The two slots after the attributes hold the age.
@@ -30,11 +45,18 @@ impl<'b> Scene<'b> {
         Age::new(
             [0, 1].map(|k| particle[self.age_slot(emitter) + k]),
             self.clock(),
-            *self.grow_old[emitter].get_or_init(|| can_grow_old(self.checked, emitter)),
+            *self.known[emitter]
+                .can_grow_old
+                .get_or_init(|| can_grow_old(self.checked, emitter)),
         )
     }
 
-    fn load(&self, emitter: usize, constants: &[Option<u32>]) -> Particle<'b> {
+    fn load(
+        &self,
+        emitter: usize,
+        constants: &[Option<u32>],
+        input: impl Fn(usize) -> Input,
+    ) -> Particle<'b> {
         let slots = self.checked.emitters[emitter]
             .attributes
             .slots
@@ -43,7 +65,7 @@ impl<'b> Scene<'b> {
             .enumerate();
         let load = slots.map(|(index, (slot, constant))| match constant {
             Some(bits) => self.builder.constant(slot.ty, *bits),
-            None => self.builder.input(slot.ty, Input::Column(index)),
+            None => self.builder.input(slot.ty, input(index)),
         });
         load.collect()
     }
@@ -61,21 +83,28 @@ impl<'b> Scene<'b> {
         };
         let mut constants: Vec<_> = (0..emitter.attributes.slots.len()).map(at_birth).collect();
         constants[slot::AGE..=slot::ID].fill(None);
+        linking_slots(self.checked, index).for_each(|slot| constants[slot] = None);
         emitter
             .attributes
-            .places(emitter.local)
+            .places(emitter.has_local_positions())
             .for_each(|(slot, _)| constants[slot] = None);
 
         for _ in 0..ROUNDS {
             let scratch = Builder::default();
             let trial = Scene::new(&scratch, self.checked);
-            let updated = trial
-                .run(
-                    &emitter.update,
-                    &trial.load(index, &constants),
-                    &trial.now(),
-                )
-                .particle;
+            let parent = emitter.parent.map(|parent| {
+                let unknown = vec![None; self.age_slot(parent)];
+                trial.load(parent, &unknown, |column| Input::Ancestor {
+                    emitter: parent,
+                    column,
+                })
+            });
+            let at = Circumstances {
+                parent: parent.unwrap_or_default(),
+                ..trial.now()
+            };
+            let particle = trial.load(index, &constants, Input::Column);
+            let updated = trial.run(&emitter.update, &particle, &at).particle;
             let narrowed: Vec<_> = constants
                 .iter()
                 .zip(updated)

@@ -32,6 +32,9 @@ mod word {
     pub const SOURCE: usize = 7;
 }
 
+/// The word of a record that holds its source's id, before any are dropped.
+pub const SOURCE_ID: usize = word::SOURCE + slot::ID;
+
 /// A particle's progress towards its next child is counted in this many parts, so that a whole
 /// rate times a whole number of ticks adds up exactly.
 const PARTS: f32 = TICKS_PER_SECOND as f32;
@@ -41,7 +44,7 @@ const NEVER: i32 = 1 << 30;
 
 /// A particle's part of a step.
 pub struct Lived<'a, 'b> {
-    /// The particle at the end of it.
+    /// The particle at the end of it, as others see it.
     pub last: &'a [Expr<'b>],
     pub end: Expr<'b>,
     pub ticks: Expr<'b>,
@@ -119,6 +122,7 @@ impl<'s, 'b> Outbox<'s, 'b> {
     }
 
     pub fn raise(&mut self, event: &Event, when: Expr<'b>, moment: Expr<'b>, source: &[Expr<'b>]) {
+        let source = &self.scene.as_others_see(self.emitter, source);
         for listener in self.listeners(event) {
             let mut head = [moment; word::SOURCE];
             head[word::COUNT] = self.arguments(listener, when, source)[0];
@@ -143,12 +147,15 @@ impl<'s, 'b> Outbox<'s, 'b> {
     pub fn wind_clocks(&mut self, particle: &mut Particle<'b>) {
         let builder = self.scene.builder;
         let slots = self.scene.own_slot_types(self.emitter).skip(2);
-        let first = particle.len();
+        let (first, source) = (
+            particle.len(),
+            self.scene.as_others_see(self.emitter, particle),
+        );
         particle.extend(slots.map(|ty| builder.constant(ty, 0)));
         for (k, listener) in self.listeners(&Event::Living).into_iter().enumerate() {
             if listener.generator.kind == GeneratorKind::Burst {
                 particle[first + 2 * k] =
-                    wait(self.arguments(listener, builder.of(true), particle)[1], 0);
+                    wait(self.arguments(listener, builder.of(true), &source)[1], 0);
             }
         }
     }

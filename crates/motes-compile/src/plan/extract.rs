@@ -126,6 +126,10 @@ impl<'a> Extractor<'a> {
             (Node::Input(_, Input::Column(slot)), _) => {
                 Input::Column(self.storage.columns[draft.emitter?].place_of(slot)?)
             }
+            (Node::Input(_, Input::Ancestor { emitter, column }), _) => Input::Ancestor {
+                emitter,
+                column: self.storage.columns[emitter].place_of(column)?,
+            },
             (Node::Input(_, Input::Field(word)), Target::Birth(generator)) => {
                 Input::Field(self.storage.fields[generator].place_of(word)?)
             }

@@ -11,16 +11,19 @@ mod draft;
 mod drawing;
 mod events;
 mod extract;
+mod figure;
+mod flyweight;
 mod links;
 mod scene;
 mod step;
 mod storage;
 
 use motes_ir::{
-    Attribute, Builder, Drawing, Emitter, Export, Firing, Generator, HostEvent, Pass, Probes,
-    Program, Timing,
+    Attribute, Builder, Drawing, Emitter, Export, Firing, Generator, HostEvent, Link, Parent, Pass,
+    Probes, Program, Timing,
 };
 
+use crate::attributes::slot;
 use crate::checked::{self, Checked, GeneratorKind, Sender};
 use crate::limits::MAX_OPERATIONS;
 use crate::report::{Report, Result, past_limit};
@@ -65,13 +68,25 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     let fixed_words: Vec<_> = fixed_words
         .chain(exports.iter().map(Export::record_words))
         .collect();
-    let storage = Storage::decide(&graph, &drafts, emitters.len(), &fixed_words);
+    let storage = Storage::decide(&graph, &drafts, &checked, &fixed_words);
     for (index, (emitter, source)) in emitters.iter_mut().zip(&checked.emitters).enumerate() {
-        emitter.columns = storage.columns[index].len();
-        emitter.places = storage.columns[index].places(source.attributes.places(source.local));
+        let columns = &storage.columns[index];
+        let column = |slot| columns.place_of(slot).expect("linking slots are kept");
+        emitter.columns = columns.len();
+        emitter.places = columns.places(source.attributes.places(source.has_local_positions()));
+        emitter.link = source.parent.map(|emitter| Link {
+            emitter,
+            column: column(slot::PARENT),
+        });
+        emitter.parent = checked.is_parent(index).then(|| Parent {
+            id: column(slot::ID),
+            alive: column(slot::ALIVE),
+            links: column(slot::LINKS),
+        });
     }
     for (generator, fields) in generators.iter_mut().zip(&storage.fields) {
         generator.record_words = fields.len();
+        generator.link = (emitters[generator.emitter].link).and(fields.place_of(events::SOURCE_ID));
         generator.places = fields.places(
             generator
                 .places
@@ -79,6 +94,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
                 .map(|place| (place.word, place.axis)),
         );
     }
+    let releases = flyweight::releases(&checked);
     let kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
 
     let timed_first = [true, false].into_iter().flat_map(|timed| {
@@ -87,7 +103,8 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     });
     let plan = (0..emitters.len())
         .map(Pass::Update)
-        .chain(timed_first.map(|(index, _)| Pass::Spawn(index)));
+        .chain(timed_first.map(|(index, _)| Pass::Spawn(index)))
+        .chain(releases);
     Ok(Program {
         settings: checked.settings,
         preview: checked.preview,
@@ -120,15 +137,10 @@ impl Planner<'_> {
     fn emitter(&mut self, index: usize, keep: &[String]) {
         let scene = &self.scene;
         let emitter = &scene.checked.emitters[index];
-        let births: Vec<_> = emitter
-            .generators
-            .iter()
-            .map(|generator| scene.birth(index, generator))
-            .collect();
-        let stored = scene.stored_particle(index, &births);
+        let stored = scene.stored_particle(index);
 
-        for (generator, birth) in emitter.generators.iter().zip(births) {
-            let draft = scene.birth_kernel(index, self.generators.len(), birth);
+        for (generator, birth) in emitter.generators.iter().zip(scene.births(index)) {
+            let draft = scene.birth_kernel(index, self.generators.len(), birth.clone());
             // The words of a record that are fixed. Those that the birth reads are added later.
             let (timing, record_words) = match generator.sender {
                 None => (
@@ -150,32 +162,40 @@ impl Planner<'_> {
                 record_words,
                 places: scene.record_places(generator),
                 birth: self.drafts.add(draft),
+                link: None,
             });
         }
         for drawing in &emitter.drawings {
-            let (shaped, [plain, general]) = scene.drawing_kernels(index, drawing, &stored);
+            let (layout, [plain, general]) = scene.drawing_kernels(index, drawing, &stored);
             self.drawings.push(Drawing {
-                emitter: index,
+                emitter: drawing.trail.map_or(index, |trail| trail.knots),
+                figure: drawing.figure,
+                copies: drawing.copies,
                 style: drawing.style.clone(),
                 aspect: drawing.aspect,
                 layer: drawing.layer,
                 sort: drawing.sort,
-                shaped,
+                layout,
                 kernel: self.drafts.add(general),
                 plain_kernel: self.drafts.add(plain),
             });
         }
 
-        let attributes = emitter.attributes.visible().map(|attribute| Attribute {
-            name: attribute.name.clone(),
-            ty: attribute.ty,
-            probes: keep.contains(&attribute.name).then(|| {
-                let [stored, drawn] = scene
-                    .probes(index, attribute, &stored)
-                    .map(|draft| self.drafts.add(draft));
-                Probes { stored, drawn }
-            }),
-        });
+        let hidden = emitter.follows.is_some();
+        let attributes = emitter
+            .attributes
+            .visible()
+            .filter(|_| !hidden)
+            .map(|attribute| Attribute {
+                name: attribute.name.clone(),
+                ty: attribute.ty,
+                probes: keep.contains(&attribute.name).then(|| {
+                    let [stored, drawn] = scene
+                        .probes(index, attribute, &stored)
+                        .map(|draft| self.drafts.add(draft));
+                    Probes { stored, drawn }
+                }),
+            });
         let attributes = attributes.collect();
         let settings = scene.run_for_instance(&emitter.settings);
         let [capacity, delay, duration, looping] =
@@ -191,11 +211,14 @@ impl Planner<'_> {
             looping,
             local: emitter.local,
             attributes,
+            hidden,
+            link: None,
+            parent: None,
         });
     }
 }
 
-fn timing(scene: &Scene, drafts: &mut Drafts, generator: &checked::Generator) -> Timing {
+fn timing<'b>(scene: &Scene<'b>, drafts: &mut Drafts, generator: &'b checked::Generator) -> Timing {
     let mut word = || drafts.prepare(&scene.run_for_instance(&generator.arguments), 0);
     match generator.kind {
         GeneratorKind::Rate => Timing::Rate(word()),

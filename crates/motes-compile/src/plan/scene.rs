@@ -1,11 +1,10 @@
 //! Runs checked blocks in the circumstances that a kernel gives them.
 
-use std::cell::Cell;
-
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use motes_ir::{Builder, Expr, Input, Node, Store, Type, Value, header_word};
 
+use super::birth::Birth;
 use super::draft::{Draft, Phase, Target, flag};
 use crate::attributes::slot;
 use crate::checked::{Block, Checked, Event, Generator, Symbol};
@@ -24,9 +23,12 @@ pub struct Circumstances<'b> {
     pub nth: Expr<'b>,
     pub total: Expr<'b>,
     pub source: Particle<'b>,
+    pub parent: Particle<'b>,
+    pub along: Expr<'b>,
 }
 
 /// What a block did.
+#[derive(Clone)]
 pub struct Ran<'b> {
     pub particle: Particle<'b>,
     pub results: Vec<Expr<'b>>,
@@ -45,6 +47,18 @@ pub struct Listener<'b> {
     pub event: &'b Event,
 }
 
+/// What has been worked out of an emitter. One emitter's kernels may ask it of another.
+#[derive(Default)]
+pub struct Known<'b> {
+    pub can_grow_old: OnceCell<bool>,
+    /// For each generator.
+    pub births: OnceCell<Vec<Birth<'b>>>,
+    /// For each slot, the bits that all its particles have there, if they do.
+    pub constants: OnceCell<Vec<Option<u32>>>,
+    /// A particle of it, as its flyweights see it.
+    pub as_parent: OnceCell<Particle<'b>>,
+}
+
 pub struct Scene<'b> {
     pub builder: &'b Builder,
     pub checked: &'b Checked,
@@ -52,8 +66,8 @@ pub struct Scene<'b> {
     pub generators: usize,
     /// For each emitter.
     pub listeners: Vec<Vec<Listener<'b>>>,
-    /// For each emitter, whether its particles can grow old, once that has been asked.
-    pub grow_old: Vec<OnceCell<bool>>,
+    /// For each emitter.
+    pub known: Vec<Known<'b>>,
     /// How many nodes have been copied. Kernels share equal ones here, but each gets its own later.
     imported: Cell<usize>,
 }
@@ -84,7 +98,7 @@ impl<'b> Scene<'b> {
                 .map(|emitter| emitter.generators.len())
                 .sum(),
             listeners,
-            grow_old: vec![OnceCell::new(); checked.emitters.len()],
+            known: checked.emitters.iter().map(|_| Known::default()).collect(),
             imported: Cell::new(0),
         }
     }
@@ -129,6 +143,8 @@ impl<'b> Scene<'b> {
             nth: self.builder.of(0),
             total: self.builder.of(0),
             source: Vec::new(),
+            parent: Vec::new(),
+            along: self.builder.of(0.0),
         }
     }
 
@@ -160,6 +176,8 @@ impl<'b> Scene<'b> {
                 Symbol::Pose(word) => at.pose.word(word),
                 Symbol::Own(slot) => own[slot],
                 Symbol::Source(slot) => at.source[slot],
+                Symbol::Parent(slot) => at.parent[slot],
+                Symbol::Along => at.along,
             })
         })
     }

@@ -74,15 +74,18 @@ impl<'b> Scene<'b> {
         remember_motion(&mut before);
         let age = self.age_of(emitter, &before);
         let (is_past, overdue) = age.past(before[slot::LIFETIME]);
-        let expired = stint.runs & is_past;
-        let updates = stint.runs & !is_past;
+        // A dead parent is still updated, and raises nothing.
+        let is_parent = self.checked.is_parent(emitter);
+        let lives = before[slot::ALIVE] | !is_parent;
+        let expired = stint.runs & lives & is_past;
+        let updates = stint.runs & lives & !is_past;
 
         let ran = self.run(
             &self.checked.emitters[emitter].update,
             &before,
             &Circumstances {
                 dt: stint.dt,
-                ..self.now()
+                ..self.now_in(emitter)
             },
         );
         let mut after = choose(stint.runs, &ran.particle, &before);
@@ -103,18 +106,29 @@ impl<'b> Scene<'b> {
         outbox.raise(&Event::Death, dies, end, &last);
         outbox.follow(
             &Lived {
-                last: &last,
+                last: &self.as_others_see(emitter, &last),
                 end,
                 ticks,
                 dies,
-                counts: !stint.stillborn,
+                counts: lives & !stint.stillborn,
             },
             &mut after,
         );
 
         set(&mut after, self.age_slot(emitter), age.words());
+        if is_parent {
+            after[slot::ALIVE] = lives & !dies;
+            // Its flyweights must not stall in the step in which `kill` cuts its block short.
+            let stalled = stint.runs & !ran.results[0];
+            for axis in 0..3 {
+                let [position, velocity] =
+                    [slot::POSITION, slot::VELOCITY].map(|first| after[first + axis]);
+                after[slot::POSITION + axis] =
+                    stalled.select(position + velocity * stint.dt, position);
+            }
+        }
         Draft {
-            removes: flag(dies),
+            removes: flag(dies & !is_parent),
             overrun: flag(outbox.overrun),
             emits: outbox.emits,
             ..Draft::new(Some(emitter), target, Some(Phase::Step), &after)

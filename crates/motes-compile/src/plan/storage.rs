@@ -7,6 +7,8 @@ use motes_ir::{Graph, Input, Node, Place, Value};
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Drafts, Target};
+use super::flyweight::linking_slots;
+use crate::checked::Checked;
 
 /// The slots or words that are kept, in rising order.
 #[derive(Clone, Default)]
@@ -48,7 +50,13 @@ pub struct Storage {
 
 impl Storage {
     /// `fixed_words` says how many words at the start of each queue's records must be kept.
-    pub fn decide(graph: &Graph, drafts: &Drafts, emitters: usize, fixed_words: &[usize]) -> Self {
+    pub fn decide(
+        graph: &Graph,
+        drafts: &Drafts,
+        checked: &Checked,
+        fixed_words: &[usize],
+    ) -> Self {
+        let emitters = checked.emitters.len();
         let mut search = Search {
             pending: Vec::new(),
             columns: vec![BTreeSet::new(); emitters],
@@ -62,6 +70,9 @@ impl Storage {
         for (index, &words) in fixed_words.iter().enumerate() {
             (0..words).for_each(|word| search.keep_field(index, word));
         }
+        for emitter in 0..emitters {
+            linking_slots(checked, emitter).for_each(|slot| search.keep_column(emitter, slot));
+        }
 
         let mut seen = FxHashSet::default();
         while let Some((index, value)) = search.pending.pop() {
@@ -72,6 +83,9 @@ impl Storage {
             match (graph.node(value), draft.emitter, draft.target) {
                 (Node::Input(_, Input::Column(slot)), Some(emitter), _) => {
                     search.keep_column(emitter, slot)
+                }
+                (Node::Input(_, Input::Ancestor { emitter, column }), ..) => {
+                    search.keep_column(emitter, column)
                 }
                 (Node::Input(_, Input::Field(word)), _, Target::Birth(generator)) => {
                     search.keep_field(generator, word)

@@ -1,7 +1,7 @@
 //! Trees of operations as types, so that each tree compiles to one loop with no temporaries.
 #![allow(unsafe_code)]
 
-use motes_ir::Op;
+use motes_ir::{Buffer, Op};
 use motes_simd::{Lanes, MAX_WIDTH};
 
 use super::routines::Frame;
@@ -14,8 +14,8 @@ pub enum Shape {
     Halves,
     Scalar,
     Op(Op, &'static [Shape]),
-    /// A look-up in the read-only data, at lanes.
-    Fetch,
+    /// A look-up in a buffer, at lanes.
+    Fetch(Buffer),
 }
 
 /// A tree of operations whose leaves are bound to a machine's memory.

@@ -3,7 +3,7 @@
 
 use std::{mem, ptr};
 
-use motes_ir::{Input, SPRITE_WORDS, TRUE};
+use motes_ir::{Buffers, Input, SPRITE_WORDS, TRUE};
 use motes_simd::{MAX_WIDTH, stream_fence};
 
 use super::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Role};
@@ -49,7 +49,7 @@ unsafe impl Sync for Address {}
 
 impl Machine {
     /// Gets ready to run `code`. `data` is what it can fetch.
-    pub fn load<'a>(&'a mut self, code: &'a Code, data: &'a [u32]) -> Processor<'a> {
+    pub fn load<'a>(&'a mut self, code: &'a Code, data: Buffers<'a>) -> Processor<'a> {
         self.own.grow_to(code.own_slots * BLOCK);
         self.slots.resize(
             code.first_own_slot() + code.own_slots,
@@ -78,7 +78,7 @@ impl Machine {
 pub struct Processor<'a> {
     pub(super) machine: &'a mut Machine,
     pub(super) code: &'a Code,
-    pub(super) data: &'a [u32],
+    pub(super) data: Buffers<'a>,
     /// The instance whose shared inputs are set.
     owner: Option<usize>,
     /// The address of the words of the page after the one that is about to run, or 0.
@@ -102,6 +102,12 @@ impl Processor<'_> {
         for &(input, slot) in &self.code.lane_inputs {
             fill(input, self.own_slot(slot));
         }
+    }
+
+    /// Whether any of those is an ancestor's word.
+    pub fn reads_ancestors(&self) -> bool {
+        let mut inputs = self.code.lane_inputs.iter();
+        inputs.any(|(input, _)| matches!(input, Input::Ancestor { .. }))
     }
 
     /// Says which page comes after the one that is about to run, so that it can be fetched meanwhile.

@@ -2,6 +2,7 @@
 //!
 //! A fused tree still rounds once for each operation, so it changes no bit.
 
+use motes_ir::Buffer;
 use motes_simd::Simd;
 
 use super::formula::*;
@@ -52,17 +53,22 @@ const fn test<F: Formula>() -> Pattern {
     }
 }
 
+const fn fetch<const BUFFER: usize>() -> Pattern {
+    Pattern {
+        shape: Shape::Fetch(Buffer::ALL[BUFFER]),
+        entry: Simd::entry::<Call, routines::Fetch<BUFFER>>,
+        testing_entry: None,
+    }
+}
+
 pub static COPY: Pattern = value::<L>();
 pub static FILL: Pattern = value::<S>();
 pub static TEST_LANES: Pattern = test::<L>();
 pub static TEST_SCALAR: Pattern = test::<S>();
 pub static AND: Pattern = condition::<And<L, L>>();
 pub static SELECT: Pattern = value::<Select<L, L, L>>();
-pub static FETCH: Pattern = Pattern {
-    shape: Shape::Fetch,
-    entry: Simd::entry::<Call, routines::Fetch>,
-    testing_entry: None,
-};
+/// For each buffer.
+pub static FETCH: [Pattern; Buffer::ALL.len()] = [fetch::<0>(), fetch::<1>(), fetch::<2>()];
 
 macro_rules! patterns {
     ($($make:ident: [$($formula:ty),+ $(,)?])+) => {

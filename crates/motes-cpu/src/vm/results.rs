@@ -85,8 +85,4 @@ impl Results<'_> {
     pub fn output(&self, store: usize) -> &[u32] {
         self.slot(self.code.outputs[store])
     }
-
-    pub fn last_output(&self) -> &[u32] {
-        self.output(self.code.outputs.len() - 1)
-    }
 }

@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 
-use motes_ir::{FALSE, TRUE};
+use motes_ir::{Buffers, FALSE, TRUE};
 use motes_simd::{Lanes, Routine};
 
 use super::code::LIVE;
@@ -26,7 +26,7 @@ pub struct Frame<'a> {
     pub flags: *mut u8,
     /// A multiple of [`GROUP`], and not 0.
     pub lanes: usize,
-    pub data: &'a [u32],
+    pub data: Buffers<'a>,
 }
 
 /// The places in a [`Frame`] that an instruction works on.
@@ -95,10 +95,10 @@ impl<F: Formula, const STORES: bool, const TESTS: bool> Routine<Call> for Map<F,
     }
 }
 
-/// Looks up each lane of its one input in the read-only data.
-pub struct Fetch;
+/// Looks up each lane of its one input in the buffer at this index.
+pub struct Fetch<const BUFFER: usize>;
 
-impl Routine<Call> for Fetch {
+impl<const BUFFER: usize> Routine<Call> for Fetch<BUFFER> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(call: &Call) {
         // SAFETY: by the contract of `Call`, both slots are there and hold `frame.lanes` words.
@@ -108,7 +108,7 @@ impl Routine<Call> for Fetch {
             let output = *frame.slots.add(operands.output as usize);
             for vector in 0..frame.lanes / V::WIDTH {
                 let lane = vector * V::WIDTH;
-                V::gather(frame.data, index.at(lane)).store(output.add(lane));
+                V::gather(frame.data[BUFFER], index.at(lane)).store(output.add(lane));
             }
         }
     }

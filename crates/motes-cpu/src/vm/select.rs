@@ -171,7 +171,9 @@ impl Selector<'_> {
         match step {
             Step::Compute(value) => match (&covers[value.index()], self.graph.node(value)) {
                 (Some(cover), _) => self.compute(value, cover.pattern, &cover.leaves),
-                (None, Node::Fetch(_, index)) => self.compute(value, &FETCH, &[(index, false)]),
+                (None, Node::Fetch(_, buffer, index)) => {
+                    self.compute(value, &FETCH[buffer as usize], &[(index, false)])
+                }
                 // It is inside another's pattern.
                 (None, _) => {}
             },

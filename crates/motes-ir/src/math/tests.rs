@@ -17,7 +17,7 @@ fn compiled<const N: usize, const M: usize>(
         formula(from_fn(|k| builder.input(Type::Float, Input::Column(k)))).map(Expr::value);
     let (graph, mut evaluator) = (builder.finish(), Evaluator::default());
     move |arguments| {
-        evaluator.run(&graph, &[], |input| match input {
+        evaluator.run(&graph, &Default::default(), |input| match input {
             Input::Column(k) => arguments[k].to_bits(),
             _ => unreachable!(),
         });

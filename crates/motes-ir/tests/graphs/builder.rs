@@ -1,6 +1,6 @@
 //! Sharing, rates and loops.
 
-use motes_ir::{Builder, Input, Op, Rate, Type};
+use motes_ir::{Buffer, Builder, Input, Op, Rate, Type};
 
 use crate::{column, evaluate, triangle};
 
@@ -29,16 +29,21 @@ fn a_value_changes_as_often_as_its_operands() {
     assert_eq!((uniform * 3).rate(), Rate::Instance);
     assert_eq!((uniform + own).rate(), Rate::Particle);
     assert_eq!(
-        builder.fetch(Type::Int, builder.of(0)).rate(),
+        builder
+            .fetch(Type::Int, Buffer::Colliders, builder.of(0))
+            .rate(),
         Rate::Instance
     );
-    assert_eq!(builder.fetch(Type::Int, own).rate(), Rate::Particle);
+    assert_eq!(
+        builder.fetch(Type::Int, Buffer::Colliders, own).rate(),
+        Rate::Particle
+    );
 }
 
 #[test]
 fn a_fetch_out_of_range_gives_zero() {
     let builder = Builder::default();
-    let word = builder.fetch(Type::Int, column(&builder, Type::Int, 0));
+    let word = builder.fetch(Type::Int, Buffer::Colliders, column(&builder, Type::Int, 0));
     let words =
         [0, 2, 3, u32::MAX].map(|index| evaluate(&builder.finish(), word.value(), &[index]));
     assert_eq!(words, [10, 30, 0, 0]);

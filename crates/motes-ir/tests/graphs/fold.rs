@@ -113,10 +113,14 @@ fn folding_keeps_the_bits() {
                 made.push((expr, op.apply(chosen.map(|operand| operand.1))));
             }
         }
-        evaluator.run(&builder.finish(), &[], |input| match input {
-            Input::Column(k) => columns[k],
-            _ => unreachable!(),
-        });
+        evaluator.run(
+            &builder.finish(),
+            &Default::default(),
+            |input| match input {
+                Input::Column(k) => columns[k],
+                _ => unreachable!(),
+            },
+        );
         for (expr, expected) in made {
             let got = evaluator.word(expr.value());
             let are_nan = expr.ty() == Type::Float

@@ -47,7 +47,7 @@ impl Cameras {
                 up: conversion.direction_to_effect(camera.up).into(),
                 host_forward: camera.forward,
             });
-            for (normal, distance) in planes(camera) {
+            for (normal, distance) in planes(camera, 1.0) {
                 let normal = conversion.direction_to_effect(normal);
                 let offset = conversion.length_to_effect(distance) - normal.dot(position);
                 self.data
@@ -65,9 +65,9 @@ impl Cameras {
     }
 }
 
-/// For each plane around what `camera` sees: its inward unit normal, and how far inside it the
-/// camera is.
-fn planes(camera: &Camera) -> [(Vec3, f32); CAMERA_PLANES] {
+/// For each plane around what `camera` sees, made `wider` by a factor: its inward unit normal, and
+/// how far inside it the camera is.
+pub(super) fn planes(camera: &Camera, wider: f32) -> [(Vec3, f32); CAMERA_PLANES] {
     let [forward, up, right] = [camera.forward, camera.up, camera.right].map(Vec3::from);
     let half_height = camera.half_height(0.0);
     let slope = camera.half_height(1.0) - half_height;
@@ -79,9 +79,9 @@ fn planes(camera: &Camera) -> [(Vec3, f32); CAMERA_PLANES] {
     [
         (forward, -camera.near.clamp(-FOREVER, FOREVER)),
         (-forward, camera.far.clamp(-FOREVER, FOREVER)),
-        side(up, 1.0),
-        side(-up, 1.0),
-        side(right, camera.aspect),
-        side(-right, camera.aspect),
+        side(up, wider),
+        side(-up, wider),
+        side(right, camera.aspect * wider),
+        side(-right, camera.aspect * wider),
     ]
 }

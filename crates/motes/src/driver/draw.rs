@@ -6,18 +6,20 @@ use std::ops::{Range, RangeBounds};
 use std::slice;
 
 use glam::Vec3;
-use motes_ir::{Drawing, KernelId, Look};
+use motes_ir::{Drawing, Figure, KernelId, Look};
 use slab::Slab;
 
 use super::cameras::{Cameras, checked_camera};
+use super::culling::Frustum;
 use super::{Address, Environment, Group, Scope};
 use crate::{Batch, BatchData, Blend, View};
 
-/// The drawings of one instance that lie in one layer.
+/// The drawings of one instance that lie in one layer, and are all solid or all not.
 #[derive(Clone, Copy)]
 struct Entry {
     layer: i32,
     order: i32,
+    solid: bool,
     depth: f32,
     serial: u64,
     address: Address,
@@ -27,13 +29,14 @@ struct Entry {
 
 impl Entry {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        ((self.layer, self.order).cmp(&(other.layer, other.order)))
+        ((self.layer, self.order, !self.solid).cmp(&(other.layer, other.order, !other.solid)))
             .then_with(|| other.depth.total_cmp(&self.depth))
             .then_with(|| self.serial.cmp(&other.serial))
     }
 
     fn includes(&self, drawing: &Drawing) -> bool {
         (drawing.layer).map_or(self.own_layer, |layer| layer == self.layer)
+            && is_solid(drawing) == self.solid
     }
 
     /// Whether the two have the same drawings, and may share batches.
@@ -43,6 +46,7 @@ impl Entry {
                 entry.address.group,
                 entry.layer,
                 entry.order,
+                entry.solid,
                 entry.own_layer,
             )
         };
@@ -65,15 +69,15 @@ struct Piece {
 impl Piece {
     fn batch<'a>(&self, groups: &'a Slab<Group>) -> Batch<'a> {
         let group = &groups[self.group];
-        let data = group.pool.drawn(self.drawing, self.instances.clone());
-        let mut batch = Batch::new(&group.styles[self.drawing], data);
+        let drawn = group.pool.drawn(self.drawing, self.instances.clone());
+        let mut batch = Batch::new(&group.styles[self.drawing], drawn.data);
+        batch.values = drawn.values;
         (batch.layer, batch.order, batch.depth) = (self.layer, self.order, self.depth);
         batch
     }
 
     fn is_empty(&self, groups: &Slab<Group>) -> bool {
-        let data = self.batch(groups).data;
-        matches!(data, BatchData::Sprites(sprites) if sprites.instances.is_empty())
+        self.batch(groups).data.is_empty()
     }
 
     /// Takes in `next` if the two can be one batch.
@@ -138,7 +142,7 @@ impl Painter {
         self.cameras
             .set(slice::from_ref(&view.camera), &group.conversion);
         let camera = self.cameras.nearest([0.0; 3]);
-        let mut plain = true;
+        let (frustum, mut plain) = (Frustum::new(view), true);
         self.slots.clear();
         for slot in slots {
             let Some(member) = group.members.get(slot) else {
@@ -150,17 +154,28 @@ impl Painter {
             }
             let look = appearance.look(&group.conversion, environment.offset);
             let origin = Vec3::from(member.transform.position) * appearance.scale;
+            let origin = (origin + Vec3::from(look.offset)).into();
+            if let Some(radius) = group.program.settings.bounds {
+                let scale =
+                    Vec3::from(member.transform.scale).abs().max_element() * look.scale.abs();
+                if !frustum.may_see([(origin, radius * scale)]) {
+                    continue;
+                }
+            }
             // Adding 0 turns -0, which would sort apart, into 0.
-            let depth = view.camera.depth((origin + Vec3::from(look.offset)).into()) + 0.0;
+            let depth = view.camera.depth(origin) + 0.0;
 
             let first = self.entries.len();
             for drawing in &group.program.drawings {
                 let layer = drawing.layer.unwrap_or(appearance.layer);
-                let entered = self.entries[first..].iter().any(|e| e.layer == layer);
+                let solid = is_solid(drawing);
+                let entered = (self.entries[first..].iter())
+                    .any(|entry| (entry.layer, entry.solid) == (layer, solid));
                 if !entered && view.layers.contains(&layer) {
                     self.entries.push(Entry {
                         layer,
                         order: appearance.order,
+                        solid,
                         depth,
                         serial: member.serial,
                         address: Address { group: index, slot },
@@ -191,9 +206,10 @@ impl Painter {
             } = &mut groups[run[0].address.group];
             let drawings = (program.drawings.iter().enumerate())
                 .filter(|(_, drawing)| run[0].includes(drawing));
-            // Light adds up in any order, so the whole run can go drawing by drawing.
+            // Light adds up in any order, and depth orders what is solid, so the whole run can go
+            // drawing by drawing.
             let additive = (drawings.clone()).all(|(_, drawing)| drawing.style.blend == Blend::Add);
-            let together = additive || drawings.clone().count() == 1;
+            let together = additive || run[0].solid || drawings.clone().count() == 1;
             for entries in run.chunks(if together { run.len() } else { 1 }) {
                 for (drawing, _) in drawings.clone() {
                     let queue = &mut queues[drawing];
@@ -214,19 +230,33 @@ impl Painter {
 
     /// Has the pools make the sprites of every queue.
     fn fill(&mut self, groups: &mut Slab<Group>, view: &View, environment: &Environment) {
+        let frustum = Frustum::new(view);
         for &(index, plain) in &self.shown {
             let group = &mut groups[index];
             self.cameras
                 .set(slice::from_ref(&view.camera), &group.conversion);
             for (drawing, queue) in group.queues.iter().enumerate() {
                 if !queue.is_empty() {
-                    let kernel = kernel(&group.program.drawings[drawing], plain);
+                    let (definition, style) =
+                        (&group.program.drawings[drawing], &group.styles[drawing]);
+                    let sight = |_, data: BatchData| frustum.may_see_drawn(data, definition, style);
                     let context = environment.context(queue, &self.cameras.data);
-                    group.pool.draw(drawing, kernel, &group.rows, &context);
+                    group.pool.draw(
+                        drawing,
+                        kernel(definition, plain),
+                        &sight,
+                        &group.rows,
+                        &context,
+                    );
                 }
             }
         }
     }
+}
+
+/// Whether a drawing writes depth, and so must come before whatever is blended over it.
+fn is_solid(drawing: &Drawing) -> bool {
+    drawing.figure == Figure::Mesh && drawing.style.blend == Blend::Opaque
 }
 
 /// The kernel of `drawing` for instances whose looks are all plain, or for any.
@@ -240,8 +270,8 @@ pub(super) fn kernel(drawing: &Drawing, plain: bool) -> KernelId {
 
 /// The [`Batch`]es of a draw, in the order to draw them. None is empty.
 ///
-/// The order is by layer, then by order, then by the depth of each instance's origin from far to
-/// near, then by when it was spawned. An instance's `draw` blocks come in file order.
+/// The order is by layer, then by order, then opaque meshes before the rest, then by the depth of
+/// each instance's origin from far to near, then by when it was spawned. An instance's `draw` blocks come in file order.
 #[derive(Clone)]
 pub struct Batches<'a> {
     pieces: slice::Iter<'a, Piece>,

@@ -10,7 +10,7 @@ pub(super) fn evaluate(
     record: &[u32],
     context: &Context,
 ) {
-    evaluator.run(&kernel.graph, context.data, |input| match input {
+    evaluator.run(&kernel.graph, &context.data, |input| match input {
         Input::Uniform(word) | Input::Column(word) => row[word],
         Input::Field(word) => record[word],
         Input::TurnLimit => context.budget.turn_limit(1),

@@ -110,8 +110,17 @@ impl Group {
     }
 
     pub fn counts(&self, slot: usize) -> Counts {
-        (0..self.program.emitters.len())
-            .map(|emitter| Counts::of(self.pool.tally(slot, emitter)))
+        (self.program.emitters.iter().enumerate())
+            .filter(|(_, emitter)| !emitter.hidden)
+            .map(|(index, _)| Counts::of(self.pool.tally(slot, index)))
+            .sum()
+    }
+
+    /// The particles that an instance stores: the living, dead parents and the knots of trails.
+    pub fn stored(&self, slot: usize) -> usize {
+        let emitters = 0..self.program.emitters.len();
+        emitters
+            .map(|emitter| self.pool.tally(slot, emitter).stored)
             .sum()
     }
 

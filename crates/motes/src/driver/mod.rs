@@ -6,6 +6,7 @@
 mod burst;
 mod cameras;
 mod clock;
+mod culling;
 mod draw;
 mod evaluate;
 mod group;
@@ -88,7 +89,7 @@ impl Environment {
     fn context<'a>(&'a self, slots: &'a [usize], data: &'a [u32]) -> Context<'a> {
         Context {
             slots,
-            data,
+            data: [data, &[], &[]],
             budget: Budget {
                 pool_particles: self.limits.world_particles,
                 instance_particles: self.limits.instance_particles,
@@ -139,10 +140,10 @@ impl Driver {
         self.groups.retain(|_, group| group.effect.is_held());
     }
 
-    /// The particles of all groups.
-    pub fn alive(&self) -> usize {
+    /// The particles that all groups store.
+    pub fn stored(&self) -> usize {
         let groups = self.groups.iter();
-        groups.map(|(_, group)| group.pool.alive()).sum()
+        groups.map(|(_, group)| group.pool.stored()).sum()
     }
 
     pub fn exported(&self) -> &Outbox {
@@ -197,14 +198,14 @@ impl Driver {
     }
 
     fn step(&mut self, scope: Scope, span: Span) {
-        let mut alive = self.alive();
+        let mut stored = self.stored();
         for (index, group) in &mut self.groups {
             if let Some(slots) = scope.slots(index, group)
                 && self.stepper.plan(group, slots, span, &self.environment)
             {
-                let elsewhere = alive - group.pool.alive();
+                let elsewhere = stored - group.pool.stored();
                 self.stepper.run(group, span, elsewhere, &self.environment);
-                alive = elsewhere + group.pool.alive();
+                stored = elsewhere + group.pool.stored();
             }
         }
     }

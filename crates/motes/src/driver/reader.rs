@@ -3,16 +3,16 @@
 use std::hash::Hasher;
 use std::slice;
 
-use bytemuck::cast_slice;
+use bytemuck::{Pod, cast_slice};
 use motes_ir::{
-    Context, Drawing, Evaluator, Header, KernelId, Look, SHAPE_WORDS, SPRITE_WORDS, Viewpoint,
+    Context, Drawing, Drawn, Evaluator, Figures, Header, KernelId, Look, Op, Viewpoint,
 };
 use twox_hash::XxHash64;
 
 use super::cameras::NO_CAMERAS;
 use super::evaluate::evaluate;
 use super::{Environment, Group};
-use crate::{Bounds, Sprite, SpriteShape, Sprites};
+use crate::{BatchData, Bounds, Counts, Sprite};
 
 pub(crate) struct Reader<'a> {
     pub group: &'a Group,
@@ -24,60 +24,72 @@ impl Reader<'_> {
     /// The outputs of one of an attribute's kernels, for each particle by id.
     pub fn probe(&self, emitter: usize, kernel: KernelId) -> Vec<u32> {
         let row = self.row(Look::PLAIN);
-        self.group.pool.read(emitter, kernel, &row, &self.context())
+        self.group
+            .pool
+            .read(emitter, kernel, 1, &row, &self.context())
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        let boxes = self.drawn().filter_map(|(drawing, sprites, shapes)| {
-            Sprites::new(&sprites, &shapes).bounds(&drawing.style, drawing.aspect)
+        let boxes = self.drawn().filter_map(|(drawing, figures)| {
+            let data = figures.drawn(drawing, 0..1).data;
+            data.bounds(
+                &drawing.style,
+                drawing.aspect.unwrap_or(drawing.style.aspect([1; 2])),
+            )
         });
         boxes.reduce(Bounds::union)
     }
 
-    /// XXH64 of each emitter's counts, then of each drawing's sprites by id, in little-endian.
+    /// XXH64 of each emitter's counts, then of what each drawing draws, in little-endian.
     pub fn hash(&self) -> u64 {
         let mut hasher = XxHash64::with_seed(0);
         for emitter in 0..self.group.program.emitters.len() {
-            let tally = self.group.pool.tally(self.slot, emitter);
-            for count in [tally.alive as u64, tally.born, tally.dropped] {
+            let counts = Counts::of(self.group.pool.tally(self.slot, emitter));
+            for count in [counts.alive as u64, counts.born, counts.dropped] {
                 hasher.write(&count.to_le_bytes());
             }
         }
-        for (_, instances, shapes) in self.drawn() {
-            let sprites = Sprites::new(&instances, &shapes);
-            hasher.write(&(instances.len() as u64).to_le_bytes());
-            for (index, sprite) in instances.iter().enumerate() {
-                let scalars = [sprite.size, sprite.rotation, sprite.frame];
-                let shape = cast_slice(slice::from_ref(sprites.shape(index)));
-                for &float in sprite.position.iter().chain(&scalars).chain(shape) {
-                    // CPUs disagree on the sign and payload of a NaN.
-                    let bits = if float.is_nan() { NAN } else { float.to_bits() };
-                    hasher.write(&bits.to_le_bytes());
+        for (drawing, figures) in self.drawn() {
+            let Drawn { data, values } = figures.drawn(drawing, 0..1);
+            hasher.write(&(data.len() as u64).to_le_bytes());
+            match data {
+                BatchData::Sprites(sprites) | BatchData::Points(sprites) => {
+                    hash_sprites(&mut hasher, sprites.instances, |index| sprites.shape(index));
                 }
-                hasher.write(sprite.color.map(u16::to_le_bytes).as_flattened());
+                BatchData::Strips(strips) => {
+                    hash_sprites(&mut hasher, cast_slice(strips.points), |index| {
+                        strips.shape(index)
+                    });
+                    (strips.lengths.iter()).for_each(|length| hasher.write(&length.to_le_bytes()));
+                }
+                BatchData::Meshes(meshes) => {
+                    hash_sprites(&mut hasher, meshes.instances, |index| &meshes.shapes[index]);
+                }
+                _ => unreachable!("a drawing makes no other kind"),
             }
+            hash_floats(&mut hasher, values);
         }
         hasher.finish()
     }
 
-    /// What each drawing would draw with no camera, by id.
-    fn drawn(&self) -> impl Iterator<Item = (&Drawing, Vec<Sprite>, Vec<SpriteShape>)> {
+    /// What each drawing would draw with no camera.
+    fn drawn(&self) -> impl Iterator<Item = (&Drawing, Figures)> {
         let Group { program, pool, .. } = self.group;
         let appearance = self.group.members[self.slot].appearance;
         let look = appearance.look(&self.group.conversion, self.environment.offset);
         let row = self.row(look);
         program.drawings.iter().map(move |drawing| {
             let kernel = super::draw::kernel(drawing, look == Look::PLAIN);
-            let words = pool.read(drawing.emitter, kernel, &row, &self.context());
-            let (mut sprites, mut shapes) = (Vec::new(), Vec::new());
-            for output in words.chunks_exact(program[kernel].stores.len()) {
-                let (sprite, rest) = output.split_at(SPRITE_WORDS);
-                sprites.extend_from_slice(cast_slice(sprite));
-                if drawing.shaped {
-                    shapes.extend_from_slice(cast_slice(&rest[..SHAPE_WORDS]));
-                }
-            }
-            (drawing, sprites, shapes)
+            let outputs = pool.read(
+                drawing.emitter,
+                kernel,
+                drawing.copies,
+                &row,
+                &self.context(),
+            );
+            let mut figures = Figures::default();
+            figures.push(drawing, &outputs, look.scale);
+            (drawing, figures)
         })
     }
 
@@ -102,5 +114,27 @@ impl Reader<'_> {
     }
 }
 
-/// The bits that stand for every NaN.
-const NAN: u32 = 0x7fc0_0000;
+fn hash_sprites<'a, Shape: Pod>(
+    hasher: &mut XxHash64,
+    sprites: &[Sprite],
+    shape: impl Fn(usize) -> &'a Shape,
+) {
+    for (index, sprite) in sprites.iter().enumerate() {
+        hash_floats(hasher, &sprite.position);
+        hash_floats(hasher, &[sprite.size, sprite.rotation, sprite.frame]);
+        hash_floats(hasher, cast_slice(slice::from_ref(shape(index))));
+        hasher.write(sprite.color.map(u16::to_le_bytes).as_flattened());
+    }
+}
+
+fn hash_floats(hasher: &mut XxHash64, floats: &[f32]) {
+    for float in floats {
+        // CPUs disagree on the sign and payload of a NaN.
+        let bits = if float.is_nan() {
+            Op::NAN_BITS
+        } else {
+            float.to_bits()
+        };
+        hasher.write(&bits.to_le_bytes());
+    }
+}

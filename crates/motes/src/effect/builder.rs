@@ -3,10 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use motes_compile::{Options, compile};
+use motes_compile::{Loader, Options, compile};
 
 use super::{Compiled, Effect, Emitter, Event, Param};
-use crate::{Assets, Diagnostic, Error, ErrorKind, Result};
+use crate::{Assets, Diagnostic, Error, ErrorKind, Mesh, Result};
+
+#[cfg(feature = "meshes")]
+const LOAD_MESH: Option<Loader<Mesh>> =
+    Some(|name, assets| motes_import::mesh::load(name, assets).map_err(|cause| cause.to_string()));
+#[cfg(not(feature = "meshes"))]
+const LOAD_MESH: Option<Loader<Mesh>> = None;
 
 /// The settings for compiling an [`Effect`]. It starts at [`Effect::builder`].
 #[derive(Clone)]
@@ -90,6 +96,7 @@ impl<'a> EffectBuilder<'a> {
         let options = Options {
             assets: self.assets,
             keep: &self.keep,
+            load_mesh: LOAD_MESH,
         };
         let compiled = compile(&self.name, source, options);
         let found = compiled.diagnostics.iter();

@@ -91,7 +91,13 @@ impl Emitter {
             attributes: emitter.attributes.iter().cloned().map(Attribute).collect(),
             index,
         };
-        program.emitters.iter().enumerate().map(outline).collect()
+        program
+            .emitters
+            .iter()
+            .enumerate()
+            .filter(|(_, emitter)| !emitter.hidden)
+            .map(outline)
+            .collect()
     }
 
     /// Its name.

@@ -9,6 +9,9 @@ pub const ATTRIBUTES: [&str; 8] = [
     "position", "velocity", "size", "color", "heat", "tally", "spin", "age",
 ];
 
+/// The first three stand alone. The rest are flyweights, or flyweights of flyweights.
+pub const EMITTERS: usize = 5;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Block {
     Spawn,
@@ -17,12 +20,13 @@ enum Block {
     Draw,
 }
 
-/// An effect of three emitters, whose timed generators give `crowd` times the usual births.
+/// An effect whose timed generators give `crowd` times the usual births.
 pub fn random_effect(seed: u64, crowd: u32) -> String {
     let mut writer = Writer {
         rng: Rng::with_seed(seed),
         block: Block::Update,
         loops: 0,
+        reads_parent: false,
     };
     let mut text = String::from(
         "param knob = 1.5\nvar phase = 0\n\
@@ -30,7 +34,7 @@ pub fn random_effect(seed: u64, crowd: u32) -> String {
          export e0.death { position, life, tally }\nexport e1.ping { id, spin }\n\
          update { for i in 0..int(knob * 3) { phase += dt * random() } }\n",
     );
-    (0..3).for_each(|index| writer.emitter(index, crowd, &mut text));
+    (0..EMITTERS).for_each(|index| writer.emitter(index, crowd, &mut text));
     text
 }
 
@@ -39,6 +43,7 @@ struct Writer {
     block: Block,
     /// How many loops are open. Their counters are `i0`, `i1` and so on.
     loops: usize,
+    reads_parent: bool,
 }
 
 impl Writer {
@@ -134,6 +139,12 @@ impl Writer {
             (b'i', _) if special && self.loops > 0 => {
                 return format!("i{}", self.rng.usize(..self.loops));
             }
+            (b'f', _) if special && self.reads_parent => {
+                &["parent.heat", "parent.life", "parent.size"]
+            }
+            (b'v', _) if special && self.reads_parent => &["parent.position", "parent.spin"],
+            (b'i', _) if special && self.reads_parent => &["parent.links", "int(parent.alive)"],
+            (b'i', Block::Draw) if special => &["copy"],
             (b'f', Block::SpawnFromSource) if special => &["source.heat", "source.age"],
             (b'v', Block::SpawnFromSource) if special => &["source.spin", "source.velocity"],
             (b'i', Block::Spawn | Block::SpawnFromSource) if special => &["nth", "total"],
@@ -237,17 +248,22 @@ impl Writer {
     }
 
     fn emitter(&mut self, index: usize, crowd: u32, text: &mut String) {
-        let space = self.one_of(&["world", "world", "local"], 0);
+        let parent = (index >= 3).then(|| self.rng.usize(index - 3..index));
+        self.reads_parent = parent.is_some();
+        let opening = match parent {
+            Some(parent) => format!("of e{parent} {{"),
+            None => self.one_of(&["{", "{", "{ space: local"], 0),
+        };
         let capacity = [40, 300, 700][self.rng.usize(..3)] * crowd;
         let timing = self.one_of(&["", "delay: 0.1", "duration: 0.25, loop: true"], 0);
         writeln!(
             text,
-            "emitter e{index} {{\nspace: {space}, capacity: {capacity}\n{timing}"
+            "emitter e{index} {opening}\ncapacity: {capacity}\n{timing}"
         )
         .unwrap();
         text.push_str("attr tally: int = 1\nattr spin = vec3(random(), 0, 1)\n");
         for _ in 0..self.rng.usize(1..3) {
-            let (when, block) = if index == 0 || self.rng.bool() {
+            let (when, block) = if parent.is_none() && (index == 0 || self.rng.bool()) {
                 let forms = [
                     "rate(900 * N)",
                     "burst(280 * N, every: 0.2)",
@@ -263,12 +279,16 @@ impl Writer {
                     "burst(2) on E.death",
                     "burst(1) on E.birth",
                     "burst(random(0, 3)) on E.ping",
-                    "burst(random(0, 99)) on poke",
+                    if parent.is_some() {
+                        "burst(random(0, 30)) on E.birth"
+                    } else {
+                        "burst(random(0, 99)) on poke"
+                    },
                     "rate(12) on E",
                     "distance(2) on E",
                     "burst(2, every: 0.1) on E",
                 ];
-                let source = format!("e{}", self.rng.usize(..3));
+                let source = format!("e{}", parent.unwrap_or_else(|| self.rng.usize(..EMITTERS)));
                 (
                     self.one_of(&forms, 0).replace('E', &source),
                     Block::SpawnFromSource,
@@ -281,15 +301,43 @@ impl Writer {
         let body = self.body(Block::Update);
         writeln!(text, "update {{\nif heat > 9 {{ signal ping }}\n{body}}}").unwrap();
         for _ in 0..self.rng.usize(1..3) {
-            self.block = Block::Draw;
-            let settings = [
-                self.one_of(&["", "sort: depth,", "sort: newest_behind,"], 0),
-                self.one_of(&["", "", "facing: velocity,", "facing: free,"], 0),
-                self.one_of(&["", "", "where: {b},"], 2),
-            ];
-            let (settings, body) = (settings.concat(), self.body(Block::Draw));
-            writeln!(text, "draw sprite({settings}) {{\n{body}}}").unwrap();
+            self.reads_parent = parent.is_some();
+            text.push_str(&self.drawing());
         }
         text.push_str("}\n");
+    }
+
+    fn drawing(&mut self) -> String {
+        const SORTS: &[&str] = &["", "sort: depth,", "sort: newest_behind,"];
+        const FLAT: &[&str] = &["", "facing: up,", "facing: free,", "tile: 0.7,"];
+        let (kind, first, second): (_, &[&str], &[&str]) = match self.rng.u8(..8) {
+            0 => ("point", SORTS, &[""]),
+            1 => ("mesh", SORTS, &["", "facing: velocity, blend: alpha,"]),
+            2 => (
+                "ribbon",
+                &["", "group: {i} & 3,", "group: {b}, order: {f},"],
+                FLAT,
+            ),
+            3 => (
+                "trail",
+                &["seconds: 0.1, points: 3,", "seconds: knob / 9,"],
+                FLAT,
+            ),
+            _ => (
+                "sprite",
+                SORTS,
+                &["", "", "facing: velocity,", "facing: free,"],
+            ),
+        };
+        self.block = Block::Draw;
+        self.reads_parent &= kind != "trail";
+        let common: [&[&str]; 3] = [
+            &["", "", "where: {b},"],
+            &["", "", "", "copies: 3,"],
+            &["", "", "", "material: m, send: [heat, spin, id],"],
+        ];
+        let settings = [first, second].into_iter().chain(common);
+        let settings: String = settings.map(|forms| self.one_of(forms, 2)).collect();
+        format!("draw {kind}({settings}) {{\n{}}}\n", self.body(Block::Draw))
     }
 }

@@ -4,9 +4,11 @@ use std::fmt::Debug;
 
 use bytemuck::cast_slice;
 use fastrand::Rng;
-use motes::{BatchData, Camera, Effect, Handle, Limits, Transform, Value, World, WorldBuilder};
+use motes::{
+    BatchData, Camera, Effect, Handle, Limits, Sprite, Transform, Value, World, WorldBuilder,
+};
 
-use crate::effects::ATTRIBUTES;
+use crate::effects::{ATTRIBUTES, EMITTERS};
 
 /// For each step, all that was drawn, counted and read, with every NaN made one.
 pub type Trace = Vec<Vec<u64>>;
@@ -89,24 +91,33 @@ fn text(value: impl Debug) -> Vec<u64> {
 fn observe(world: &mut World, camera: &Camera) -> Vec<u64> {
     let mut seen = text(world.exported().collect::<Vec<_>>());
     for batch in world.draw(camera) {
-        let BatchData::Sprites(sprites) = batch.data else {
-            panic!("a batch of something else");
+        let (sprites, shapes): (&[Sprite], &[f32]) = match batch.data {
+            BatchData::Sprites(flat) | BatchData::Points(flat) => {
+                (flat.instances, cast_slice(flat.shapes))
+            }
+            BatchData::Strips(strips) => {
+                seen.extend(strips.lengths.iter().copied().map(u64::from));
+                (cast_slice(strips.points), cast_slice(strips.shapes))
+            }
+            BatchData::Meshes(meshes) => (meshes.instances, cast_slice(meshes.shapes)),
+            _ => panic!("a batch of something else"),
         };
-        for sprite in sprites.instances {
+        for sprite in sprites {
             let [x, y, z] = sprite.position;
             seen.extend([x, y, z, sprite.size, sprite.rotation, sprite.frame].map(bits));
             seen.extend(sprite.color.map(u64::from));
         }
-        seen.extend(cast_slice(sprites.shapes).iter().copied().map(bits));
+        seen.extend(shapes.iter().chain(batch.values).copied().map(bits));
     }
     for handle in world.handles() {
         let instance = world.get(handle).unwrap();
         seen.extend([
             instance.hash(),
             instance.overruns(),
+            instance.counts().alive as u64,
             instance.state() as u64,
         ]);
-        let emitter = format!("e{}", seen.len() % 3);
+        let emitter = format!("e{}", seen.len() % EMITTERS);
         let name = ATTRIBUTES[seen.len() % ATTRIBUTES.len()];
         let values = instance.attribute::<Value>(&emitter, name).unwrap();
         seen.extend(text(values));

@@ -5,7 +5,7 @@ use std::io;
 
 use motes::{
     Assets, BatchData, Camera, Effect, Handle, Instance, Sprite, SpriteShape, Style, Transform,
-    Value, World,
+    Value, View, World,
 };
 
 /// Files in memory. Every texture whose name ends in `.png` is 64 × 32.
@@ -126,17 +126,19 @@ impl Run {
     #[track_caller]
     pub fn draw(&mut self) -> Vec<Drawn> {
         let [fast, reference] = self.0.each_mut().map(|(world, _)| {
-            let batches = world.draw(&camera()).map(|batch| {
-                let BatchData::Sprites(sprites) = batch.data else {
-                    panic!("{batch:?} holds no sprites");
-                };
-                Drawn {
-                    style: batch.style.clone(),
-                    layer: batch.layer,
-                    sprites: sprites.instances.to_vec(),
-                    shapes: sprites.shapes.to_vec(),
-                }
-            });
+            let batches = world
+                .draw(View::new(&camera()).without_culling())
+                .map(|batch| {
+                    let BatchData::Sprites(sprites) = batch.data else {
+                        panic!("{batch:?} holds no sprites");
+                    };
+                    Drawn {
+                        style: batch.style.clone(),
+                        layer: batch.layer,
+                        sprites: sprites.instances.to_vec(),
+                        shapes: sprites.shapes.to_vec(),
+                    }
+                });
             batches.collect::<Vec<_>>()
         });
         assert_eq!(fast, reference, "the back ends differ");

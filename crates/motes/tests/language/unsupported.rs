@@ -26,8 +26,8 @@ fn a_sample_gets_one_error_for_each_missing_part_and_nothing_else() {
         &[],
         &[],
         &["grids are"],
-        &["flyweights (`emitter … of …`) are"],
-        &["grids are", "`draw ribbon` is", "stages are", "stages are"],
+        &[],
+        &["grids are", "stages are", "stages are"],
         &[],
     ];
     for (sample, expected) in SAMPLES.into_iter().zip(expected) {
@@ -61,12 +61,6 @@ fn each_part_is_refused_plainly() {
     refused(
         MEMBERS,
         &[
-            "draw §point()",
-            "draw §trail(seconds: 1)",
-            "draw §mesh(file: \"a.obj\")",
-            "draw sprite(§material: fire)",
-            "draw sprite(§send: [heat])",
-            "draw sprite(§copies: 4)",
             "§stage s { signal done }; spawn burst(1) on p.done",
             "§repeat 2 { stage s {} }",
         ],
@@ -78,7 +72,6 @@ fn each_part_is_refused_plainly() {
             "size = §p[0].size",
             "for other in §p { size += other.size }",
             "let hit = §sweep(position, velocity, 0, 1); size = hit.fraction",
-            "size = §parent.size",
         ],
     );
 }

@@ -65,7 +65,7 @@ fn a_mistake_is_named_even_with_no_particles() {
     for run in Run::of("emitter p { spawn burst(1) {} }") {
         let instance = run.get();
         let read = |emitter, name| instance.attribute::<f32>(emitter, name);
-        assert_eq!(read("p", "size").unwrap(), []);
+        assert!(read("p", "size").unwrap().is_empty());
         assert_fails(read("q", "size"), ErrorKind::UnknownName, "it has `p`");
         assert_fails(read("p", "sise"), ErrorKind::UnknownName, "`size`");
         assert_fails(

@@ -2,7 +2,7 @@
 
 use motes::{Blend, BlendSpace, BuiltinTexture, Camera, Effect, Handle, Texture, View, World};
 
-use crate::support::{DT, Run, camera, effect, sprites_of, worlds};
+use crate::support::{DT, Run, camera, effect, sprites_of, whole, worlds};
 
 const DOT: &str = "emitter p { spawn burst(1) {}\n draw sprite() {} }";
 
@@ -18,7 +18,7 @@ fn place(world: &mut World, effect: &Effect, [x, z, layer, order]: [i32; 4]) -> 
 
 /// For each batch: its layer, its order, and the x of each sprite.
 fn outline(world: &mut World, view: impl Into<View>) -> Vec<(i32, i32, Vec<i32>)> {
-    let outline = world.draw(view).map(|batch| {
+    let outline = world.draw(view.into().without_culling()).map(|batch| {
         let xs = sprites_of(&batch)
             .instances
             .iter()
@@ -50,7 +50,7 @@ fn batches_go_by_layer_then_order_then_depth_and_merge_only_within_an_order() {
                 (1, 0, vec![1])
             ]
         );
-        let depths = world.draw(&camera()).map(|batch| batch.depth);
+        let depths = world.draw(whole(&camera())).map(|batch| batch.depth);
         assert_eq!(Vec::from_iter(depths), [11.0, 20.0, 25.0, 29.0]);
 
         let behind = Camera::perspective([0.0, 0.0, -20.0], [0.0; 3], 1.0, 1.0);
@@ -107,7 +107,7 @@ fn a_view_selects_layers_and_a_drawing_may_have_its_own() {
         place(&mut world, &dusty, [1, 0, 2, 0]);
         place(&mut world, &dusty, [2, 1, -1, 0]);
         let behind = [vec![11], vec![2], vec![12]].map(|xs| (-1, 0, xs));
-        let view = View::new(&camera());
+        let view = whole(&camera());
         assert_eq!(outline(&mut world, view.layers(..0)), behind);
         assert_eq!(outline(&mut world, view.layers(0..)), [(2, 0, vec![1])]);
         assert_eq!(outline(&mut world, view.layers(0..2)), []);
@@ -122,7 +122,7 @@ fn no_batch_is_empty() {
     let choosy = effect(source);
     for mut world in worlds() {
         place(&mut world, &choosy, [0, 0, 0, 0]);
-        assert_eq!(world.draw(&camera()).len(), 0);
+        assert_eq!(world.draw(whole(&camera())).len(), 0);
         place(&mut world, &choosy, [2, -1, 0, 0]);
         place(&mut world, &choosy, [3, 1, 0, 0]);
         assert_eq!(outline(&mut world, &camera()), [(0, 0, vec![2, 3])]);
@@ -138,7 +138,7 @@ fn a_batch_carries_its_style_and_shapes_only_if_it_needs_them() {
             draw sprite() { stretch.y = 3 }
         }";
     for mut run in Run::of(source) {
-        let batches = Vec::from_iter(run.steps(1).world.draw(&camera()));
+        let batches = Vec::from_iter(run.steps(1).world.draw(whole(&camera())));
         let style = batches[0].style;
         assert_eq!(style.texture, Texture::Builtin(BuiltinTexture::Ring));
         assert_eq!(
@@ -196,7 +196,7 @@ fn the_drawing_is_scaled_then_offset_and_sorts_where_it_is_drawn() {
         let simulated = instance.attribute::<[f32; 3]>("p", "position").unwrap();
         assert_eq!(simulated, [[2.0, 0.0, 1.0]]);
 
-        let batch = world.draw(&camera()).next().unwrap();
+        let batch = world.draw(whole(&camera())).next().unwrap();
         let drawn = sprites_of(&batch)
             .instances
             .iter()

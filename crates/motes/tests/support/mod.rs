@@ -4,7 +4,7 @@
 use glam::Vec3;
 use motes::{
     Batch, BatchData, Batches, Camera, Counts, Effect, Handle, Instance, Sprite, Sprites, State,
-    Transform, Value, World, WorldBuilder,
+    Transform, Value, View, World, WorldBuilder,
 };
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -128,15 +128,20 @@ impl Run {
         self.positions(emitter).iter().map(|at| at.x).collect()
     }
 
-    /// What [`camera`] is given to draw.
+    /// What [`camera`] is given to draw, in view or not.
     pub fn sprites(&mut self) -> Vec<Sprite> {
-        sprites(self.world.draw(&camera()))
+        sprites(self.world.draw(whole(&camera())))
     }
 }
 
 /// Looks at the origin from +z.
 pub fn camera() -> Camera {
     Camera::perspective([0.0, 0.0, 20.0], [0.0; 3], 1.0, 1.0)
+}
+
+/// A view that leaves nothing out.
+pub fn whole(camera: &Camera) -> View {
+    View::new(camera).without_culling()
 }
 
 pub fn sprites_of<'a>(batch: &Batch<'a>) -> Sprites<'a> {
@@ -154,7 +159,7 @@ pub fn sprites(batches: Batches) -> Vec<Sprite> {
 /// The four corners of each sprite that `camera` is given to draw. Textures count as square.
 pub fn corners(world: &mut World, camera: &Camera) -> Vec<[f32; 3]> {
     let mut corners = Vec::new();
-    for batch in world.draw(camera) {
+    for batch in world.draw(whole(camera)) {
         let (sprites, aspect) = (sprites_of(&batch), batch.style.aspect([1, 1]));
         for index in 0..sprites.instances.len() {
             corners.extend(sprites.quad(index, batch.style, aspect, camera).corners());

@@ -52,7 +52,7 @@ impl Film<'_> {
         if is_blank {
             let end = f64::from(frames.end) / self.request.fps;
             console::warning(format_args!(
-                "no particle is drawn in the output, which ends at {end:.2} s; does the effect have a `draw` block, or need another --seconds?"
+                "no particle is drawn in the output, which ends at {end:.2} s; does the effect have a `draw` block, is it in view, or does it need another --seconds?"
             ));
         }
         Ok(())

@@ -11,7 +11,7 @@ pub fn inputs_of(compute: &Compute) -> Vec<Place> {
                 .iter()
                 .for_each(|&shape| leaves(shape, places, inputs)),
             Shape::Scalar => places.push(Place::Scalar(inputs[places.len()])),
-            Shape::Lanes | Shape::Halves | Shape::Fetch => {
+            Shape::Lanes | Shape::Halves | Shape::Fetch(_) => {
                 places.push(Place::Slot(inputs[places.len()]))
             }
         }

@@ -223,9 +223,9 @@ impl Kernel<'_> {
                 let operands = operands(shapes);
                 operations::apply(self.assembly, op, &operands, to, scratch);
             }
-            Shape::Fetch => {
+            Shape::Fetch(buffer) => {
                 let index = operands(&[Shape::Lanes])[0];
-                operations::fetch(self.assembly, index, to, scratch);
+                operations::fetch(self.assembly, buffer, index, to, scratch);
             }
             Shape::Lanes | Shape::Halves | Shape::Scalar => {
                 return match inputs.next().expect("each leaf has an input") {

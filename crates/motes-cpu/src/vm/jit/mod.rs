@@ -15,7 +15,7 @@ mod stages;
 use std::mem;
 
 use memmap2::{Mmap, MmapMut};
-use motes_ir::SPRITE_WORDS;
+use motes_ir::{Buffer, SPRITE_WORDS};
 
 use super::code::{Code, Role};
 use super::machine::Processor;
@@ -39,8 +39,8 @@ struct Frame {
     scalars: *const u32,
     splats: *mut u32,
     sets: *mut LaneSet,
-    data: *const u32,
-    data_len: u32,
+    data: [*const u32; Buffer::ALL.len()],
+    data_len: [u32; Buffer::ALL.len()],
     /// How many vectors to run; at least 1.
     vectors: u32,
     /// The bytes from this page's words to the next one's. Those are fetched for each vector whose
@@ -105,8 +105,10 @@ impl Native {
             scalars: machine.scalars.as_ptr(),
             splats: machine.splats.as_mut_ptr(),
             sets: machine.sets.as_mut_ptr(),
-            data: processor.data.as_ptr(),
-            data_len: processor.data.len().min(i32::MAX as usize) as u32,
+            data: processor.data.map(<[u32]>::as_ptr),
+            data_len: processor
+                .data
+                .map(|words| words.len().min(i32::MAX as usize) as u32),
             vectors: vectors as u32,
             to_next_page: next.wrapping_sub(words.addr()),
             prefetch_turns: (next != 0).into(),

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 
 use iced_x86::Code::{self, *};
 use iced_x86::Register::RAX;
-use motes_ir::{Op, TRUE};
+use motes_ir::{Buffer, Op, TRUE};
 
 use super::Frame;
 use super::assembly::Operand::{self, Gathered, Memory, Ymm};
@@ -241,19 +241,22 @@ pub fn pack_halves(s: &mut Assembly, values: [Operand; 2], to: Operand, scratch:
     );
 }
 
-/// Puts the word of the read-only data at each lane of `index` in `to`, or 0 out of range.
-pub fn fetch(s: &mut Assembly, index: Operand, to: Operand, scratch: u32) {
+/// Puts the word of `buffer` at each lane of `index` in `to`, or 0 out of range.
+pub fn fetch(s: &mut Assembly, buffer: Buffer, index: Operand, to: Operand, scratch: u32) {
     let [own, inside, words] = registers(scratch);
     s.copy(own, index);
     s.emit(
         VEX_Vbroadcastss_ymm_m32,
-        &[inside, Memory(FRAME, offset_of!(Frame, data_len))],
+        &[
+            inside,
+            Memory(FRAME, offset_of!(Frame, data_len) + 4 * buffer as usize),
+        ],
     );
     s.emit(VEX_Vpcmpgtd_ymm_ymm_ymmm256, &[inside, inside, own]);
     // A gather reads only the sign of its mask, so this rules out a negative index.
     s.emit(VEX_Vpandn_ymm_ymm_ymmm256, &[inside, own, inside]);
     s.emit(plain(Op::Xor), &[words, words, words]);
-    s.load_pointer(RAX, offset_of!(Frame, data));
+    s.load_pointer(RAX, offset_of!(Frame, data) + 8 * buffer as usize);
     s.emit(
         VEX_Vpgatherdd_ymm_vm32y_ymm,
         &[words, Gathered(RAX, scratch), inside],

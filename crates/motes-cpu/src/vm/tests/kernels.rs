@@ -1,7 +1,7 @@
 //! Makes random kernels, with branches and loops, out of every pattern.
 
 use fastrand::Rng;
-use motes_ir::{Builder, Emit, Expr, FALSE, Input, Kernel, LoopId, Store, TRUE, Type};
+use motes_ir::{Buffer, Builder, Emit, Expr, FALSE, Input, Kernel, LoopId, Store, TRUE, Type};
 
 use crate::vm::formula::Shape;
 use crate::vm::patterns::PATTERNS;
@@ -82,7 +82,7 @@ impl<'b> Maker<'b> {
                         + offset,
                 );
             }
-            Shape::Fetch => return None,
+            Shape::Fetch(_) => return None,
         };
         let mut signatures: Vec<_> = (0..27)
             .map(|code| [code, code / 3, code / 9].map(type_of))
@@ -106,7 +106,9 @@ impl<'b> Maker<'b> {
                 2 if depth > 0 => self.repeat(depth - 1),
                 3 => {
                     let index = self.pick(Type::Int);
-                    self.values.push(self.builder.fetch(Type::Int, index));
+                    let buffer = Buffer::ALL[self.rng.usize(..Buffer::ALL.len())];
+                    self.values
+                        .push(self.builder.fetch(Type::Int, buffer, index));
                 }
                 _ => {
                     let shape = PATTERNS[self.rng.usize(..PATTERNS.len())].shape;

@@ -3,7 +3,7 @@
 mod kernels;
 
 use fastrand::Rng;
-use motes_ir::{Evaluator, Input, Kernel, Op, SPRITE_WORDS, Type, Value};
+use motes_ir::{Buffers, Evaluator, Input, Kernel, Op, SPRITE_WORDS, Type, Value};
 use motes_simd::Simd;
 
 use super::{Code, Machine, Role, Sharing, Target};
@@ -12,7 +12,7 @@ use crate::page::{Aligned, Page, Spares};
 use crate::records::Stream;
 use kernels::{COLUMNS, random_kernel, type_of, word};
 
-const DATA: [u32; 5] = [7, 0, 3, u32::MAX, 1 << 31];
+const DATA: Buffers = [&[7, 0, 3, u32::MAX, 1 << 31], &[], &[2, 9]];
 
 /// A page with rubbish past its end. With few kinds of particle, whole blocks take one side of a branch.
 fn random_page(rng: &mut Rng) -> Page {
@@ -82,7 +82,7 @@ fn run(
     page: &mut Page,
     uniforms: &[u32],
 ) -> Vec<Outcome> {
-    let mut processor = machine.load(code, &DATA);
+    let mut processor = machine.load(code, DATA);
     processor.set_shared_for(0, |input| uniform(input, uniforms));
     processor.fill_lanes(|input, lanes| lanes.fill(uniform(input, uniforms)));
     let results = match code.role {
@@ -215,7 +215,7 @@ fn sprites_are_the_first_outputs_with_or_without_a_stream_or_spare_room() {
             words.fill(UNTOUCHED);
 
             let (mut processor, stream) =
-                (machine.load(&code, &DATA), rng.bool().then(Stream::default));
+                (machine.load(&code, DATA), rng.bool().then(Stream::default));
             processor.set_shared_for(0, |input| uniform(input, &uniforms));
             processor.draw(&page, &mut words[..room], stream.as_ref());
             drop(stream);

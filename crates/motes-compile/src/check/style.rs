@@ -1,0 +1,214 @@
+//! The settings of a `draw` block that all its particles share.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use motes_core::{Blend, BuiltinTexture, Facing, Filter, Mesh, Style, Texture, Wrap};
+use motes_syntax::Diagnostic;
+use motes_syntax::ast::{self, ExprKind};
+
+use super::Checker;
+use super::drawing::Kind;
+use super::settings::Chosen;
+use crate::limits::{MAX_FRAMES, MAX_REGION};
+use crate::meshes;
+use crate::report::{Reported, Result, past_limit};
+
+const BLENDS: [(&str, Blend); 5] = [
+    ("alpha", Blend::Alpha),
+    ("add", Blend::Add),
+    ("premultiplied", Blend::Premultiplied),
+    ("multiply", Blend::Multiply),
+    ("opaque", Blend::Opaque),
+];
+const FILTERS: [(&str, Filter); 2] = [("linear", Filter::Linear), ("nearest", Filter::Nearest)];
+const WRAPS: [(&str, Wrap); 2] = [("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat)];
+
+impl Kind {
+    /// The ways that it can face, the default first.
+    fn facings(self) -> &'static [(&'static str, Facing)] {
+        const CAMERA: (&str, Facing) = ("camera", Facing::Camera);
+        const VELOCITY: (&str, Facing) = ("velocity", Facing::Velocity);
+        const UP: (&str, Facing) = ("up", Facing::Up);
+        const FREE: (&str, Facing) = ("free", Facing::Free);
+        match self {
+            Self::Sprite => &[CAMERA, VELOCITY, UP, FREE],
+            Self::Point => &[CAMERA],
+            Self::Ribbon | Self::Trail => &[CAMERA, UP, FREE],
+            Self::Mesh => &[FREE, VELOCITY],
+        }
+    }
+
+    fn default_style(self) -> Style {
+        let mut style = Style::default();
+        (style.texture, style.blend) = match self {
+            Self::Sprite => (Texture::Builtin(BuiltinTexture::Soft), Blend::Alpha),
+            Self::Point => (Texture::Builtin(BuiltinTexture::Disc), Blend::Alpha),
+            Self::Ribbon | Self::Trail => (Texture::Builtin(BuiltinTexture::Line), Blend::Alpha),
+            Self::Mesh => (Texture::Builtin(BuiltinTexture::Square), Blend::Opaque),
+        };
+        style.facing = self.facings()[0].1;
+        style
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The style, and its frames' aspect if that is known.
+    pub(super) fn style(&mut self, kind: Kind, chosen: &Chosen<'a>) -> (Style, Option<f32>) {
+        let mut style = kind.default_style();
+        let mut size = Some([1; 2]);
+        if let Some(texture) = chosen.read("texture", |x| self.texture(x)) {
+            (style.texture, size) = texture;
+        }
+        style.region = chosen.read("region", |x| self.region(x));
+        style.frames = chosen
+            .read("frames", |x| self.frames(x))
+            .unwrap_or(style.frames);
+        style.filter = chosen
+            .read("filter", |x| self.word("filter", x, &FILTERS))
+            .unwrap_or(style.filter);
+        style.wrap = chosen
+            .read("wrap", |x| self.word("wrap mode", x, &WRAPS))
+            .unwrap_or(style.wrap);
+        style.blend = chosen
+            .read("blend", |x| self.word("blend mode", x, &BLENDS))
+            .unwrap_or(style.blend);
+        style.facing = chosen
+            .read("facing", |x| self.word("facing", x, kind.facings()))
+            .unwrap_or(style.facing);
+        style.soft = chosen
+            .read("soft", |x| self.not_negative(x))
+            .unwrap_or(style.soft);
+        style.blend_space = self.settings.blend_space;
+        style.y_down = self.settings.y_down;
+        if let Some([x, y]) = chosen.read("pivot", |x| self.constant_floats(x)) {
+            // An effect gives it in its own axes, and a style from the top of the picture.
+            style.pivot = [x, if style.y_down { y } else { 1.0 - y }];
+        }
+        if kind == Kind::Mesh {
+            let mesh = chosen.read("file", |x| self.mesh(x));
+            style.mesh = mesh.or_else(|| Some(meshes::CUBE.clone()));
+            // What gives off light is not shaded.
+            style.lit = chosen
+                .read("lit", |x| self.constant_flag(x))
+                .unwrap_or(style.blend != Blend::Add);
+        }
+        let size = size.or(style.region.map(|_| [1; 2]));
+        let aspect = size.map(|size| style.aspect(size));
+        (style, aspect)
+    }
+
+    /// The name of the file that `expr` quotes, as the host knows it, if it quotes one.
+    fn file_name(&mut self, expr: &ast::Expr) -> Result<Option<Arc<str>>> {
+        match &expr.kind {
+            ExprKind::String(written) => {
+                let name: Arc<str> = self.files.resolve(written, expr.span).into();
+                if !self.asset_names.contains(&name) {
+                    self.asset_names.push(Arc::clone(&name));
+                }
+                Ok(Some(name))
+            }
+            ExprKind::Member { .. } => {
+                let error = Diagnostic::error("a file's name goes in quotes", expr.span);
+                let quoted = format!("\"{}\"", self.text(expr.span));
+                Err(self.fail(error.fix("quote it", expr.span, quoted)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The error for the file of a `what` that cannot be read. It may have been meant as one of `builtins`.
+    fn unreadable<T>(
+        &self,
+        what: &str,
+        name: &str,
+        cause: impl Display,
+        expr: &ast::Expr,
+        builtins: &[(&str, T)],
+    ) -> Reported {
+        let error = Diagnostic::error(
+            format!("cannot read the {what} `{name}`: {cause}"),
+            expr.span,
+        );
+        self.fail(match &expr.kind {
+            ExprKind::String(written) if builtins.iter().any(|builtin| builtin.0 == written) => {
+                error.fix(
+                    format!("for the built-in {what}, leave the quotes out"),
+                    expr.span,
+                    written,
+                )
+            }
+            _ => error,
+        })
+    }
+
+    pub(super) fn mesh(&mut self, expr: &ast::Expr) -> Result<Mesh> {
+        let Some(name) = self.file_name(expr)? else {
+            return Ok(Mesh::clone(self.word("mesh", expr, &meshes::NAMED)?));
+        };
+        if let Some(known) = self.meshes.get(&name) {
+            return known.clone();
+        }
+        let loaded = match (self.load_mesh, self.assets) {
+            (Some(load), Some(assets)) => load(&name, assets),
+            (None, _) => Err("Motes was built without its `meshes` feature".into()),
+            (_, None) => Err("no assets were given".into()),
+        };
+        let mesh =
+            loaded.map_err(|cause| self.unreadable("mesh", &name, cause, expr, &meshes::NAMED));
+        self.meshes.insert(name, mesh.clone());
+        mesh
+    }
+
+    /// A texture, and its size if that is known.
+    pub(super) fn texture(&mut self, expr: &ast::Expr) -> Result<(Texture, Option<[u32; 2]>)> {
+        let Some(name) = self.file_name(expr)? else {
+            if let ExprKind::Name(name) = &expr.kind
+                && let Some(super::items::Item::Shared(index)) = self.items.value_in_file(name)
+            {
+                self.items.shared[index].place.transpose()?;
+            }
+            let builtin = self.word("texture", expr, BuiltinTexture::NAMED)?;
+            return Ok((Texture::Builtin(builtin), Some([builtin.side(); 2])));
+        };
+        let size = (self.assets).map_or(Ok(None), |assets| assets.texture_size(&name));
+        let size = size.map_err(|cause| {
+            self.unreadable("texture", &name, cause, expr, BuiltinTexture::NAMED)
+        })?;
+        Ok((Texture::Asset(name), size))
+    }
+
+    fn region(&mut self, expr: &'a ast::Expr) -> Result<[f32; 4]> {
+        let region @ [x, y, width, height] = self.constant_floats(expr)?;
+        if x < 0.0 || y < 0.0 || width <= 0.0 || height <= 0.0 {
+            let error = Diagnostic::error(
+                "this region is empty, or starts outside the texture",
+                expr.span,
+            );
+            return Err(self.fail(
+                error.help("write `vec4(x, y, width, height)`, in texels from the top left"),
+            ));
+        }
+        if width.max(height) > MAX_REGION as f32 {
+            return Err(self.fail(past_limit(MAX_REGION, "texels across a region", expr.span)));
+        }
+        Ok(region)
+    }
+
+    fn frames(&mut self, expr: &'a ast::Expr) -> Result<[u32; 2]> {
+        let frames: [f32; 2] = self.constant_floats(expr)?;
+        if frames
+            .iter()
+            .any(|count| *count < 1.0 || count.fract() != 0.0)
+        {
+            return Err(self.error(
+                "a flipbook has a whole number of columns and rows, at least 1",
+                expr.span,
+            ));
+        }
+        if frames[0] * frames[1] > MAX_FRAMES as f32 {
+            return Err(self.fail(past_limit(MAX_FRAMES, "frames in a flipbook", expr.span)));
+        }
+        Ok(frames.map(|count| count as u32))
+    }
+}
