@@ -1,26 +1,26 @@
 //! Finding a camera that shows an effect.
 
 use glam::{Vec2, Vec3};
-use motes_core::{Batch, BatchData, Blend, Camera, Sprite, SpriteShape, Style};
+use motes_core::{Batch, BatchData, Camera};
 
-/// The most sprites remembered. Past this, an even sample of them is.
+use crate::sighting::Sighting;
+
+/// The most particles remembered. Past this, an even sample of them is.
 const MAX_SAMPLES: usize = 1 << 15;
-/// Sprites that change the picture by less than this are not framed.
-const FAINTEST: f32 = 0.01;
-/// Sprites that are larger, or farther from the origin, are not framed.
-const FARTHEST: f32 = 1e12;
 /// How many periods a run is cut into. More would leave too few samples in each.
 const PERIODS: u64 = 32;
 /// The share of the fullest period, at each end of each axis, that may be strays in any period.
 const STRAYS: f32 = 0.01;
-/// How far beyond the rest, as a share of its extent, a sprite is still no stray.
+/// How far beyond the rest, as a share of its extent, a particle is still no stray.
 const LEEWAY: f32 = 0.15;
-/// A large sprite counts for at most this many typical ones.
+/// A large particle counts for at most this many typical ones.
 const GREATEST_WEIGHT: f32 = 30.0;
 /// The view over the effect's extent.
 const MARGIN: f32 = 1.1;
 /// A y-down effect at least this many units across is taken to be measured in pixels.
 const LEAST_PIXEL_EXTENT: f32 = 16.0;
+/// To weigh points against other particles, the bulk of an effect is taken to span this many pixels.
+const TYPICAL_PIXELS: f32 = 400.0;
 const FOV_DEGREES: f32 = 35.0;
 
 /// Watches the batches of a trial run, and then gives a camera that shows them all.
@@ -29,7 +29,7 @@ pub struct Framing {
     /// In the order of their frames.
     samples: Vec<Sample>,
     frames: u64,
-    /// Only sprites of at least this rank are remembered.
+    /// Only particles of at least this rank are remembered.
     least_rank: u32,
     seen: u64,
     y_down: bool,
@@ -39,6 +39,9 @@ pub struct Framing {
 struct Sample {
     position: Vec3,
     radius: f32,
+    /// As [`Sighting::size`].
+    size: f32,
+    in_pixels: bool,
     visibility: f32,
     frame: u64,
     /// Each rank is half as common as the one below.
@@ -55,16 +58,23 @@ impl Framing {
     pub fn add<'a>(&mut self, batches: impl IntoIterator<Item = Batch<'a>>) {
         for batch in batches {
             self.y_down |= batch.style.y_down;
-            if let BatchData::Sprites(sprites) = batch.data {
-                for (index, sprite) in sprites.instances.iter().enumerate() {
-                    self.add_sprite(sprite, sprites.shape(index), batch.style);
+            let BatchData::Strips(strips) = batch.data else {
+                (0..batch.data.len()).for_each(|index| self.add_particle(&batch, index, [false; 2]));
+                continue;
+            };
+            let mut start = 0_usize;
+            for &length in strips.lengths {
+                let end = (start.saturating_add(length as usize)).min(strips.points.len());
+                for index in start..end {
+                    self.add_particle(&batch, index, [index > start, index + 1 < end]);
                 }
+                start = end;
             }
         }
         self.frames += 1;
     }
 
-    fn add_sprite(&mut self, sprite: &Sprite, shape: &SpriteShape, style: &Style) {
+    fn add_particle(&mut self, batch: &Batch, index: usize, joined: [bool; 2]) {
         // Multiples of the golden ratio fall in step with no pattern in the effect.
         self.seen += 1;
         let rank = self
@@ -74,24 +84,13 @@ impl Framing {
         if rank < self.least_rank {
             return;
         }
-        let [red, green, blue, alpha] = sprite.rgba();
-        let light = red.max(green).max(blue);
-        let visibility = match style.blend {
-            Blend::Add => light * alpha,
-            Blend::Premultiplied => light.max(alpha),
-            Blend::Opaque => alpha.round(),
-            _ => light.max(1.0) * alpha,
-        };
-        let pivot = Vec2::from(style.pivot);
-        let sides = Vec2::from(shape.stretch) * Vec2::new(1.0, style.aspect([1, 1])) * sprite.size;
-        let reach = sides.abs() * pivot.max(1.0 - pivot);
-        let (position, radius) = (Vec3::from(sprite.position), reach.max_element());
-        let sane = position.abs().element_sum() + reach.element_sum() < FARTHEST;
-        if sane && visibility >= FAINTEST && reach.min_element() > 0.0 {
+        if let Some(sighting) = Sighting::new(&batch.data, index, joined, batch.style) {
             self.samples.push(Sample {
-                position,
-                radius,
-                visibility: visibility.min(1.0),
+                position: sighting.position,
+                radius: sighting.radius,
+                size: sighting.size,
+                in_pixels: matches!(batch.data, BatchData::Points(_)),
+                visibility: sighting.visibility,
                 frame: self.frames,
                 rank,
             });
@@ -102,7 +101,7 @@ impl Framing {
         }
     }
 
-    /// A camera for a frame of `size` pixels, which leaves out strays and invisible sprites.
+    /// A camera for a frame of `size` pixels, which leaves out strays and invisible particles.
     ///
     /// An effect with y down, or all at one z, is seen face-on and orthographically. With y down,
     /// a unit is a pixel, unless the effect would not fit or is under 16 units across. Any other
@@ -120,6 +119,10 @@ impl Framing {
 
         let mut target = center;
         let mut height = MARGIN * extent.y.max(extent.x * size.y / size.x);
+        if height == 0.0 {
+            // Points that all lie at one place.
+            height = 1.0;
+        }
         if self.y_down
             && height <= size.y * MARGIN
             && extent.truncate().max_element() >= LEAST_PIXEL_EXTENT
@@ -150,6 +153,8 @@ impl Framing {
             return vec![Sample {
                 position: Vec3::ZERO,
                 radius: 1.0,
+                size: 1.0,
+                in_pixels: false,
                 visibility: 1.0,
                 frame: 0,
                 rank: 0,
@@ -165,16 +170,29 @@ impl Framing {
         samples
     }
 
+    /// The longest side of the box that leaves out a tenth of the samples at each end.
+    fn rough_extent(&self) -> f32 {
+        let sides = Vec3::AXES.map(|axis| {
+            let mut places = Vec::from_iter(self.samples.iter().map(|sample| sample.position.dot(axis)));
+            places.sort_by(f32::total_cmp);
+            let tenth = places.len() / 10;
+            places[places.len() - 1 - tenth] - places[tenth]
+        });
+        Vec3::from(sides).max_element()
+    }
+
     /// The box around all that is, at some time, a fair share of the effect at its fullest.
     ///
     /// Each period is judged alone. Summed over the run, a place would count by how long it was
     /// filled, and the last that a growing effect reaches would count for nothing.
     fn bulk(&self) -> [Vec3; 2] {
-        let mut radii = Vec::from_iter(self.samples.iter().map(|sample| sample.radius));
-        radii.sort_by(f32::total_cmp);
-        let heaviest = radii[radii.len() / 2] * GREATEST_WEIGHT;
+        let pixel = self.rough_extent() / TYPICAL_PIXELS;
+        let size = |sample: &Sample| sample.size * if sample.in_pixels { pixel } else { 1.0 };
+        let mut sizes = Vec::from_iter(self.samples.iter().map(size));
+        sizes.sort_by(f32::total_cmp);
+        let heaviest = sizes[sizes.len() / 2] * GREATEST_WEIGHT;
         let weight =
-            |sample: &Sample| f64::from(sample.visibility) * f64::from(sample.radius.min(heaviest));
+            |sample: &Sample| f64::from(sample.visibility) * f64::from(size(sample).min(heaviest));
 
         let period = |sample: &Sample| sample.frame * PERIODS / self.frames;
         let periods = || self.samples.chunk_by(|a, b| period(a) == period(b));

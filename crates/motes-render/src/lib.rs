@@ -21,7 +21,14 @@
 
 #![forbid(unsafe_code)]
 
+mod band;
 mod bloom;
+mod chunk;
+mod draw;
+mod paint;
+mod sighting;
+mod solids;
+mod triangles;
 mod builtin;
 mod canvas;
 mod error;

@@ -6,8 +6,8 @@ use motes_simd::Lanes;
 use crate::view::{Projected, View};
 use crate::wide::Wide;
 
-/// A sprite is drawn at least this many pixels thick, and dimmed to keep its light.
-const LEAST_PIXELS: f64 = 2.0;
+/// A sprite or a strip is drawn at least this many pixels thick, and dimmed to keep its light.
+pub(crate) const LEAST_PIXELS: f64 = 2.0;
 /// Perspective within a sprite is ignored if it would move no point by more pixels than this.
 const FLAT_PIXELS: f64 = 0.1;
 /// Turns a distance in pixels into coverage that is all or nothing.
@@ -32,6 +32,11 @@ impl Gradient {
     #[inline(always)]
     pub fn along<V: Lanes>(&self, columns: Wide<V>, row: f32) -> Wide<V> {
         columns * self.per_column + (self.per_row * row + self.start)
+    }
+
+    #[inline(always)]
+    pub fn within<V: Lanes>(&self, columns: Wide<V>, rows: Wide<V>) -> Wide<V> {
+        columns * self.per_column + (rows * self.per_row + self.start)
     }
 }
 

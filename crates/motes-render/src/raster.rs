@@ -1,27 +1,34 @@
-//! Blending splats into a tile.
+//! Blending splats and facets into a tile.
 //!
 //! A pixel's value depends on its own coordinates alone, and never on which pixels share its
 //! vector. That is why every level of SIMD draws the same picture.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use motes_simd::{Lanes, MAX_WIDTH, Task};
 
 use crate::canvas::TILE_ROWS;
 use crate::outline::{Gradient, Outline};
-use crate::splat::{Chunk, Mode, Scene, Splat};
+use crate::chunk::{Chunk, Mark};
+use crate::draw::Scene;
+use crate::solids::{self, Tile};
+use crate::splat::{Mode, Splat};
+use crate::triangles::{Samples, fill};
 use crate::texture::{Detail, Sampler, Sheet};
 use crate::wide::Wide;
 
 /// In perspective, the level of detail is chosen afresh for each run of this many pixels.
 const DETAIL_PIXELS: usize = 16;
 
-/// Draws the chunks' splats, in order, on one tile.
+/// Draws the chunks' splats and facets, in order, on one tile.
 pub(crate) struct Rasterize<'a> {
     pub scene: &'a Scene<'a>,
     pub chunks: &'a [Chunk],
     pub index: usize,
-    pub tile: &'a mut [f32],
+    pub tile: Tile<'a>,
+    /// Buffers that no thread is using.
+    pub spare_samples: &'a Mutex<Vec<Samples>>,
 }
 
 impl Task for Rasterize<'_> {
@@ -29,9 +36,21 @@ impl Task for Rasterize<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(mut self) {
+        let spare = self.spare_samples.lock().ok().and_then(|mut spare| spare.pop());
+        let mut samples = spare.unwrap_or_default();
         for chunk in self.chunks {
             chunk.prefetch(self.index);
-            for splat in chunk.in_tile(self.index) {
+            for mark in chunk.in_tile(self.index) {
+                let splat = match mark {
+                    Mark::Splat(splat) => splat,
+                    Mark::Facet(facet) => {
+                        fill::<V>(facet, self.scene, self.index, &self.tile, &mut samples);
+                        continue;
+                    }
+                };
+                if !samples.is_merged() {
+                    samples.merge::<V>(self.scene, &mut self.tile);
+                }
                 let plain = splat.outline.divisor.is_none()
                     && splat.depth.is_none()
                     && splat.mode == Mode::Over;
@@ -40,6 +59,10 @@ impl Task for Rasterize<'_> {
                     false => self.draw::<V, false>(splat),
                 }
             }
+        }
+        samples.merge::<V>(self.scene, &mut self.tile);
+        if let Ok(mut spare) = self.spare_samples.lock() {
+            spare.push(samples);
         }
     }
 }
@@ -91,7 +114,11 @@ impl Rasterize<'_> {
             usize::from(outline.origin[0]),
             usize::from(outline.origin[1]) + row,
         );
-        let pixels = &mut self.tile[y % TILE_ROWS * format.row_len()..];
+        let row_start = y % TILE_ROWS * format.row_len();
+        let pixels = &mut self.tile.colors[row_start..];
+        let solids = self.tile.solids.as_deref().filter(|_| !PLAIN).map(|tile| &tile[row_start..]);
+        let [red, green, blue, alpha] = splat.color;
+        let color = [Wide::splat(red), Wide::splat(green), Wide::splat(blue), Wide::splat(alpha)];
         let (row, last) = (float(row), Wide::splat(float(columns.end) - 1.0));
         let mut xs = Wide(V::lane_numbers().to_float()) + float(columns.start);
         let mut x = left + columns.start;
@@ -111,11 +138,11 @@ impl Rasterize<'_> {
             if !PLAIN && let Some([center, across, down]) = splat.depth {
                 let depth =
                     (u.clamp(0.0, 1.0) - 0.5) * across + (v.clamp(0.0, 1.0) - 0.5) * down + center;
-                coverage = coverage * visibility(self.scene, splat, depth, y * format.width + x);
+                coverage = coverage * visibility(self.scene, solids, splat, depth, [x, y]);
             }
 
             let mode = if PLAIN { Mode::Over } else { splat.mode };
-            let (factors, light) = blend(mode, splat.color, sampler.sample(u, v), coverage);
+            let (factors, light) = blend(mode, color, sampler.sample(u, v), coverage);
             for channel in 0..3 {
                 let at = channel * format.stride + x;
                 let blended = Wide::read(pixels, at) * factors[channel] + light[channel];
@@ -133,7 +160,7 @@ impl Rasterize<'_> {
 
 /// For counts of pixels, which convert faster as `i32`.
 #[inline(always)]
-fn float(count: usize) -> f32 {
+pub(crate) fn float(count: usize) -> f32 {
     count as i32 as f32
 }
 
@@ -146,9 +173,9 @@ fn between<V: Lanes>(one: &Gradient, other: &Gradient, columns: Wide<V>, row: f3
 
 /// The factors on the four values of a pixel, and the light to add after them.
 #[inline(always)]
-fn blend<V: Lanes>(
+pub(crate) fn blend<V: Lanes>(
     mode: Mode,
-    color: [f32; 4],
+    color: [Wide<V>; 4],
     texel: [Wide<V>; 4],
     coverage: Wide<V>,
 ) -> ([Wide<V>; 4], [Wide<V>; 3]) {
@@ -176,9 +203,9 @@ fn blend<V: Lanes>(
     )
 }
 
-/// How much shows of what lies at `depth`, for the pixels from number `pixel` on.
+/// How much shows of what lies at `depth`, for the pixels from (x, y) on. `solids` starts at that row.
 #[inline(always)]
-fn visibility<V: Lanes>(scene: &Scene, splat: &Splat, depth: Wide<V>, pixel: usize) -> Wide<V> {
+fn visibility<V: Lanes>(scene: &Scene, solids: Option<&[f32]>, splat: &Splat, depth: Wide<V>, [x, y]: [usize; 2]) -> Wide<V> {
     let (near, far) = (
         Wide::splat(scene.view.near as f32),
         Wide::splat(scene.view.far as f32),
@@ -186,13 +213,23 @@ fn visibility<V: Lanes>(scene: &Scene, splat: &Splat, depth: Wide<V>, pixel: usi
     let in_range = Wide::splat(1.0)
         .where_ordered(near, depth)
         .where_ordered(depth, far);
-    let Some(buffer) = scene.depth else {
-        return in_range;
-    };
-    let behind = Wide::read(buffer, pixel);
-    match scene.draws[splat.draw as usize].style.soft {
-        soft if soft > 0.0 => in_range * ((behind - depth) / soft).clamp(0.0, 1.0),
-        _ => in_range.where_ordered(depth, behind),
+    let soft = scene.draws[splat.draw as usize].style.soft;
+    match (solids, scene.depth) {
+        (Some(solids), _) => {
+            let [nearer, farther, share] = solids::layers(solids, x, scene.format.stride);
+            in_range * shown(depth, farther, soft).lerp(shown(depth, nearer, soft), share)
+        }
+        (None, Some(buffer)) => in_range * shown(depth, Wide::read(buffer, y * scene.format.width + x), soft),
+        (None, None) => in_range,
+    }
+}
+
+/// How much shows of what lies at `depth`, given the depth of the scene and a `soft` distance.
+#[inline(always)]
+pub(crate) fn shown<V: Lanes>(depth: Wide<V>, scene: Wide<V>, soft: f32) -> Wide<V> {
+    match soft > 0.0 {
+        true => ((scene - depth) / soft).clamp(0.0, 1.0),
+        false => Wide::splat(1.0).where_ordered(depth, scene),
     }
 }
 

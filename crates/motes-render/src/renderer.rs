@@ -1,19 +1,23 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use motes_core::{Batch, BatchData, Camera, Jobs};
+use motes_core::{Batch, Camera, Jobs};
 use motes_simd::{MAX_WIDTH, Simd};
 
 use crate::bloom::Bloom;
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, TILE_ROWS};
 use crate::raster::Rasterize;
-use crate::splat::{Chunk, Draw, Prepare, Scene};
+use crate::chunk::{Chunk, Prepare};
+use crate::draw::{Content, Draw, Scene};
+use crate::paint::Light;
+use crate::solids::{self, Tile};
+use crate::triangles::Samples;
 use crate::texture::{CACHE_BYTES, Textures};
 use crate::view::View;
 use crate::workers::Workers;
 use crate::{Error, Frame, Image, Settings};
 
-/// Sprites are prepared and drawn this many chunks at a time, so that memory does not grow with
+/// Particles are prepared and drawn this many chunks at a time, so that memory does not grow with
 /// their number.
 const CHUNKS_PER_ROUND: usize = 32;
 
@@ -22,6 +26,8 @@ pub struct Renderer {
     textures: Textures,
     chunks: Vec<Chunk>,
     depth: Vec<f32>,
+    solids: Vec<f32>,
+    spare_samples: Mutex<Vec<Samples>>,
     bloom: Bloom,
     frame: Frame,
 }
@@ -33,6 +39,8 @@ impl Renderer {
             textures: Textures::default(),
             chunks: (0..CHUNKS_PER_ROUND).map(|_| Chunk::default()).collect(),
             depth: Vec::new(),
+            solids: Vec::new(),
+            spare_samples: Mutex::default(),
             bloom: Bloom::default(),
             frame: Frame {
                 canvas: Canvas::default(),
@@ -59,11 +67,11 @@ impl Renderer {
     }
 
     /// Draws `batches` in order, as `camera` sees them. The camera's view fills the frame, so give
-    /// it the frame's aspect. Sprites whose geometry is not finite are left out.
+    /// it the frame's aspect. Particles whose geometry is not finite are left out.
     ///
     /// # Errors
-    /// If a batch uses a texture that was not added, or the camera, the settings or a style is
-    /// invalid.
+    /// If a batch uses a texture that was not added, if the lengths of its parts do not fit
+    /// together, or if the camera, the settings or a style is invalid.
     pub fn render<'a>(
         &mut self,
         batches: impl IntoIterator<Item = Batch<'a>>,
@@ -114,39 +122,48 @@ impl Renderer {
 
         self.textures.trim(CACHE_BYTES);
         let (mut draws, mut total) = (Vec::new(), 0);
-        for Batch { style, data, .. } in batches {
-            if let BatchData::Sprites(sprites) = data {
-                let sheet = self.textures.sheet(style, format.srgb)?;
+        for batch in batches {
+            if let Some(content) = Content::new(&batch)? {
+                let first = total;
+                total += content.work();
                 draws.push(Draw {
-                    style,
-                    sprites,
-                    sheet,
-                    first: total,
+                    style: batch.style,
+                    content,
+                    sheet: self.textures.sheet(batch.style, format.srgb)?,
+                    first,
                 });
-                total += sprites.instances.len();
             }
+        }
+        let has_solids = draws.iter().any(Draw::writes_depth);
+        match has_solids {
+            true => solids::reset(&mut self.solids, &format, depth),
+            false => self.solids.clear(),
         }
 
         let scene = &Scene {
             draws: &draws,
             view,
+            light: Light::new(settings, camera),
             format,
             depth: depth.map(|_| self.depth.as_slice()),
+            hides: has_solids || depth.is_some(),
         };
-        for first in (0..total).step_by(CHUNKS_PER_ROUND * Chunk::SPRITES) {
-            let starts = (first..total).step_by(Chunk::SPRITES);
+        for first in (0..total).step_by(CHUNKS_PER_ROUND * Chunk::WORK) {
+            let starts = (first..total).step_by(Chunk::WORK);
             let chunks = &mut self.chunks[..starts.len().min(CHUNKS_PER_ROUND)];
             workers.run(chunks.iter_mut().zip(starts).map(|(chunk, start)| Prepare {
                 scene,
-                sprites: start..start + Chunk::SPRITES,
+                work: start..start + Chunk::WORK,
                 chunk,
             }));
             let (chunks, tiles) = (&*chunks, canvas.tiles_mut().enumerate());
-            workers.run(tiles.map(|(index, tile)| Rasterize {
+            let mut solids = self.solids.chunks_mut(TILE_ROWS * format.row_len());
+            workers.run(tiles.map(|(index, colors)| Rasterize {
                 scene,
                 chunks,
                 index,
-                tile,
+                tile: Tile { colors, solids: solids.next() },
+                spare_samples: &self.spare_samples,
             }));
         }
         if settings.bloom > 0.0 && !format.srgb && total > 0 {

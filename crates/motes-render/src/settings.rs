@@ -16,6 +16,14 @@ pub struct Settings {
     /// The space that particles blend in; by default linear light. In sRGB, values are clamped
     /// to 1 as in a 2D engine, and there is no bloom or tone mapping.
     pub blend_space: BlendSpace,
+    /// The way towards the light that shades [`lit`](motes_core::Style::lit) meshes, of any
+    /// length, as right, up and towards the viewer. It moves with the camera, and is by default
+    /// over the viewer's left shoulder.
+    pub light_direction: [f32; 3],
+    /// The linear red, green and blue that this light gives a face turned to it; by default 0.8.
+    pub light: [f32; 3],
+    /// The linear red, green and blue that every lit face gets besides; by default 0.2.
+    pub ambient: [f32; 3],
 }
 
 impl Settings {
@@ -29,13 +37,17 @@ impl Settings {
             background: [0.0, 0.0, 0.0, 1.0],
             bloom: 0.3,
             blend_space: BlendSpace::Linear,
+            light_direction: [-0.4, 0.7, 0.6],
+            light: [0.8; 3],
+            ambient: [0.2; 3],
         }
     }
 
     /// Checks the settings, as drawing does, so that bad ones can be refused before other work.
     ///
     /// # Errors
-    /// If a side is 0 or past [`MAX_SIDE`](Self::MAX_SIDE), or a number is negative or not finite.
+    /// If a side is 0 or past [`MAX_SIDE`](Self::MAX_SIDE), if a number is not finite, if a
+    /// colour or the bloom is negative, or if the light has no direction.
     pub fn check(&self) -> Result<(), Error> {
         if !self
             .size
@@ -50,6 +62,14 @@ impl Settings {
             self.background.into_iter().all(valid),
             "the background",
             requirement,
+        )?;
+        require(self.light.into_iter().all(valid), "the light", requirement)?;
+        require(self.ambient.into_iter().all(valid), "the ambient light", requirement)?;
+        let direction = self.light_direction;
+        require(
+            direction != [0.0; 3] && direction.into_iter().all(f32::is_finite),
+            "the light's direction",
+            "finite and not zero",
         )?;
         require(valid(self.bloom), "bloom", requirement)
     }

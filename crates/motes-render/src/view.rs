@@ -13,6 +13,8 @@ pub(crate) struct View {
     pub near: f64,
     pub far: f64,
     perspective: bool,
+    /// The height of a pixel in the world, at a depth of 1.
+    pixel_height: f64,
     /// From an offset in the world to pixels right of and below the centre at a depth of 1, and
     /// depth.
     to_screen: DMat3,
@@ -25,6 +27,13 @@ pub(crate) struct Projected {
     pub down: DVec3,
     /// The depth of the centre, and how much it grows along `across` and `down`.
     pub depth: [f64; 3],
+}
+
+/// A place in homogeneous pixels, and its depth.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen {
+    pub pixel: DVec3,
+    pub depth: f64,
 }
 
 impl View {
@@ -74,8 +83,35 @@ impl View {
             near: if perspective { near.max(1e-9) } else { near },
             far: camera.far.into(),
             perspective,
+            pixel_height: scale.y.recip(),
             to_screen: DMat3::from_cols(right * scale.x, up * -scale.y, forward).transpose(),
         })
+    }
+
+    #[inline]
+    pub fn see(&self, position: DVec3) -> Seen {
+        let seen = self.to_screen * (position - widen(self.camera.position));
+        let weight = if self.perspective { seen.z } else { 1.0 };
+        Seen {
+            pixel: (seen.truncate() + self.size / 2.0 * weight).extend(weight),
+            depth: seen.z,
+        }
+    }
+
+    /// The way in which the camera looks at a position, of any length.
+    pub fn sight(&self, position: DVec3) -> DVec3 {
+        match self.perspective {
+            true => position - widen(self.camera.position),
+            false => widen(self.camera.forward),
+        }
+    }
+
+    /// The height of a pixel in the world, at a depth.
+    pub fn pixel_height(&self, depth: f64) -> f64 {
+        match self.perspective {
+            true => self.pixel_height * depth.max(self.near),
+            false => self.pixel_height,
+        }
     }
 
     #[inline]
@@ -104,7 +140,8 @@ impl View {
     }
 }
 
-fn widen(vector: [f32; 3]) -> DVec3 {
+#[inline]
+pub(crate) fn widen(vector: [f32; 3]) -> DVec3 {
     Vec3::from(vector).as_dvec3()
 }
 

@@ -29,6 +29,17 @@ impl<V: Lanes> Wide<V> {
         Self(self.0.fmax(other.0))
     }
 
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0.fmin(other.0))
+    }
+
+    /// Itself where `mask` is set, and 0 elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: V) -> Self {
+        Self(self.0.and(mask))
+    }
+
     /// NaN gives `low`.
     #[inline(always)]
     pub fn at_least(self, low: f32) -> Self {

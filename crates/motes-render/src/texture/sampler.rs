@@ -17,6 +17,31 @@ pub(crate) struct Lookup {
     pub nearest: bool,
 }
 
+impl Lookup {
+    /// For all of a flipbook's cell, which wraps, and whose fraction blends in the next.
+    #[inline(always)]
+    pub fn new(sheet: &Sheet, frame: f32, nearest: bool) -> Self {
+        let frame = match sheet.frame_count {
+            count if count > 1 && frame.is_finite() => frame.rem_euclid(count as f32),
+            _ => 0.0,
+        };
+        let wrapped = |frame: usize| {
+            if frame >= sheet.frame_count {
+                0
+            } else {
+                frame as u16
+            }
+        };
+        Self {
+            scale: [1.0; 2],
+            offset: [0.0; 2],
+            frames: [wrapped(frame as usize), wrapped(frame as usize + 1)],
+            crossfade: frame.fract(),
+            nearest,
+        }
+    }
+}
+
 pub(crate) struct Sampler<'a> {
     axes: [Axis; 2],
     frames: [&'a [u32]; 2],
@@ -45,9 +70,11 @@ struct Axis {
 impl Axis {
     /// The texel at or before `place`, and the share of the next.
     #[inline(always)]
-    fn locate<V: Lanes>(&self, mut place: Wide<V>) -> (V, Wide<V>) {
+    fn locate<V: Lanes, const ON_SPRITE: bool>(&self, mut place: Wide<V>) -> (V, Wide<V>) {
         if !self.spills {
-            place = place.clamp(0.0, 1.0) * self.scale + self.offset;
+            if ON_SPRITE {
+                place = place.clamp(0.0, 1.0) * self.scale + self.offset;
+            }
             if self.repeats {
                 place = place - place.floor();
             }
@@ -92,6 +119,17 @@ impl<'a> Sampler<'a> {
     /// Premultiplied red, green, blue and alpha. `u` and `v` run from 0 to 1 over the sprite.
     #[inline(always)]
     pub fn sample<V: Lanes>(&self, u: Wide<V>, v: Wide<V>) -> [Wide<V>; 4] {
+        self.read::<V, true>(u, v)
+    }
+
+    /// The same, where `u` and `v` run from 0 to 1 over the frame, and may go on past it.
+    #[inline(always)]
+    pub fn sample_frame<V: Lanes>(&self, u: Wide<V>, v: Wide<V>) -> [Wide<V>; 4] {
+        self.read::<V, false>(u, v)
+    }
+
+    #[inline(always)]
+    fn read<V: Lanes, const ON_SPRITE: bool>(&self, u: Wide<V>, v: Wide<V>) -> [Wide<V>; 4] {
         if let Some([red, green, blue, alpha]) = self.solid {
             return [
                 Wide::splat(red),
@@ -100,8 +138,8 @@ impl<'a> Sampler<'a> {
                 Wide::splat(alpha),
             ];
         }
-        let (column, right) = self.axes[0].locate(u);
-        let (row, down) = self.axes[1].locate(v);
+        let (column, right) = self.axes[0].locate::<V, ON_SPRITE>(u);
+        let (row, down) = self.axes[1].locate::<V, ON_SPRITE>(v);
         let above = row.imul(V::splat(self.row_len)).iadd(column);
         let footprint = Footprint {
             above,

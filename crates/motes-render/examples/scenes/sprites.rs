@@ -1,62 +1,14 @@
-//! Times the renderer on one thread, on scenes made by hand. Given a folder, it also saves each
-//! there as a PPM picture.
+//! Scenes of sprites.
 
-use std::error::Error;
 use std::f32::consts::TAU;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use glam::Vec3;
-use half::f16;
-use motes_core::{
-    Batch, BatchData, Blend, BuiltinTexture, Facing, Sprite, SpriteShape, Sprites, Style, Texture,
-};
-use motes_render::{Framing, Renderer, Settings};
+use motes_core::{Blend, BuiltinTexture, Facing, SpriteShape};
 
-#[derive(Default)]
-struct Layer {
-    style: Style,
-    sprites: Vec<Sprite>,
-    shapes: Vec<SpriteShape>,
-}
+use crate::layer::{Layer, direction};
 
-impl Layer {
-    fn new(texture: BuiltinTexture, blend: Blend, facing: Facing) -> Self {
-        let mut layer = Self::default();
-        layer.style.texture = Texture::Builtin(texture);
-        (layer.style.blend, layer.style.facing) = (blend, facing);
-        layer
-    }
-
-    fn push(&mut self, position: Vec3, size: f32, rotation: f32, rgb: Vec3, alpha: f32) {
-        let color = rgb
-            .extend(alpha)
-            .to_array()
-            .map(|value| f16::from_f32(value).to_bits());
-        self.sprites.push(Sprite {
-            position: position.into(),
-            size,
-            rotation,
-            color,
-            frame: 0.0,
-        });
-    }
-
-    fn batch(&self) -> Batch<'_> {
-        Batch::new(
-            &self.style,
-            BatchData::Sprites(Sprites::new(&self.sprites, &self.shapes)),
-        )
-    }
-}
-
-fn direction(rng: &mut Rng) -> Vec3 {
-    let (y, (sin, cos)) = (rng.f32() * 2.0 - 1.0, (rng.f32() * TAU).sin_cos());
-    Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
-}
-
-fn fireworks(rng: &mut Rng) -> Vec<Layer> {
+pub fn fireworks(rng: &mut Rng) -> Vec<Layer> {
     let mut stars = Layer::new(BuiltinTexture::Soft, Blend::Add, Facing::Velocity);
     for (center, radius, rgb) in [
         (Vec3::new(-16.0, 4.0, 0.0), 6.0, Vec3::new(6.0, 0.9, 0.45)),
@@ -84,7 +36,7 @@ fn fireworks(rng: &mut Rng) -> Vec<Layer> {
     vec![stars]
 }
 
-fn fountain(rng: &mut Rng) -> Vec<Layer> {
+pub fn fountain(rng: &mut Rng) -> Vec<Layer> {
     let mut drops = Layer::new(BuiltinTexture::Soft, Blend::Add, Facing::Camera);
     for _ in 0..100_000 {
         let (velocity, age) = (Vec3::Y * 9.0 + direction(rng) * 1.8, rng.f32() * 1.6);
@@ -100,7 +52,7 @@ fn fountain(rng: &mut Rng) -> Vec<Layer> {
     vec![drops]
 }
 
-fn bonfire(rng: &mut Rng) -> Vec<Layer> {
+pub fn bonfire(rng: &mut Rng) -> Vec<Layer> {
     let mut smoke = Layer::new(BuiltinTexture::Smoke, Blend::Alpha, Facing::Camera);
     let mut flames = Layer::new(BuiltinTexture::Smoke, Blend::Add, Facing::Camera);
     for _ in 0..250 {
@@ -126,7 +78,7 @@ fn bonfire(rng: &mut Rng) -> Vec<Layer> {
     vec![smoke, flames]
 }
 
-fn confetti(rng: &mut Rng) -> Vec<Layer> {
+pub fn confetti(rng: &mut Rng) -> Vec<Layer> {
     let mut floor = Layer::new(BuiltinTexture::Ring, Blend::Alpha, Facing::Free);
     floor.style.wrap = motes_core::Wrap::Repeat;
     floor.push(Vec3::NEG_Y * 4.0, 12.0, 0.0, Vec3::splat(0.5), 1.0);
@@ -168,35 +120,3 @@ fn confetti(rng: &mut Rng) -> Vec<Layer> {
     vec![floor, paper, snow]
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = std::env::args_os().nth(1).map(PathBuf::from);
-    let (mut renderer, settings, rng) =
-        (Renderer::new(), Settings::default(), &mut Rng::with_seed(1));
-    for (name, layers) in [
-        ("fireworks", fireworks(rng)),
-        ("fountain", fountain(rng)),
-        ("bonfire", bonfire(rng)),
-        ("confetti", confetti(rng)),
-    ] {
-        let mut framing = Framing::new();
-        framing.add(layers.iter().map(Layer::batch));
-        let camera = framing.camera(settings.size);
-        let (mut best, mut rgba) = (Duration::MAX, Vec::new());
-        for _ in 0..30 {
-            let start = Instant::now();
-            rgba = renderer
-                .render(layers.iter().map(Layer::batch), &camera, &settings)?
-                .to_rgba8();
-            best = best.min(start.elapsed());
-        }
-        let count: usize = layers.iter().map(|layer| layer.sprites.len()).sum();
-        println!("{name}: {count} sprites in {best:.1?}");
-        if let Some(folder) = &folder {
-            let [width, height] = settings.size;
-            let mut file = format!("P6 {width} {height} 255\n").into_bytes();
-            file.extend(rgba.chunks(4).flat_map(|pixel| &pixel[..3]));
-            std::fs::write(folder.join(name).with_extension("ppm"), file)?;
-        }
-    }
-    Ok(())
-}

@@ -1,0 +1,67 @@
+//! From a particle's colour to what is blended.
+
+use glam::{DVec3, Vec3};
+use motes_core::{Blend, BlendSpace, Camera, Style};
+
+use crate::canvas::{BRIGHTEST, Format};
+use crate::splat::Mode;
+use crate::view::widen;
+use crate::{Settings, srgb};
+
+/// What is opaque but thinner than this many pixels is blended, as a cut-out would flicker.
+pub(crate) const LEAST_CUTOUT_PIXELS: f64 = 4.0;
+
+/// How a particle changes the canvas. `thin` says that it is too thin to cut out.
+#[inline(always)]
+pub(crate) fn paint(rgba: [f32; 4], style: &Style, thin: bool, format: &Format) -> (Mode, [f32; 4]) {
+    let [red, green, blue, alpha] = rgba;
+    // NaN gives 0.
+    let limit = |value: f32, ceiling: f32| if value > 0.0 { value.min(ceiling) } else { 0.0 };
+    let mut rgb = [red, green, blue].map(|value| limit(value, BRIGHTEST));
+    match (style.blend_space == BlendSpace::Srgb, format.srgb) {
+        (true, false) => rgb = rgb.map(srgb::decode),
+        (false, true) => rgb = rgb.map(srgb::encode),
+        _ => {}
+    }
+    let alpha = limit(alpha, 1.0);
+    let (mode, weight, cover) = match style.blend {
+        Blend::Add => (Mode::Over, alpha, 0.0),
+        Blend::Premultiplied => (Mode::Over, 1.0, alpha),
+        Blend::Multiply => (Mode::Multiply, alpha, alpha),
+        Blend::Opaque if thin => (Mode::Over, alpha.round(), alpha.round()),
+        Blend::Opaque => (Mode::Cutout, 1.0, alpha),
+        _ => (Mode::Over, alpha, alpha),
+    };
+    let [red, green, blue] = rgb.map(|value| value.min(format.ceiling) * weight);
+    (mode, [red, green, blue, cover])
+}
+
+/// What shades a lit mesh.
+pub(crate) struct Light {
+    /// The unit vector towards it, in the world.
+    direction: DVec3,
+    color: Vec3,
+    ambient: Vec3,
+}
+
+impl Light {
+    pub fn new(settings: &Settings, camera: &Camera) -> Self {
+        let [right, up, back] = widen(settings.light_direction).to_array();
+        let direction = widen(camera.right) * right + widen(camera.up) * up - widen(camera.forward) * back;
+        Self {
+            direction: direction.normalize_or_zero(),
+            color: settings.light.into(),
+            ambient: settings.ambient.into(),
+        }
+    }
+
+    /// The colour of a surface with this unit normal.
+    pub fn shade(&self, color: [f32; 4], normal: DVec3, format: &Format) -> [f32; 4] {
+        let light = self.ambient + self.color * normal.dot(self.direction).max(0.0) as f32;
+        let [red, green, blue] = [0, 1, 2].map(|channel| match format.srgb {
+            true => srgb::encode(srgb::decode(color[channel]) * light[channel]).min(format.ceiling),
+            false => (color[channel] * light[channel]).min(format.ceiling),
+        });
+        [red, green, blue, color[3]]
+    }
+}

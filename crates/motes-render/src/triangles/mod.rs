@@ -1,0 +1,31 @@
+//! Drawing strips and meshes.
+//!
+//! A triangle is shaded once in each pixel, and blended into those of the pixel's samples that it
+//! covers. Each sample on a shared edge belongs to one triangle, so seams do not show.
+
+mod facet;
+mod fill;
+mod meshes;
+mod samples;
+mod strips;
+
+pub(crate) use facet::Facet;
+pub(crate) use fill::fill;
+pub(crate) use meshes::{Placed, mesh_facets};
+pub(crate) use samples::Samples;
+pub(crate) use strips::{Widened, strip_facets};
+
+const SAMPLES: usize = 8;
+
+/// Where the samples lie in a pixel. No two share a row or a column, and their mean is its centre.
+const SAMPLE_X: [f32; SAMPLES] = eighths([7, 2, 4, 0, 6, 3, 1, 5]);
+const SAMPLE_Y: [f32; SAMPLES] = eighths([0, 1, 2, 3, 4, 5, 6, 7]);
+
+const fn eighths(steps: [u8; SAMPLES]) -> [f32; SAMPLES] {
+    let (mut places, mut sample) = ([0.0; SAMPLES], 0);
+    while sample < SAMPLES {
+        places[sample] = (steps[sample] as f32 + 0.5) / SAMPLES as f32;
+        sample += 1;
+    }
+    places
+}

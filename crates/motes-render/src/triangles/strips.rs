@@ -1,0 +1,83 @@
+//! Turning strips into facets.
+
+use std::ops::Range;
+
+use motes_core::{Blend, Filter, SpriteShape, StripPoint, Strips};
+
+use super::facet::{Corner, Facet, Finish};
+use crate::band::Tri;
+use crate::outline::{LEAST_PIXELS, fills_a_pixel};
+use crate::paint::{LEAST_CUTOUT_PIXELS, paint};
+use crate::draw::Scene;
+use crate::splat::Mode;
+use crate::view::widen;
+
+/// A copy of one strip, with its thin parts made wide enough to draw smoothly.
+#[derive(Default)]
+pub(crate) struct Widened {
+    points: Vec<StripPoint>,
+    shapes: Vec<SpriteShape>,
+    /// The true width of each point, and that in pixels.
+    widths: Vec<(f32, f64)>,
+}
+
+/// Gives `emit` the facets of the strip that has the points in `range`.
+pub(crate) fn strip_facets(
+    scene: &Scene,
+    draw: usize,
+    strips: &Strips,
+    range: Range<usize>,
+    Widened { points, shapes, widths }: &mut Widened,
+    emit: &mut impl FnMut(Facet),
+) {
+    let (style, sheet, view) = (scene.draws[draw].style, &scene.draws[draw].sheet, &scene.view);
+    let pixel_art = style.filter == Filter::Nearest;
+    points.clear();
+    shapes.clear();
+    widths.clear();
+    for index in range {
+        let (mut point, mut shape) = (strips.points[index], *strips.shape(index));
+        let width = (point.width * shape.stretch[0]).abs();
+        let pixel = view.pixel_height(view.see(widen(point.position)).depth);
+        let pixels = f64::from(width) / pixel;
+        let thin = pixels < LEAST_PIXELS && !(pixel_art && fills_a_pixel(pixels));
+        point.width = if thin { (LEAST_PIXELS * pixel) as f32 } else { width };
+        shape.stretch[0] = 1.0;
+        points.push(point);
+        shapes.push(shape);
+        widths.push((width, pixels));
+    }
+
+    let lengths = [points.len() as u32];
+    Strips::new(points, shapes, &lengths).triangles(style, &view.camera, |vertices| {
+        let pixels = (vertices.iter()).fold(0.0, |most, vertex| widths[vertex.point].1.max(most));
+        let mut mode = Mode::Over;
+        let corners = vertices.map(|vertex| {
+            let point = &points[vertex.point];
+            let thin = pixels < LEAST_CUTOUT_PIXELS;
+            let color;
+            (mode, color) = paint(point.rgba(), style, thin, &scene.format);
+            // Two cut-outs that fade into each other would leave the background showing.
+            let opacity = match style.blend {
+                Blend::Opaque => (2.0 * vertex.opacity).min(1.0),
+                _ => vertex.opacity,
+            };
+            Corner {
+                seen: view.see(widen(vertex.position)),
+                uv: vertex.uv,
+                color,
+                frame: point.frame,
+                widths: [widths[vertex.point].0 * opacity, vertex.width],
+            }
+        });
+        let finish = Finish {
+            draw: draw as u32,
+            mode,
+            nearest: pixel_art && fills_a_pixel(pixels),
+            solid: false,
+        };
+        if corners.iter().any(|corner| corner.color != [0.0; 4]) {
+            Facet::clip(corners, finish, sheet, view, emit);
+        }
+    });
+}
