@@ -1,0 +1,129 @@
+//! One buffer of words, shared out in blocks that never move.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// A buffer has no room for more: it would pass [`Full::WORDS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Full;
+
+impl Full {
+    /// The most words in a buffer.
+    pub const WORDS: usize = 1 << 29;
+}
+
+/// Blocks are known by a key, and freed when the last of their users lets go.
+pub struct Store<K> {
+    pub words: Vec<u32>,
+    /// The gaps between blocks, in order. No two touch.
+    gaps: Vec<Range<usize>>,
+    blocks: BTreeMap<K, Block>,
+}
+
+struct Block {
+    place: Range<usize>,
+    users: usize,
+}
+
+impl<K: Ord> Store<K> {
+    pub fn new(preamble: Vec<u32>) -> Self {
+        Self {
+            words: preamble,
+            gaps: Vec::new(),
+            blocks: BTreeMap::new(),
+        }
+    }
+
+    /// Adds a user to the block `key`, which `make` gives if it is new, and says where it starts.
+    pub fn acquire<W: AsRef<[u32]>>(
+        &mut self,
+        key: K,
+        make: impl FnOnce() -> W,
+    ) -> Result<u32, Full> {
+        if let Some(block) = self.blocks.get_mut(&key) {
+            block.users += 1;
+            return Ok(block.place.start as u32);
+        }
+        let place = self.put(make().as_ref())?;
+        let start = place.start as u32;
+        self.blocks.insert(key, Block { place, users: 1 });
+        Ok(start)
+    }
+
+    pub fn release(&mut self, key: &K) {
+        let Some(block) = self.blocks.get_mut(key) else {
+            return;
+        };
+        block.users -= 1;
+        if block.users == 0 {
+            let place = block.place.clone();
+            self.blocks.remove(key);
+            self.free(place);
+        }
+    }
+
+    /// Copies `words` into the first gap that holds them, or else to the end.
+    pub fn put(&mut self, words: &[u32]) -> Result<Range<usize>, Full> {
+        let length = words.len();
+        let Some(index) = self.gaps.iter().position(|gap| gap.len() >= length) else {
+            let start = self.words.len();
+            if start + length > Full::WORDS {
+                return Err(Full);
+            }
+            self.words.extend_from_slice(words);
+            return Ok(start..start + length);
+        };
+        let start = self.gaps[index].start;
+        self.gaps[index].start += length;
+        if self.gaps[index].is_empty() {
+            self.gaps.remove(index);
+        }
+        self.words[start..][..length].copy_from_slice(words);
+        Ok(start..start + length)
+    }
+
+    /// Takes back a place from [`put`](Self::put).
+    pub fn free(&mut self, mut place: Range<usize>) {
+        if place.is_empty() {
+            return;
+        }
+        let first = self.gaps.partition_point(|gap| gap.end < place.start);
+        let end = self.gaps.partition_point(|gap| gap.start <= place.end);
+        for gap in self.gaps.drain(first..end) {
+            place = place.start.min(gap.start)..place.end.max(gap.end);
+        }
+        if place.end < self.words.len() {
+            return self.gaps.insert(first, place);
+        }
+        self.words.truncate(place.start);
+        // The slack spares a host that replaces its data at every frame from reallocating.
+        self.words.shrink_to((4 * place.start).max(1 << 16));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Store;
+
+    #[test]
+    fn blocks_keep_their_words_and_all_room_comes_back() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let block = |key: u32| vec![key; key as usize % 7 + 1];
+        let (mut store, mut held) = (Store::new(vec![0]), Vec::new());
+        for _ in 0..2000 {
+            if random.bool() && !held.is_empty() {
+                let (key, _) = held.swap_remove(random.usize(..held.len()));
+                store.release(&key);
+            } else {
+                let key = random.u32(1..40);
+                held.push((key, store.acquire(key, || block(key)).unwrap()));
+            }
+            for &(key, start) in &held {
+                assert!(store.words[start as usize..].starts_with(&block(key)));
+            }
+            assert!(store.words.len() < 40 * 7);
+        }
+        held.iter().for_each(|(key, _)| store.release(key));
+        assert_eq!((store.words, store.gaps), (vec![0], vec![]));
+    }
+}
