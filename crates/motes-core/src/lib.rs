@@ -3,6 +3,7 @@
 //! Use them through the `motes` crate, which exports them again.
 
 mod assets;
+mod band;
 mod batch;
 mod bounds;
 mod camera;
@@ -17,6 +18,7 @@ mod strips;
 mod style;
 
 pub use assets::Assets;
+pub use band::StripVertex;
 pub use batch::{Batch, BatchData, Sprite, SpriteShape, Sprites};
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};

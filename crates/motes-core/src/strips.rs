@@ -3,7 +3,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::SpriteShape;
 use crate::batch::unpack;
 
-/// Ribbons or trails: bands that each run through some points.
+/// Ribbons or trails: bands that each run through some points. [`triangles`](Self::triangles) gives
+/// their geometry.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Strips<'a> {
@@ -18,8 +19,8 @@ pub struct Strips<'a> {
 
 impl<'a> Strips<'a> {
     /// No vertex of a strip is further from one of its points than this many times the width there,
-    /// with the pivot in the middle.
-    pub(crate) const REACH: f32 = 1.0;
+    /// with the pivot in the middle. It is the longest mitre.
+    pub(crate) const REACH: f32 = 2.0;
 
     /// `shapes` is empty, or as long as `points`, and `lengths` add up to that too.
     pub fn new(points: &'a [StripPoint], shapes: &'a [SpriteShape], lengths: &'a [u32]) -> Self {

@@ -74,7 +74,13 @@ impl Marks {
     }
 
     #[inline(always)]
-    fn add_sprites<const POINTS: bool>(&mut self, scene: &Scene, draw: usize, sprites: &Sprites, indices: Range<usize>) {
+    fn add_sprites<const POINTS: bool>(
+        &mut self,
+        scene: &Scene,
+        draw: usize,
+        sprites: &Sprites,
+        indices: Range<usize>,
+    ) {
         let (style, view) = (scene.draws[draw].style, &scene.view);
         let aspect = style.aspect(scene.draws[draw].sheet.image_size);
         for index in indices {
@@ -105,7 +111,11 @@ impl Task for Prepare<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let Self { scene, work, chunk } = self;
-        let Chunk { marks, widened, placed } = chunk;
+        let Chunk {
+            marks,
+            widened,
+            placed,
+        } = chunk;
         marks.splats.clear();
         marks.facets.clear();
         marks.tiles.resize_with(scene.format.tile_count(), Vec::new);
@@ -116,20 +126,30 @@ impl Task for Prepare<'_> {
             let start = work.start.saturating_sub(draw.first);
             let end = (work.end - draw.first).min(draw.content.work());
             match &draw.content {
-                Content::Sprites(sprites) => marks.add_sprites::<false>(scene, index, sprites, start..end),
-                Content::Points(points) => marks.add_sprites::<true>(scene, index, points, start..end),
+                Content::Sprites(sprites) => {
+                    marks.add_sprites::<false>(scene, index, sprites, start..end)
+                }
+                Content::Points(points) => {
+                    marks.add_sprites::<true>(scene, index, points, start..end)
+                }
                 Content::Strips(strips, starts) => {
-                    let [start, end] = [start, end].map(|at| starts.partition_point(|&first| first < at));
-                    for (&first, &length) in starts[start..end].iter().zip(&strips.lengths[start..]) {
+                    let [start, end] =
+                        [start, end].map(|at| starts.partition_point(|&first| first < at));
+                    for (&first, &length) in starts[start..end].iter().zip(&strips.lengths[start..])
+                    {
                         let points = first..first + length as usize;
-                        strip_facets(scene, index, strips, points, widened, &mut |facet| marks.add_facet(facet));
+                        strip_facets(scene, index, strips, points, widened, &mut |facet| {
+                            marks.add_facet(facet)
+                        });
                     }
                 }
                 Content::Meshes(meshes, mesh) => {
                     let each = mesh.triangles().len();
                     for copy in start.div_ceil(each)..end.div_ceil(each) {
                         let copy = (*mesh, &meshes.instances[copy], &meshes.shapes[copy]);
-                        mesh_facets(scene, index, copy, placed, &mut |facet| marks.add_facet(facet));
+                        mesh_facets(scene, index, copy, placed, &mut |facet| {
+                            marks.add_facet(facet)
+                        });
                     }
                 }
             }

@@ -44,7 +44,11 @@ impl<'a> Content<'a> {
     pub fn new(&Batch { style, data, .. }: &Batch<'a>) -> Result<Option<Self>, Error> {
         let optional_shapes = |count: usize| {
             let valid = count == 0 || count == data.len();
-            require(valid, "a batch's shapes", "absent, or one for each particle")
+            require(
+                valid,
+                "a batch's shapes",
+                "absent, or one for each particle",
+            )
         };
         Ok(Some(match data {
             BatchData::Sprites(sprites) => {
@@ -85,7 +89,9 @@ impl<'a> Content<'a> {
         match self {
             Self::Sprites(sprites) | Self::Points(sprites) => sprites.instances.len(),
             Self::Strips(strips, _) => strips.points.len(),
-            Self::Meshes(meshes, mesh) => (meshes.instances.len()).saturating_mul(mesh.triangles().len()),
+            Self::Meshes(meshes, mesh) => {
+                (meshes.instances.len()).saturating_mul(mesh.triangles().len())
+            }
         }
     }
 }

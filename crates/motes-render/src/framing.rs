@@ -59,7 +59,8 @@ impl Framing {
         for batch in batches {
             self.y_down |= batch.style.y_down;
             let BatchData::Strips(strips) = batch.data else {
-                (0..batch.data.len()).for_each(|index| self.add_particle(&batch, index, [false; 2]));
+                (0..batch.data.len())
+                    .for_each(|index| self.add_particle(&batch, index, [false; 2]));
                 continue;
             };
             let mut start = 0_usize;
@@ -173,7 +174,8 @@ impl Framing {
     /// The longest side of the box that leaves out a tenth of the samples at each end.
     fn rough_extent(&self) -> f32 {
         let sides = Vec3::AXES.map(|axis| {
-            let mut places = Vec::from_iter(self.samples.iter().map(|sample| sample.position.dot(axis)));
+            let mut places =
+                Vec::from_iter(self.samples.iter().map(|sample| sample.position.dot(axis)));
             places.sort_by(f32::total_cmp);
             let tenth = places.len() / 10;
             places[places.len() - 1 - tenth] - places[tenth]

@@ -21,26 +21,25 @@
 
 #![forbid(unsafe_code)]
 
-mod band;
 mod bloom;
-mod chunk;
-mod draw;
-mod paint;
-mod sighting;
-mod solids;
-mod triangles;
 mod builtin;
 mod canvas;
+mod chunk;
+mod draw;
 mod error;
 mod frame;
 mod framing;
 mod outline;
+mod paint;
 mod raster;
 mod renderer;
 mod settings;
+mod sighting;
+mod solids;
 mod splat;
 mod srgb;
 mod texture;
+mod triangles;
 mod view;
 mod wide;
 mod workers;

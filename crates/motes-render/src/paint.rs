@@ -13,7 +13,12 @@ pub(crate) const LEAST_CUTOUT_PIXELS: f64 = 4.0;
 
 /// How a particle changes the canvas. `thin` says that it is too thin to cut out.
 #[inline(always)]
-pub(crate) fn paint(rgba: [f32; 4], style: &Style, thin: bool, format: &Format) -> (Mode, [f32; 4]) {
+pub(crate) fn paint(
+    rgba: [f32; 4],
+    style: &Style,
+    thin: bool,
+    format: &Format,
+) -> (Mode, [f32; 4]) {
     let [red, green, blue, alpha] = rgba;
     // NaN gives 0.
     let limit = |value: f32, ceiling: f32| if value > 0.0 { value.min(ceiling) } else { 0.0 };
@@ -47,7 +52,8 @@ pub(crate) struct Light {
 impl Light {
     pub fn new(settings: &Settings, camera: &Camera) -> Self {
         let [right, up, back] = widen(settings.light_direction).to_array();
-        let direction = widen(camera.right) * right + widen(camera.up) * up - widen(camera.forward) * back;
+        let direction =
+            widen(camera.right) * right + widen(camera.up) * up - widen(camera.forward) * back;
         Self {
             direction: direction.normalize_or_zero(),
             color: settings.light.into(),

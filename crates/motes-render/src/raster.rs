@@ -9,13 +9,13 @@ use std::sync::Mutex;
 use motes_simd::{Lanes, MAX_WIDTH, Task};
 
 use crate::canvas::TILE_ROWS;
-use crate::outline::{Gradient, Outline};
 use crate::chunk::{Chunk, Mark};
 use crate::draw::Scene;
+use crate::outline::{Gradient, Outline};
 use crate::solids::{self, Tile};
 use crate::splat::{Mode, Splat};
-use crate::triangles::{Samples, fill};
 use crate::texture::{Detail, Sampler, Sheet};
+use crate::triangles::{Samples, fill};
 use crate::wide::Wide;
 
 /// In perspective, the level of detail is chosen afresh for each run of this many pixels.
@@ -36,7 +36,11 @@ impl Task for Rasterize<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(mut self) {
-        let spare = self.spare_samples.lock().ok().and_then(|mut spare| spare.pop());
+        let spare = self
+            .spare_samples
+            .lock()
+            .ok()
+            .and_then(|mut spare| spare.pop());
         let mut samples = spare.unwrap_or_default();
         for chunk in self.chunks {
             chunk.prefetch(self.index);
@@ -116,9 +120,19 @@ impl Rasterize<'_> {
         );
         let row_start = y % TILE_ROWS * format.row_len();
         let pixels = &mut self.tile.colors[row_start..];
-        let solids = self.tile.solids.as_deref().filter(|_| !PLAIN).map(|tile| &tile[row_start..]);
+        let solids = self
+            .tile
+            .solids
+            .as_deref()
+            .filter(|_| !PLAIN)
+            .map(|tile| &tile[row_start..]);
         let [red, green, blue, alpha] = splat.color;
-        let color = [Wide::splat(red), Wide::splat(green), Wide::splat(blue), Wide::splat(alpha)];
+        let color = [
+            Wide::splat(red),
+            Wide::splat(green),
+            Wide::splat(blue),
+            Wide::splat(alpha),
+        ];
         let (row, last) = (float(row), Wide::splat(float(columns.end) - 1.0));
         let mut xs = Wide(V::lane_numbers().to_float()) + float(columns.start);
         let mut x = left + columns.start;
@@ -205,7 +219,13 @@ pub(crate) fn blend<V: Lanes>(
 
 /// How much shows of what lies at `depth`, for the pixels from (x, y) on. `solids` starts at that row.
 #[inline(always)]
-fn visibility<V: Lanes>(scene: &Scene, solids: Option<&[f32]>, splat: &Splat, depth: Wide<V>, [x, y]: [usize; 2]) -> Wide<V> {
+fn visibility<V: Lanes>(
+    scene: &Scene,
+    solids: Option<&[f32]>,
+    splat: &Splat,
+    depth: Wide<V>,
+    [x, y]: [usize; 2],
+) -> Wide<V> {
     let (near, far) = (
         Wide::splat(scene.view.near as f32),
         Wide::splat(scene.view.far as f32),
@@ -219,7 +239,9 @@ fn visibility<V: Lanes>(scene: &Scene, solids: Option<&[f32]>, splat: &Splat, de
             let [nearer, farther, share] = solids::layers(solids, x, scene.format.stride);
             in_range * shown(depth, farther, soft).lerp(shown(depth, nearer, soft), share)
         }
-        (None, Some(buffer)) => in_range * shown(depth, Wide::read(buffer, y * scene.format.width + x), soft),
+        (None, Some(buffer)) => {
+            in_range * shown(depth, Wide::read(buffer, y * scene.format.width + x), soft)
+        }
         (None, None) => in_range,
     }
 }

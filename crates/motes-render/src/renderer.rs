@@ -6,13 +6,13 @@ use motes_simd::{MAX_WIDTH, Simd};
 
 use crate::bloom::Bloom;
 use crate::canvas::{Canvas, TILE_ROWS};
-use crate::raster::Rasterize;
 use crate::chunk::{Chunk, Prepare};
 use crate::draw::{Content, Draw, Scene};
 use crate::paint::Light;
+use crate::raster::Rasterize;
 use crate::solids::{self, Tile};
-use crate::triangles::Samples;
 use crate::texture::{CACHE_BYTES, Textures};
+use crate::triangles::Samples;
 use crate::view::View;
 use crate::workers::Workers;
 use crate::{Error, Frame, Image, Settings};
@@ -162,7 +162,10 @@ impl Renderer {
                 scene,
                 chunks,
                 index,
-                tile: Tile { colors, solids: solids.next() },
+                tile: Tile {
+                    colors,
+                    solids: solids.next(),
+                },
                 spare_samples: &self.spare_samples,
             }));
         }

@@ -64,7 +64,11 @@ impl Settings {
             requirement,
         )?;
         require(self.light.into_iter().all(valid), "the light", requirement)?;
-        require(self.ambient.into_iter().all(valid), "the ambient light", requirement)?;
+        require(
+            self.ambient.into_iter().all(valid),
+            "the ambient light",
+            requirement,
+        )?;
         let direction = self.light_direction;
         require(
             direction != [0.0; 3] && direction.into_iter().all(f32::is_finite),

@@ -33,7 +33,8 @@ impl Sighting {
             BatchData::Meshes(meshes) => Self::of_mesh(meshes, index, style)?,
             _ => return None,
         };
-        let sane = sighting.position.abs().element_sum() + sighting.radius + sighting.size < FARTHEST;
+        let sane =
+            sighting.position.abs().element_sum() + sighting.radius + sighting.size < FARTHEST;
         (sane && sighting.size > 0.0 && sighting.visibility >= FAINTEST).then_some(sighting)
     }
 
@@ -53,12 +54,14 @@ impl Sighting {
     /// A point stands for half of each segment that it ends, so one that cannot be seen itself,
     /// such as the tip of a trail, may count.
     fn of_strip(strips: &Strips, index: usize, [before, after]: [bool; 2], style: &Style) -> Self {
-        let width = |index: usize| (strips.points[index].width * strips.shape(index).stretch[0]).abs();
+        let width =
+            |index: usize| (strips.points[index].width * strips.shape(index).stretch[0]).abs();
         let position = Vec3::from(strips.points[index].position);
         let (mut area, mut most_visible) = (0.0, 0.0_f32);
         for other in index - usize::from(before)..=index + usize::from(after) {
             let point = &strips.points[other];
-            let half = position.distance(point.position.into()) * (width(index) + width(other)) / 4.0;
+            let half =
+                position.distance(point.position.into()) * (width(index) + width(other)) / 4.0;
             // NaN gives 0.
             area += half.max(0.0);
             most_visible = most_visible.max(visibility(point.rgba(), style));

@@ -42,7 +42,11 @@ pub(crate) fn layers<V: Lanes>(solids: &[f32], at: usize, stride: usize) -> [Wid
 
 /// The depth of each sample of some pixels.
 #[inline(always)]
-pub(crate) fn load<V: Lanes, const N: usize>(solids: &[f32], at: usize, stride: usize) -> [Wide<V>; N] {
+pub(crate) fn load<V: Lanes, const N: usize>(
+    solids: &[f32],
+    at: usize,
+    stride: usize,
+) -> [Wide<V>; N] {
     let [near, far, _] = layers::<V>(solids, at, stride);
     let bits = Wide::<V>::read(solids, at + 3 * stride).0;
     let mut depths = [far; N];

@@ -35,7 +35,13 @@ pub(crate) struct Splat {
 impl Splat {
     /// `None` if the sprite cannot be seen, or is not finite.
     #[inline(always)]
-    pub fn new(scene: &Scene, draw_index: usize, sprites: &Sprites, index: usize, quad: Projected) -> Option<Self> {
+    pub fn new(
+        scene: &Scene,
+        draw_index: usize,
+        sprites: &Sprites,
+        index: usize,
+        quad: Projected,
+    ) -> Option<Self> {
         let Draw { style, sheet, .. } = &scene.draws[draw_index];
         let (sprite, extra, view) = (&sprites.instances[index], sprites.shape(index), &scene.view);
         let [nearest, farthest] = quad.depth_range();
@@ -90,7 +96,13 @@ impl Splat {
 
 /// The rectangle of a point: that of a sprite which faces the camera, but measured in pixels.
 #[inline(always)]
-pub(crate) fn point_quad(points: &Sprites, index: usize, style: &Style, aspect: f32, view: &View) -> Projected {
+pub(crate) fn point_quad(
+    points: &Sprites,
+    index: usize,
+    style: &Style,
+    aspect: f32,
+    view: &View,
+) -> Projected {
     let (point, [stretch_x, stretch_y]) = (&points.instances[index], points.shape(index).stretch);
     let (sin, cos) = point.rotation.sin_cos();
     let way = DVec2::new(cos.into(), if style.y_down { sin } else { -sin }.into());
@@ -98,7 +110,8 @@ pub(crate) fn point_quad(points: &Sprites, index: usize, style: &Style, aspect: 
     let down = way.perp() * f64::from(point.size * stretch_y * aspect);
     let [x, y] = style.pivot.map(|pivot| 0.5 - f64::from(pivot));
     let seen = view.see(widen(point.position));
-    let [offset, across, down] = [across * x + down * y, across, down].map(|side| (side * seen.pixel.z).extend(0.0));
+    let [offset, across, down] =
+        [across * x + down * y, across, down].map(|side| (side * seen.pixel.z).extend(0.0));
     Projected {
         center: seen.pixel + offset,
         across,

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use glam::Vec3;
 use half::f16;
 use motes_core::{
-    Batch, BatchData, Blend, BuiltinTexture, Facing, MeshShape, Meshes, Sprite, SpriteShape, Sprites, StripPoint, Strips, Style, Texture,
+    Batch, BatchData, Blend, BuiltinTexture, Facing, MeshShape, Meshes, Sprite, SpriteShape,
+    Sprites, StripPoint, Strips, Style, Texture,
 };
 
 #[derive(Default)]
@@ -73,4 +74,3 @@ pub fn direction(rng: &mut Rng) -> Vec3 {
     let (y, (sin, cos)) = (rng.f32() * 2.0 - 1.0, (rng.f32() * TAU).sin_cos());
     Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
 }
-

@@ -119,4 +119,3 @@ pub fn confetti(rng: &mut Rng) -> Vec<Layer> {
     }
     vec![floor, paper, snow]
 }
-

@@ -37,8 +37,17 @@ pub fn storm(rng: &mut Rng) -> Vec<Layer> {
 /// Lit cubes that tumble through soft smoke.
 pub fn debris(rng: &mut Rng) -> Result<Vec<Layer>, DataError> {
     let corners = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
-    let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
-    let triangles = faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    let faces = [
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+    ];
+    let triangles = faces
+        .into_iter()
+        .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
     let mut cubes = Layer::new(BuiltinTexture::Square, Blend::Opaque, Facing::Free);
     (cubes.style.mesh, cubes.style.lit) = (Some(Mesh::new(corners, triangles)?), true);
     let mut smoke = Layer::new(BuiltinTexture::Smoke, Blend::Alpha, Facing::Camera);
@@ -54,7 +63,13 @@ pub fn debris(rng: &mut Rng) -> Result<Vec<Layer>, DataError> {
         });
     }
     for _ in 0..60 {
-        smoke.push(cloud(rng) * 0.8, 3.0, rng.f32() * TAU, Vec3::new(0.25, 0.27, 0.3), 0.5);
+        smoke.push(
+            cloud(rng) * 0.8,
+            3.0,
+            rng.f32() * TAU,
+            Vec3::new(0.25, 0.27, 0.3),
+            0.5,
+        );
     }
     Ok(vec![cubes, smoke])
 }

@@ -80,7 +80,8 @@ impl Facet {
             let (normal, shares) = ((b - a).cross(c - a), [(c - a).cross(a), a.cross(b - a)]);
             let scale = normal.dot(a).recip();
             let [divisor, second, third] = [normal, shares[0], shares[1]].map(|row| row * scale);
-            let depth = divisor * depths.x + second * (depths.y - depths.x) + third * (depths.z - depths.x);
+            let depth =
+                divisor * depths.x + second * (depths.y - depths.x) + third * (depths.z - depths.x);
             if !depth.is_finite() {
                 return;
             }
@@ -90,7 +91,11 @@ impl Facet {
                 rows,
                 planes: [divisor, second, third, depth],
                 depth_range: [nearest.max(view.near) as f32, farthest as f32],
-                uvs: corners.map(|Corner { uv: [u, v], widths, .. }| [u, v * widths[1]]),
+                uvs: corners.map(
+                    |Corner {
+                         uv: [u, v], widths, ..
+                     }| [u, v * widths[1]],
+                ),
                 colors: corners.map(|corner| corner.color),
                 frames: corners.map(|corner| corner.frame),
                 widths: corners.map(|corner| corner.widths),
@@ -157,7 +162,13 @@ impl Facet {
         let [(_, u_slope), (v, v_slope)] = [0, 1].map(|axis| measure(self.uvs.map(|uv| uv[axis])));
         let (width, width_slope) = measure(self.widths.map(|[_, drawn]| drawn));
         let slopes = [u_slope, (v_slope - width_slope * (v / width)) / width];
-        [0, 1].map(|axis| Detail::new(sheet.texels[axis], slopes[axis].length_recip() as f32, false))
+        [0, 1].map(|axis| {
+            Detail::new(
+                sheet.texels[axis],
+                slopes[axis].length_recip() as f32,
+                false,
+            )
+        })
     }
 }
 
@@ -178,7 +189,8 @@ fn beyond(corners: [Seen; 3], near: f64) -> ([DVec2; 4], usize) {
         if kept != (next.depth >= near) {
             // From the kept end, so that both triangles of an edge cut it at the same place.
             let (from, to) = if kept { (corner, next) } else { (next, corner) };
-            let mut cut = (from.pixel).lerp(to.pixel, (from.depth - near) / (from.depth - to.depth));
+            let mut cut =
+                (from.pixel).lerp(to.pixel, (from.depth - near) / (from.depth - to.depth));
             if from.pixel.z != to.pixel.z {
                 cut.z = near;
             }
@@ -191,7 +203,8 @@ fn beyond(corners: [Seen; 3], near: f64) -> ([DVec2; 4], usize) {
 /// The rows of a frame of `size` in which an outline may cover a sample, if there are any.
 fn rows(outline @ [top, middle, bottom]: &[DVec2; 3], size: DVec2) -> Option<Range<usize>> {
     let (least, greatest) = (top.min(*middle).min(*bottom), top.max(*middle).max(*bottom));
-    let in_eighths = |bound: DVec2| (bound.max(DVec2::ZERO).min(size) * SAMPLES as f64 - 0.5).ceil();
+    let in_eighths =
+        |bound: DVec2| (bound.max(DVec2::ZERO).min(size) * SAMPLES as f64 - 0.5).ceil();
     let (start, end) = (in_eighths(least), in_eighths(greatest));
     let covers = outline.iter().all(|corner| corner.is_finite()) && start.cmplt(end).all();
     covers.then(|| start.y as usize / SAMPLES..(end.y as usize).div_ceil(SAMPLES))

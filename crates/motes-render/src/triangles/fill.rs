@@ -8,16 +8,22 @@ use motes_simd::Lanes;
 use super::samples::{BLOCK, Block, DEPTH};
 use super::{Facet, SAMPLE_X, SAMPLE_Y, SAMPLES, Samples};
 use crate::canvas::TILE_ROWS;
+use crate::draw::Scene;
 use crate::outline::Gradient;
 use crate::raster::{blend, float, shown};
 use crate::solids::Tile;
-use crate::draw::Scene;
 use crate::texture::{Detail, Lookup, Sampler, Sheet};
 use crate::wide::Wide;
 
 /// Draws a facet on the tile of this `index`.
 #[inline(always)]
-pub(crate) fn fill<V: Lanes>(facet: &Facet, scene: &Scene, index: usize, tile: &Tile, samples: &mut Samples) {
+pub(crate) fn fill<V: Lanes>(
+    facet: &Facet,
+    scene: &Scene,
+    index: usize,
+    tile: &Tile,
+    samples: &mut Samples,
+) {
     let draw = &scene.draws[facet.finish.draw as usize];
     let (sheet, slopes, far) = (&*draw.sheet, facet.slopes(), scene.view.far as f32);
     let mut brush = Brush {
@@ -25,7 +31,11 @@ pub(crate) fn fill<V: Lanes>(facet: &Facet, scene: &Scene, index: usize, tile: &
         far,
         ceiling: scene.format.ceiling,
         tests_depth: scene.depth.is_some() || tile.solids.is_some() || facet.depth_range[1] > far,
-        soft: if facet.finish.solid { 0.0 } else { draw.style.soft },
+        soft: if facet.finish.solid {
+            0.0
+        } else {
+            draw.style.soft
+        },
         samplers: None,
     };
     let mut detail = None;
@@ -96,7 +106,13 @@ struct Samplers<'a> {
 impl<'a> Samplers<'a> {
     fn new(facet: &Facet, sheet: &'a Sheet, detail: [Detail; 2]) -> Self {
         let [first, second, third] = facet.frames;
-        let sampler = |frame| Sampler::new(sheet, detail, &Lookup::new(sheet, frame, facet.finish.nearest));
+        let sampler = |frame| {
+            Sampler::new(
+                sheet,
+                detail,
+                &Lookup::new(sheet, frame, facet.finish.nearest),
+            )
+        };
         let differ = sheet.frame_count > 1 && (first != second || first != third);
         Self {
             first: sampler(first),
@@ -128,16 +144,23 @@ impl Brush<'_> {
         let (mut count, mut sum_x, mut sum_y, mut total) = (zero, zero, zero, zero);
         for sample in 0..SAMPLES {
             let [first, past] = [row.spans[0][sample], row.spans[1][sample]];
-            let inside = V::splat_f32(first).fle(xs.0).and(xs.0.flt(V::splat_f32(past)));
+            let inside = V::splat_f32(first)
+                .fle(xs.0)
+                .and(xs.0.flt(V::splat_f32(past)));
             let (sample_x, sample_y) = (SAMPLE_X[sample], SAMPLE_Y[sample]);
             let mut share = Wide::splat(1.0).only(inside);
-            (count, sum_x, sum_y) = (count + share, sum_x + share * sample_x, sum_y + share * sample_y);
+            (count, sum_x, sum_y) = (
+                count + share,
+                sum_x + share * sample_x,
+                sum_y + share * sample_y,
+            );
             if self.tests_depth {
                 let columns = columns + sample_x;
                 let own = depth.along(columns, sample_y) / divisor.along(columns, sample_y);
                 let own = own.clamp(facet.depth_range[0], facet.depth_range[1]);
                 let behind = Wide::read(&block.0[sample][DEPTH], lane);
-                share = (share * shown(own, behind, self.soft)).where_ordered(own, Wide::splat(self.far));
+                share = (share * shown(own, behind, self.soft))
+                    .where_ordered(own, Wide::splat(self.far));
                 depths[sample] = own;
             }
             (shares[sample], total) = (share, total + share);
@@ -151,7 +174,9 @@ impl Brush<'_> {
         let (columns, down) = (columns + sum_x * per_count, sum_y * per_count);
         let per_weight = 1.0 / divisor.within(columns, down);
         let second = (second.within(columns, down) * per_weight).clamp(0.0, 1.0);
-        let third = (third.within(columns, down) * per_weight).at_least(0.0).min(1.0 - second);
+        let third = (third.within(columns, down) * per_weight)
+            .at_least(0.0)
+            .min(1.0 - second);
         let (factors, light) = self.shade([second, third]);
 
         for (sample, values) in block.0.iter_mut().enumerate() {
@@ -190,7 +215,8 @@ impl Brush<'_> {
             for (other, share) in others.iter().zip(shares) {
                 let other = other.sample_frame(u, v);
                 for channel in 0..4 {
-                    texel[channel] = (texel[channel] + (other[channel] - first[channel]) * share).clamp(0.0, 1.0);
+                    texel[channel] = (texel[channel] + (other[channel] - first[channel]) * share)
+                        .clamp(0.0, 1.0);
                 }
             }
         }
@@ -202,7 +228,10 @@ impl Brush<'_> {
 
 /// What the corners' values come to, at these shares of the second and third.
 #[inline(always)]
-fn mix<V: Lanes, const N: usize>([a, b, c]: &[[f32; N]; 3], [second, third]: [Wide<V>; 2]) -> [Wide<V>; N] {
+fn mix<V: Lanes, const N: usize>(
+    [a, b, c]: &[[f32; N]; 3],
+    [second, third]: [Wide<V>; 2],
+) -> [Wide<V>; N] {
     let mut values = [second; N];
     for (index, value) in values.iter_mut().enumerate() {
         *value = second * (b[index] - a[index]) + third * (c[index] - a[index]) + a[index];

@@ -4,8 +4,8 @@ use glam::{DMat3, DVec3};
 use motes_core::{Blend, Filter, Mesh, MeshShape, Sprite};
 
 use super::facet::{Corner, Facet, Finish};
-use crate::paint::paint;
 use crate::draw::Scene;
+use crate::paint::paint;
 use crate::view::{Seen, widen};
 
 /// A vertex of one copy of a mesh.
@@ -25,7 +25,11 @@ pub(crate) fn mesh_facets(
     placed: &mut Vec<Placed>,
     emit: &mut impl FnMut(Facet),
 ) {
-    let (style, sheet, view) = (scene.draws[draw].style, &scene.draws[draw].sheet, &scene.view);
+    let (style, sheet, view) = (
+        scene.draws[draw].style,
+        &scene.draws[draw].sheet,
+        &scene.view,
+    );
     let (mode, color) = paint(instance.rgba(), style, false, &scene.format);
     let [x, y, z] = (shape.axes).map(|axis| widen(axis) * f64::from(instance.size));
     let (axes, origin) = (DMat3::from_cols(x, y, z), widen(instance.position));
@@ -64,11 +68,17 @@ pub(crate) fn mesh_facets(
             let facing = outward.normalize_or_zero() * if near_side { 1.0 } else { -1.0 };
             let flip = facing.dot(a.normal + b.normal + c.normal).signum();
             let corners = triangle.map(|index| {
-                let (Placed { normal, seen, .. }, vertex) = (placed[index as usize], &mesh.vertices()[index as usize]);
-                let normal = if normal == DVec3::ZERO { facing } else { normal * flip };
+                let (Placed { normal, seen, .. }, vertex) =
+                    (placed[index as usize], &mesh.vertices()[index as usize]);
+                let normal = if normal == DVec3::ZERO {
+                    facing
+                } else {
+                    normal * flip
+                };
                 Corner {
                     seen,
-                    uv: [0, 1].map(|axis| vertex.uv[axis] * shape.uv_scale[axis] + shape.uv_offset[axis]),
+                    uv: [0, 1]
+                        .map(|axis| vertex.uv[axis] * shape.uv_scale[axis] + shape.uv_offset[axis]),
                     color: match style.lit {
                         true => scene.light.shade(color, normal, &scene.format),
                         false => color,

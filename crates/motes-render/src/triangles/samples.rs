@@ -4,8 +4,8 @@ use motes_simd::{Lanes, MAX_WIDTH};
 
 use super::SAMPLES;
 use crate::canvas::TILE_ROWS;
-use crate::solids::{self, Tile};
 use crate::draw::Scene;
+use crate::solids::{self, Tile};
 use crate::wide::Wide;
 
 /// The pixels in a block, which is part of one row.
@@ -33,7 +33,13 @@ pub(crate) struct Samples {
 impl Samples {
     /// The block that starts at column `left` of row `y` of the frame.
     #[inline(always)]
-    pub(super) fn block<V: Lanes>(&mut self, scene: &Scene, tile: &Tile, y: usize, left: usize) -> &mut Block {
+    pub(super) fn block<V: Lanes>(
+        &mut self,
+        scene: &Scene,
+        tile: &Tile,
+        y: usize,
+        left: usize,
+    ) -> &mut Block {
         let (format, row) = (&scene.format, y % TILE_ROWS);
         let slot = Self::slot(row, left);
         if slot >= self.places.len() {
@@ -59,7 +65,9 @@ impl Samples {
             }
             let depths = match (tile.solids.as_deref(), scene.depth) {
                 (Some(solids), _) => solids::load(solids, at, format.stride),
-                (None, Some(depth)) => [Wide::<V>::read(depth, y * format.width + left + lane); SAMPLES],
+                (None, Some(depth)) => {
+                    [Wide::<V>::read(depth, y * format.width + left + lane); SAMPLES]
+                }
                 (None, None) => [Wide::splat(f32::INFINITY); SAMPLES],
             };
             for (sample, depth) in block.0.iter_mut().zip(depths) {

@@ -5,10 +5,9 @@ use std::ops::Range;
 use motes_core::{Blend, Filter, SpriteShape, StripPoint, Strips};
 
 use super::facet::{Corner, Facet, Finish};
-use crate::band::Tri;
+use crate::draw::Scene;
 use crate::outline::{LEAST_PIXELS, fills_a_pixel};
 use crate::paint::{LEAST_CUTOUT_PIXELS, paint};
-use crate::draw::Scene;
 use crate::splat::Mode;
 use crate::view::widen;
 
@@ -27,10 +26,18 @@ pub(crate) fn strip_facets(
     draw: usize,
     strips: &Strips,
     range: Range<usize>,
-    Widened { points, shapes, widths }: &mut Widened,
+    Widened {
+        points,
+        shapes,
+        widths,
+    }: &mut Widened,
     emit: &mut impl FnMut(Facet),
 ) {
-    let (style, sheet, view) = (scene.draws[draw].style, &scene.draws[draw].sheet, &scene.view);
+    let (style, sheet, view) = (
+        scene.draws[draw].style,
+        &scene.draws[draw].sheet,
+        &scene.view,
+    );
     let pixel_art = style.filter == Filter::Nearest;
     points.clear();
     shapes.clear();
@@ -41,7 +48,11 @@ pub(crate) fn strip_facets(
         let pixel = view.pixel_height(view.see(widen(point.position)).depth);
         let pixels = f64::from(width) / pixel;
         let thin = pixels < LEAST_PIXELS && !(pixel_art && fills_a_pixel(pixels));
-        point.width = if thin { (LEAST_PIXELS * pixel) as f32 } else { width };
+        point.width = if thin {
+            (LEAST_PIXELS * pixel) as f32
+        } else {
+            width
+        };
         shape.stretch[0] = 1.0;
         points.push(point);
         shapes.push(shape);

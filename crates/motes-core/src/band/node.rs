@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use motes_core::{Camera, Projection, Strips};
+use crate::{Camera, Projection, Strips};
 
 pub(super) fn widen(vector: [f32; 3]) -> DVec3 {
     Vec3::from(vector).as_dvec3()

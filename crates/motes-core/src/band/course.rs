@@ -2,8 +2,10 @@
 
 use glam::DVec3;
 
-use super::joint::{Rib, Room, Stitcher, Turn};
+use super::joint::{Rib, Room, Turn};
 use super::node::{Eye, Node, end_on};
+use super::stitcher::Stitcher;
+use crate::Strips;
 
 /// Points that are seen closer together than this share of the width count as one.
 const CLOSEST: f64 = 1.0 / 24.0;
@@ -11,7 +13,7 @@ const CLOSEST: f64 = 1.0 / 24.0;
 const LEEWAY: f64 = 1.0 / 12.0;
 /// How many points are held back, in case a turn further on needs their room. It is enough for
 /// the longest mitre among the closest points.
-const HELD: usize = (2.0 * 2.0 / CLOSEST) as usize;
+const HELD: usize = (2.0 * Strips::REACH as f64 / CLOSEST) as usize;
 
 /// A node, and the segment that leads to it.
 #[derive(Clone, Copy, Default)]
@@ -72,7 +74,10 @@ impl<'a> Course<'a> {
         };
         if self.len > 0 {
             let from = &self.leg(self.len - 1).node;
-            (leg.top, leg.span) = (self.eye.top(from, &node), self.eye.offset(from, &node).length());
+            (leg.top, leg.span) = (
+                self.eye.top(from, &node),
+                self.eye.offset(from, &node).length(),
+            );
         }
         self.legs[self.len % HELD] = leg;
         self.len += 1;
@@ -119,14 +124,18 @@ impl<'a> Course<'a> {
             };
             let end = std::mem::replace(&mut self.len, number);
             self.push(self.leg(number + 1).node, error);
-            (number + 2..end).for_each(|later| self.push(self.leg(later).node, self.leg(later).error));
+            (number + 2..end)
+                .for_each(|later| self.push(self.leg(later).node, self.leg(later).error));
         }
     }
 
     /// The [`Leg::error`] of a leg that left out a node.
     fn error_without(&self, number: usize) -> f64 {
         let [before, node, after] = [number - 1, number, number + 1].map(|n| &self.leg(n).node);
-        let (chord, offset) = (self.eye.offset(before, after), self.eye.offset(before, node));
+        let (chord, offset) = (
+            self.eye.offset(before, after),
+            self.eye.offset(before, node),
+        );
         let along = offset.dot(chord) / chord.length_squared().max(f64::MIN_POSITIVE);
         let along = along.clamp(0.0, 1.0);
         let width = before.width + (after.width - before.width) * along;
@@ -140,7 +149,12 @@ impl<'a> Course<'a> {
         (0 < number && number + 1 < self.len).then(|| {
             let Leg { node, top, .. } = self.leg(number);
             let tops = [*top, self.leg(number + 1).top];
-            Turn::new(node, tops, tops.map(|top| self.eye.onward(node, top)), self.pivot)
+            Turn::new(
+                node,
+                tops,
+                tops.map(|top| self.eye.onward(node, top)),
+                self.pivot,
+            )
         })
     }
 

@@ -5,16 +5,15 @@
 mod course;
 mod joint;
 mod node;
+mod stitcher;
 
-use std::f64::consts::TAU;
 use std::ops::Range;
 
-use glam::DVec3;
-
-use motes_core::{Camera, Facing, Strips, Style};
+use crate::{Camera, Facing, Strips, Style};
 use course::Course;
-use joint::{Rib, Stitcher};
+use joint::Rib;
 use node::{Eye, Node, end_on, widen};
+use stitcher::Stitcher;
 
 /// A strip that is seen to be shorter than this many widths may fade into a disc.
 const DISC_WIDTHS: f64 = 1.5;
@@ -37,8 +36,7 @@ pub struct StripVertex {
     pub width: f32,
 }
 
-pub trait Tri { fn triangles(&self, style: &Style, camera: &Camera, emit: impl FnMut([StripVertex; 3])); }
-impl Tri for Strips<'_> {
+impl Strips<'_> {
     /// Calls `emit` with each triangle of the strips as `camera` sees them, in the order in which
     /// to draw them. They are wound either way. It does not allocate.
     ///
@@ -53,7 +51,12 @@ impl Tri for Strips<'_> {
     ///
     /// A point that is not finite breaks its strip in two. Points that `lengths` does not account
     /// for are left out.
-    fn triangles(&self, style: &Style, camera: &Camera, mut emit: impl FnMut([StripVertex; 3])) {
+    pub fn triangles(
+        &self,
+        style: &Style,
+        camera: &Camera,
+        mut emit: impl FnMut([StripVertex; 3]),
+    ) {
         let eye = Eye::new(camera);
         let mut stitcher = Stitcher::new(self, style.pivot[1], &mut emit);
         let mut start = 0_usize;
@@ -126,16 +129,3 @@ fn disc(strips: &Strips, mut nodes: impl Iterator<Item = Node>, eye: &Eye) -> Op
     let shortness = (1.0 - seen / (DISC_WIDTHS * boldest.width)).max(0.0);
     (length > 0.0).then(|| (boldest, (shortness * end_on(seen / length)) as f32))
 }
-
-/// The unit vectors of an arc that turns from `from` towards `towards` by `angle`, without its
-/// ends.
-fn arc(from: DVec3, towards: DVec3, angle: f64) -> impl Iterator<Item = DVec3> {
-    let steps = (angle / ARC_STEP).ceil();
-    (1..steps as u32).map(move |step| {
-        let (sin, cos) = libm::sincos(angle * f64::from(step) / steps);
-        from * cos + towards * sin
-    })
-}
-
-/// The greatest angle that one triangle of a round join or end spans.
-const ARC_STEP: f64 = TAU / 24.0;
