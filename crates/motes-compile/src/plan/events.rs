@@ -64,6 +64,8 @@ struct Due<'b> {
 pub struct Outbox<'s, 'b> {
     scene: &'s Scene<'b>,
     pub emitter: usize,
+    /// The moment of the particle's birth, if that is in this step.
+    pub born: Option<Expr<'b>>,
     pub emits: Vec<Emit>,
     pub overrun: Expr<'b>,
 }
@@ -73,6 +75,7 @@ impl<'s, 'b> Outbox<'s, 'b> {
         Self {
             scene,
             emitter,
+            born: None,
             emits: Vec::new(),
             overrun: scene.builder.of(false),
         }
@@ -122,7 +125,7 @@ impl<'s, 'b> Outbox<'s, 'b> {
     }
 
     pub fn raise(&mut self, event: &Event, when: Expr<'b>, moment: Expr<'b>, source: &[Expr<'b>]) {
-        let source = &self.scene.as_others_see(self.emitter, source);
+        let source = &(self.scene).as_others_saw(self.emitter, source, self.born, moment);
         for listener in self.listeners(event) {
             let mut head = [moment; word::SOURCE];
             head[word::COUNT] = self.arguments(listener, when, source)[0];

@@ -4,6 +4,7 @@ use std::iter;
 
 use motes_ir::{Expr, Input, Pass};
 
+use super::age::seconds;
 use super::scene::{Circumstances, Particle, Scene};
 use crate::attributes::slot;
 use crate::checked::Checked;
@@ -43,6 +44,36 @@ impl<'b> Scene<'b> {
         for slot in vectors.into_iter().flat_map(|first| first..first + 3) {
             if let Some(&carried) = parent.get(slot) {
                 seen[slot] = seen[slot] + carried;
+            }
+        }
+        seen
+    }
+
+    /// The same at a `moment` inside the step, when the parent had yet to come as far. `began` is the
+    /// moment of the particle's birth, if that was in this step too.
+    pub fn as_others_saw(
+        &self,
+        emitter: usize,
+        particle: &[Expr<'b>],
+        began: Option<Expr<'b>>,
+        moment: Expr<'b>,
+    ) -> Particle<'b> {
+        let (mut seen, parent) = (
+            self.as_others_see(emitter, particle),
+            self.parent_of(emitter),
+        );
+        let moments = [
+            (slot::POSITION, Some(moment)),
+            (slot::PREVIOUS_POSITION, began),
+        ];
+        for (first, moment) in moments {
+            let Some(moment) = moment.filter(|_| !parent.is_empty()) else {
+                continue;
+            };
+            let since = seconds(self.clock() - moment);
+            for axis in 0..3 {
+                let then = parent[slot::POSITION + axis] - parent[slot::VELOCITY + axis] * since;
+                seen[first + axis] = particle[first + axis] + then;
             }
         }
         seen

@@ -39,7 +39,7 @@ impl<'b> Scene<'b> {
             rest,
         } = birth;
         let mut outbox = Outbox::new(self, emitter);
-        outbox.overrun = spawned.overrun;
+        (outbox.born, outbox.overrun) = (Some(moment), spawned.overrun);
         outbox.raise(
             &Event::Birth,
             self.builder.of(true),
@@ -106,7 +106,7 @@ impl<'b> Scene<'b> {
         outbox.raise(&Event::Death, dies, end, &last);
         outbox.follow(
             &Lived {
-                last: &self.as_others_see(emitter, &last),
+                last: &self.as_others_saw(emitter, &last, outbox.born, end),
                 end,
                 ticks,
                 dies,
