@@ -15,3 +15,4 @@ mod prewarm;
 mod rates;
 mod seeds;
 mod sources;
+mod strips;

@@ -204,3 +204,28 @@ fn drawings_that_cannot_work() {
         ],
     );
 }
+
+#[test]
+fn a_setting_of_another_kind_or_a_wrong_value_is_explained() {
+    #[rustfmt::skip]
+    assert_errors(MEMBERS, &[
+        ("draw §ribon", "`ribbon`"),
+        ("draw ribbon(§sort: depth)", "it is for `sprite`, `point` or `mesh`"),
+        ("draw sprite(§seconds: 1)", "it is for `trail`"),
+        ("draw ribbon(facing: §velocity)", "`camera`"),
+        ("draw ribbon(order: §position)", "float"),
+        ("draw ribbon(tile: §0)", "0"),
+        ("draw §trail", "how long it lasts"),
+        ("draw trail(seconds: §size)", "size"),
+        ("draw trail(seconds: 1, points: §5000)", "limit"),
+        ("draw sprite { size = §along }", "trail"),
+        ("draw mesh(file: §cueb)", "`cube`"),
+        ("draw mesh(file: §\"cube\")", "leave the quotes out"),
+        ("draw mesh(file: §rock.obj)", "in quotes"),
+        ("draw mesh(file: §\"lost.obj\")", "cannot read the mesh `lost.obj`"),
+        ("draw sprite(§send: [heat])", "add `material: NAME`"),
+        ("draw sprite(material: §3)", "a material's name"),
+        ("draw sprite(material: m, send: §heat)", "expected a list"),
+        ("draw sprite(material: m, send: [§heat * 2])", "by its name"),
+    ]);
+}

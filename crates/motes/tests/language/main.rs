@@ -9,6 +9,7 @@ mod builtins;
 mod control;
 mod docs;
 mod drawing;
+mod flyweights;
 mod generators;
 mod instance;
 mod limits;

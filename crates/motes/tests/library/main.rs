@@ -8,8 +8,10 @@ mod assets;
 mod attributes;
 mod batches;
 mod cameras;
+mod culling;
 mod effects;
 mod events;
+mod figures;
 mod instances;
 mod limits;
 #[cfg(feature = "presets")]

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use motes::{
     Batch, BatchData, Batches, Camera, Counts, Effect, Handle, Instance, Sprite, Sprites, State,
-    Transform, Value, View, World, WorldBuilder,
+    StripPoint, Transform, Value, View, World, WorldBuilder,
 };
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -131,6 +131,21 @@ impl Run {
     /// What [`camera`] is given to draw, in view or not.
     pub fn sprites(&mut self) -> Vec<Sprite> {
         sprites(self.world.draw(whole(&camera())))
+    }
+
+    /// The points of each strip, in view or not.
+    pub fn strips(&mut self) -> Vec<Vec<StripPoint>> {
+        let mut found = Vec::new();
+        for batch in self.world.draw(whole(&camera())) {
+            let BatchData::Strips(strips) = batch.data else {
+                panic!("a batch of something else");
+            };
+            let mut points = strips.points.iter().copied();
+            let mut take = |&count| points.by_ref().take(count as usize).collect();
+            found.extend(strips.lengths.iter().map(&mut take));
+            assert_eq!(points.len(), 0);
+        }
+        found
     }
 }
 
