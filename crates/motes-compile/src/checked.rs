@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use motes_core::Style;
 use motes_ir::{
-    Builder, Expr, Figure, Graph, HostEvent, Input, Param, Preview, Settings, Sort, Type, Value,
+    Builder, DataParam, Expr, Figure, Graph, HostEvent, Input, Param, Preview, Role, Settings,
+    Sort, Type, Value,
 };
 use motes_syntax::Span;
 
@@ -76,6 +77,9 @@ pub struct Checked {
     pub settings: Settings,
     pub preview: Preview,
     pub params: Vec<Param>,
+    /// They do not say yet where they are drawn.
+    pub data_params: Vec<DataParam>,
+    pub sweeps_in_draw: bool,
     /// A blank header, then the parameters' defaults and the instance's variables.
     pub first_row: Vec<u32>,
     /// The instance's `update`, which writes words of the row.
@@ -196,6 +200,8 @@ pub struct Drawing {
     pub figure: Figure,
     pub style: Style,
     pub aspect: Option<f32>,
+    /// The index of each data parameter that it shows, and as what.
+    pub shows: Vec<(usize, Role)>,
     pub copies: usize,
     pub trail: Option<Trail>,
     pub layer: Option<i32>,

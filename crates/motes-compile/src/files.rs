@@ -17,10 +17,12 @@ macro_rules! standard_modules {
 
 const STANDARD: &[(&str, &str)] = standard_modules!(
     "shapes",
+    "data",
     "color",
     "forces",
     "motion",
     "collision",
+    "world",
     "contact",
     "heat",
     "growth",

@@ -18,26 +18,26 @@ mod meshes;
 mod plan;
 mod report;
 
-use motes_core::{Assets, Mesh};
-use motes_ir::Program;
+use motes_core::Assets;
+use motes_ir::{Data, DataType, Program};
 use motes_syntax::{Diagnostic, Sources};
 
 use files::Files;
 use report::Report;
 
 /// What a compilation needs apart from the text.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Options<'a> {
     /// Where `use` finds files, and textures their sizes.
     pub assets: Option<&'a dyn Assets>,
     /// The attributes that the host will read. An emitter that lacks one ignores it.
     pub keep: &'a [String],
-    /// How a mesh's file is read, if this build can.
-    pub load_mesh: Option<Loader<Mesh>>,
+    /// How the files of meshes and data parameters are read.
+    pub load: Loader,
 }
 
 /// Reads and decodes the file of this name, or says why it cannot.
-pub type Loader<T> = fn(&str, &dyn Assets) -> Result<T, String>;
+pub type Loader = fn(DataType, &str, &dyn Assets) -> Result<Data, String>;
 
 /// The result of a compilation.
 pub struct Compiled {

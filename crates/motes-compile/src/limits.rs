@@ -52,3 +52,6 @@ pub const MAX_TRAIL_POINTS: usize = 4096;
 
 /// The entries of a material's `textures`, and of its `send`.
 pub const MAX_MATERIAL_ENTRIES: usize = 16;
+
+/// Bytes in all the meshes, images and lists that an effect reads from files, once they are decoded.
+pub const MAX_DATA_BYTES: usize = 1 << 30;

@@ -13,6 +13,7 @@ mod choice;
 pub mod collide;
 mod cursor;
 mod flow;
+mod pictures;
 pub mod points;
 mod store;
 pub mod surface;
@@ -22,5 +23,6 @@ mod vector;
 
 pub use choice::Chance;
 pub use flow::Flow;
+pub use pictures::builtin_texture;
 pub use store::Full;
-pub use tables::{Data, Table, Tables};
+pub use tables::Tables;

@@ -4,6 +4,10 @@ use motes_ir::Expr;
 
 use crate::cursor::Cursor;
 
+pub(crate) fn length(points: &[[f32; 3]]) -> usize {
+    1 + 3 * points.len()
+}
+
 pub(crate) fn flatten(points: &[[f32; 3]]) -> Vec<u32> {
     [&[points.len() as u32], bytemuck::cast_slice(points)].concat()
 }

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// A buffer has no room for more: it would pass [`Full::WORDS`].
+/// A buffer has no room for more: it would pass its limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Full;
 
-impl Full {
-    /// The most words in a buffer.
-    pub const WORDS: usize = 1 << 29;
-}
+/// The most bytes in a buffer, whatever its limit. Kernels index it with ints.
+const MOST_BYTES: usize = 1 << 31;
 
 /// Blocks are known by a key, and freed when the last of their users lets go.
 pub struct Store<K> {
     pub words: Vec<u32>,
+    /// The most [`bytes`](Self::bytes).
+    pub limit: usize,
+    /// How many words come before the blocks.
+    preamble: usize,
     /// The gaps between blocks, in order. No two touch.
     gaps: Vec<Range<usize>>,
     blocks: BTreeMap<K, Block>,
@@ -28,23 +30,33 @@ struct Block {
 impl<K: Ord> Store<K> {
     pub fn new(preamble: Vec<u32>) -> Self {
         Self {
+            limit: usize::MAX,
+            preamble: preamble.len(),
             words: preamble,
             gaps: Vec::new(),
             blocks: BTreeMap::new(),
         }
     }
 
-    /// Adds a user to the block `key`, which `make` gives if it is new, and says where it starts.
+    /// The bytes of its blocks and gaps.
+    pub fn bytes(&self) -> usize {
+        4 * (self.words.len() - self.preamble)
+    }
+
+    /// Adds a user to the block `key`, and says where it starts. If it is new and there is room for
+    /// its `length`, `make` gives it.
     pub fn acquire<W: AsRef<[u32]>>(
         &mut self,
         key: K,
+        length: impl FnOnce() -> usize,
         make: impl FnOnce() -> W,
     ) -> Result<u32, Full> {
         if let Some(block) = self.blocks.get_mut(&key) {
             block.users += 1;
             return Ok(block.place.start as u32);
         }
-        let place = self.put(make().as_ref())?;
+        let place = self.reserve(length())?;
+        self.words[place.clone()].copy_from_slice(make().as_ref());
         let start = place.start as u32;
         self.blocks.insert(key, Block { place, users: 1 });
         Ok(start)
@@ -62,15 +74,14 @@ impl<K: Ord> Store<K> {
         }
     }
 
-    /// Copies `words` into the first gap that holds them, or else to the end.
-    pub fn put(&mut self, words: &[u32]) -> Result<Range<usize>, Full> {
-        let length = words.len();
+    /// Takes `length` words from the first gap that has them, or else at the end.
+    pub fn reserve(&mut self, length: usize) -> Result<Range<usize>, Full> {
         let Some(index) = self.gaps.iter().position(|gap| gap.len() >= length) else {
-            let start = self.words.len();
-            if start + length > Full::WORDS {
+            if length > self.limit.min(MOST_BYTES).saturating_sub(self.bytes()) / 4 {
                 return Err(Full);
             }
-            self.words.extend_from_slice(words);
+            let start = self.words.len();
+            self.words.resize(start + length, 0);
             return Ok(start..start + length);
         };
         let start = self.gaps[index].start;
@@ -78,11 +89,10 @@ impl<K: Ord> Store<K> {
         if self.gaps[index].is_empty() {
             self.gaps.remove(index);
         }
-        self.words[start..][..length].copy_from_slice(words);
         Ok(start..start + length)
     }
 
-    /// Takes back a place from [`put`](Self::put).
+    /// Takes back a place from [`reserve`](Self::reserve).
     pub fn free(&mut self, mut place: Range<usize>) {
         if place.is_empty() {
             return;
@@ -116,7 +126,12 @@ mod tests {
                 store.release(&key);
             } else {
                 let key = random.u32(1..40);
-                held.push((key, store.acquire(key, || block(key)).unwrap()));
+                held.push((
+                    key,
+                    store
+                        .acquire(key, || block(key).len(), || block(key))
+                        .unwrap(),
+                ));
             }
             for &(key, start) in &held {
                 assert!(store.words[start as usize..].starts_with(&block(key)));

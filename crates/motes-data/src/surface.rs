@@ -1,4 +1,4 @@
-//! The surface of a mesh: a count, a [`Face`] for each triangle, then the vertices.
+//! The surface of a mesh: a [`Header`], a [`Face`] for each triangle, then the vertices.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
@@ -11,18 +11,38 @@ use crate::vector::Vector;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
+struct Header {
+    count: u32,
+    area: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Face {
     odds: Odds,
     /// Where its vertices are, from the start of the table.
     corners: [u32; 3],
 }
 
+fn first_vertex(mesh: &Mesh) -> usize {
+    (size_of::<Header>() + mesh.triangles().len() * size_of::<Face>()) / 4
+}
+
+pub(crate) fn length(mesh: &Mesh) -> usize {
+    first_vertex(mesh) + size_of_val(mesh.vertices()) / 4
+}
+
 pub(crate) fn flatten(mesh: &Mesh) -> Vec<u32> {
-    let triangles = mesh.triangles();
-    let areas = (triangles.iter()).map(|&corners| area(positions(mesh, corners)).length());
-    let first_vertex = 1 + triangles.len() as u32 * words_in::<Face>() as u32;
-    let mut words = vec![triangles.len() as u32];
-    for (odds, corners) in choice::odds(areas.collect()).into_iter().zip(triangles) {
+    let (triangles, first_vertex) = (mesh.triangles(), first_vertex(mesh) as u32);
+    let areas = (triangles.iter()).map(|&corners| area(positions(mesh, corners)).length() / 2.0);
+    let areas: Vec<_> = areas.collect();
+    let header = Header {
+        count: triangles.len() as u32,
+        area: (areas.iter().sum::<f64>() as f32).min(f32::MAX),
+    };
+    let mut words = Vec::with_capacity(length(mesh));
+    words.extend_from_slice(bytemuck::cast_slice(&[header]));
+    for (odds, corners) in choice::odds(areas).into_iter().zip(triangles) {
         let corners = corners.map(|index| first_vertex + index * words_in::<Vertex>() as u32);
         words.extend_from_slice(bytemuck::cast_slice(&[Face { odds, corners }]));
     }
@@ -44,6 +64,16 @@ pub(crate) fn area(corners: [Vec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
 }
 
+/// How many triangles the surface at `table` has.
+pub fn count(table: Expr) -> Expr {
+    Cursor::params(table).int(word!(Header, count))
+}
+
+/// The area of all of them.
+pub fn total_area(table: Expr) -> Expr {
+    Cursor::params(table).float(word!(Header, area))
+}
+
 /// A place on a mesh. On an empty one it is all zeros.
 pub struct Point<'b> {
     /// Where it is.
@@ -56,8 +86,8 @@ pub struct Point<'b> {
 
 /// A point on the surface at `table`, uniform by area. `within` are two more draws in [0, 1).
 pub fn random_point<'b>(table: Expr<'b>, chance: Chance<'b>, within: [Expr<'b>; 2]) -> Point<'b> {
-    let table = Cursor::params(table);
-    let (count, faces, stride) = (table.int(0), table.skip(1), words_in::<Face>());
+    let (count, table) = (count(table), Cursor::params(table));
+    let (faces, stride) = (table.skip(words_in::<Header>()), words_in::<Face>());
     let face = faces.skip(choice::choose(faces, stride, count, chance) * stride);
     let corners = [0, 1, 2].map(|k| table.skip(face.int(word!(Face, corners) + k)));
 

@@ -1,36 +1,9 @@
 //! The data parameters of a world, flattened.
 
-use std::sync::Arc;
-
-use motes_core::{Image, Mesh};
+use motes_ir::{Data, Table};
 
 use crate::store::{Full, Store};
 use crate::{points, surface, texture};
-
-/// The value of a data parameter. Clones share their contents.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Data {
-    /// For a `texture`.
-    Texture(Image),
-    /// For a `mesh`.
-    Mesh(Mesh),
-    /// For a `vec3[]`.
-    Points(Arc<[[f32; 3]]>),
-}
-
-/// A form that data is flattened into. It is made only if an effect queries it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Table {
-    /// For [`texture::sample`].
-    Texels,
-    /// For [`texture::visible`] and [`texture::random_visible`].
-    Visible,
-    /// For [`surface::random_point`].
-    Surface,
-    /// For [`points::item`].
-    Points,
-}
 
 /// The words of [`Buffer::Params`](motes_ir::Buffer::Params).
 ///
@@ -53,17 +26,36 @@ impl Tables {
         &self.0.words
     }
 
+    /// The bytes of its tables, and of the gaps between them.
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
+    /// Sets the most [`bytes`](Self::bytes) that it may grow to.
+    pub fn set_limit(&mut self, bytes: usize) {
+        self.0.limit = bytes;
+    }
+
     /// Where a table of `data` is. Clones share one. Keep `data` until it is released.
     ///
     /// # Errors
-    /// If there is no room for it.
+    /// If there is no room for it. That is known before it is made.
     pub fn acquire(&mut self, table: Table, data: &Data) -> Result<u32, Full> {
-        self.0.acquire(key(table, data), || match (table, data) {
-            (Table::Visible, Data::Texture(image)) => texture::flatten_visible(image),
-            (_, Data::Texture(image)) => texture::flatten(image),
-            (_, Data::Mesh(mesh)) => surface::flatten(mesh),
-            (_, Data::Points(list)) => points::flatten(list),
-        })
+        let (store, key) = (&mut self.0, key(table, data));
+        match data {
+            Data::Texture(image) => store.acquire(
+                key,
+                || texture::length(table, image),
+                || texture::flatten(table, image),
+            ),
+            Data::Mesh(mesh) => {
+                store.acquire(key, || surface::length(mesh), || surface::flatten(mesh))
+            }
+            Data::Points(list) => {
+                store.acquire(key, || points::length(list), || points::flatten(list))
+            }
+            _ => Ok(0),
+        }
     }
 
     /// Undoes one [`acquire`](Self::acquire).
@@ -77,36 +69,7 @@ fn key(table: Table, data: &Data) -> (Table, u64) {
         Data::Texture(image) => image.id(),
         Data::Mesh(mesh) => mesh.id(),
         Data::Points(list) => list.as_ptr().addr() as u64,
+        _ => 0,
     };
     (table, id)
-}
-
-impl From<Image> for Data {
-    fn from(image: Image) -> Self {
-        Self::Texture(image)
-    }
-}
-
-impl From<Mesh> for Data {
-    fn from(mesh: Mesh) -> Self {
-        Self::Mesh(mesh)
-    }
-}
-
-impl From<Vec<[f32; 3]>> for Data {
-    fn from(points: Vec<[f32; 3]>) -> Self {
-        Self::Points(points.into())
-    }
-}
-
-impl From<&[[f32; 3]]> for Data {
-    fn from(points: &[[f32; 3]]) -> Self {
-        Self::Points(points.into())
-    }
-}
-
-impl<T: Clone + Into<Self>> From<&T> for Data {
-    fn from(data: &T) -> Self {
-        data.clone().into()
-    }
 }

@@ -1,10 +1,10 @@
-//! Textures: all their texels, or a list of those that can be seen. Both begin with a [`Header`].
+//! Textures: a [`Header`], alone, with all their texels, or with a list of those that can be seen.
 
 use std::array;
 
 use bytemuck::{Pod, Zeroable};
 use motes_core::{BlendSpace, Image};
-use motes_ir::Expr;
+use motes_ir::{Expr, Table};
 
 use crate::choice::{self, Chance, Odds};
 use crate::cursor::{Cursor, word, words_in};
@@ -26,33 +26,46 @@ struct Visible {
     odds: Odds,
     /// Its column, with its row in the upper half.
     place: u32,
+    rgba: u32,
 }
 
-fn header(image: &Image, count: usize) -> Vec<u32> {
-    let (count, size) = (count as u32, image.size());
-    bytemuck::cast_slice(&[Header { count, size }]).to_vec()
-}
-
-pub(crate) fn flatten(image: &Image) -> Vec<u32> {
+fn texels(image: &Image) -> impl Iterator<Item = u32> + Clone {
     let texels = image.rgba().as_chunks().0;
-    let mut words = header(image, texels.len());
-    words.extend(texels.iter().copied().map(u32::from_le_bytes));
-    words
+    texels.iter().copied().map(u32::from_le_bytes)
 }
 
-pub(crate) fn flatten_visible(image: &Image) -> Vec<u32> {
-    let alphas = image
-        .rgba()
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&[.., alpha]: &[u8; 4]| alpha);
-    let visible = alphas.zip(0u32..).filter(|&(alpha, _)| alpha > 0);
-    let odds = choice::odds(visible.clone().map(|(alpha, _)| alpha.into()).collect());
-    let (mut words, width) = (header(image, odds.len()), image.width());
-    for (odds, (_, index)) in odds.into_iter().zip(visible) {
-        let place = (index % width) | ((index / width) << 16);
-        words.extend_from_slice(bytemuck::cast_slice(&[Visible { odds, place }]));
+/// The texels with some alpha, each with its index.
+fn visible_texels(image: &Image) -> impl Iterator<Item = (u32, u32)> + Clone {
+    texels(image).zip(0..).filter(|&(rgba, _)| rgba >> 24 > 0)
+}
+
+/// How many items follow the header of a table, and the words of each.
+fn contents(table: Table, image: &Image) -> (usize, usize) {
+    match table {
+        Table::Texels => (image.rgba().len() / 4, 1),
+        Table::Visible => (visible_texels(image).count(), size_of::<Visible>() / 4),
+        _ => (0, 0),
+    }
+}
+
+pub(crate) fn length(table: Table, image: &Image) -> usize {
+    let (count, stride) = contents(table, image);
+    size_of::<Header>() / 4 + count * stride
+}
+
+pub(crate) fn flatten(table: Table, image: &Image) -> Vec<u32> {
+    let (count, size) = (contents(table, image).0 as u32, image.size());
+    let mut words = Vec::with_capacity(length(table, image));
+    words.extend_from_slice(bytemuck::cast_slice(&[Header { count, size }]));
+    if table == Table::Texels {
+        words.extend(texels(image));
+    } else if table == Table::Visible {
+        let alphas = visible_texels(image).map(|(rgba, _)| f64::from(rgba >> 24));
+        let odds = choice::odds(alphas.collect());
+        for (odds, (rgba, index)) in odds.into_iter().zip(visible_texels(image)) {
+            let place = (index % size[0]) | ((index / size[0]) << 16);
+            words.extend_from_slice(bytemuck::cast_slice(&[Visible { odds, place, rgba }]));
+        }
     }
     words
 }
@@ -68,14 +81,22 @@ pub(crate) fn decoded_bytes() -> impl Iterator<Item = u32> {
     })
 }
 
-fn size(table: Cursor) -> [Expr; 2] {
-    [0, 1].map(|k| table.int(word!(Header, size) + k))
+/// One channel of a texel.
+fn decode(texel: Expr, channel: usize, space: BlendSpace) -> Expr {
+    match (texel >> (8 * channel as i32)) & 0xff {
+        byte if channel == 3 || space == BlendSpace::Srgb => byte.to_float() / 255.0,
+        byte => Cursor::params(byte).float(EMPTY_WORDS),
+    }
+}
+
+/// The width and height in texels, as ints, from a table of any kind.
+pub fn size(table: Expr) -> [Expr; 2] {
+    [0, 1].map(|k| Cursor::params(table).int(word!(Header, size) + k))
 }
 
 /// The colour at `uv`, with straight alpha, blended from the four nearest texels. The edges go on
-/// for ever. An empty texture gives zeros.
+/// for ever. An empty texture is white.
 pub fn sample<'b>(table: Expr<'b>, uv: [Expr<'b>; 2], space: BlendSpace) -> [Expr<'b>; 4] {
-    let table = Cursor::params(table);
     let size = size(table);
     let [(columns, across), (rows, down)] = [0, 1].map(|k| {
         let place = (uv[k] * size[k].to_float() - 0.5).clamp(0.0, (size[k] - 1).to_float());
@@ -83,20 +104,12 @@ pub fn sample<'b>(table: Expr<'b>, uv: [Expr<'b>; 2], space: BlendSpace) -> [Exp
         let pair = [first, (first + 1).min(size[k] - 1)];
         (pair, place - place.floor())
     });
-    let texel = |row, column| {
-        table
-            .skip(row * size[0] + column)
-            .int(words_in::<Header>() as usize)
-    };
+    let texel = |row, column| items(table).skip(row * size[0] + column).int(0);
     let texels = rows.map(|row: Expr<'b>| columns.map(|column: Expr<'b>| texel(row, column)));
     let mix = |[a, b]: [Expr<'b>; 2], share| a + (b - a) * share;
     array::from_fn(|channel| {
-        let decode = |texel: Expr<'b>| match (texel >> (8 * channel as i32)) & 0xff {
-            byte if channel == 3 || space == BlendSpace::Srgb => byte.to_float() / 255.0,
-            byte => Cursor::params(byte).float(EMPTY_WORDS),
-        };
-        let value = mix(texels.map(|row| mix(row.map(decode), across)), down);
-        size[0].gt(0).select(value, 0.0)
+        let along = |row: [Expr<'b>; 2]| mix(row.map(|at| decode(at, channel, space)), across);
+        size[0].gt(0).select(mix(texels.map(along), down), 1.0)
     })
 }
 
@@ -105,20 +118,43 @@ pub fn count(table: Expr) -> Expr {
     Cursor::params(table).int(word!(Header, count))
 }
 
-/// The uv of the middle of a visible texel, in reading order; zeros if there is none at `index`.
-pub fn visible<'b>(table: Expr<'b>, index: Expr<'b>) -> [Expr<'b>; 2] {
-    let exists = index.ge(0) & index.lt(count(table));
-    let size = size(Cursor::params(table));
-    let item = items(table).skip(index * words_in::<Visible>());
-    let place = item.int(word!(Visible, place));
-    let place = [place & 0xffff, place >> 16];
-    [0, 1].map(|k| exists.select((place[k].to_float() + 0.5) / size[k].to_float(), 0.0))
+/// The index of a visible texel, chosen in proportion to its alpha.
+pub fn choose<'b>(table: Expr<'b>, chance: Chance<'b>) -> Expr<'b> {
+    choice::choose(items(table), words_in::<Visible>(), count(table), chance)
 }
 
-/// The uv of the middle of a visible texel, chosen in proportion to its alpha.
-pub fn random_visible<'b>(table: Expr<'b>, chance: Chance<'b>) -> [Expr<'b>; 2] {
-    let index = choice::choose(items(table), words_in::<Visible>(), count(table), chance);
-    visible(table, index)
+/// A place in a visible texel. If there is no such texel it is all zeros.
+pub struct Point<'b> {
+    /// Where it is from the middle of the picture, in widths, with y down.
+    pub position: [Expr<'b>; 2],
+    /// The same, from 0 at the top left to 1.
+    pub uv: [Expr<'b>; 2],
+    /// The texel's colour, with straight alpha.
+    pub color: [Expr<'b>; 4],
+}
+
+/// The point that is the shares `within` across and down the visible texel at `index`, which counts
+/// in reading order.
+pub fn point<'b>(
+    table: Expr<'b>,
+    index: Expr<'b>,
+    within: [Expr<'b>; 2],
+    space: BlendSpace,
+) -> Point<'b> {
+    let exists = index.ge(0) & index.lt(count(table));
+    let size = size(table).map(Expr::to_float);
+    let item = items(table).skip(index * words_in::<Visible>());
+    let (place, rgba) = (
+        item.int(word!(Visible, place)),
+        item.int(word!(Visible, rgba)),
+    );
+    let corner = [place & 0xffff, place >> 16];
+    let place = [0, 1].map(|k| corner[k].to_float() + within[k]);
+    Point {
+        position: [0, 1].map(|k| exists.select((place[k] - size[k] * 0.5) / size[0], 0.0)),
+        uv: [0, 1].map(|k| exists.select(place[k] / size[k], 0.0)),
+        color: array::from_fn(|channel| exists.select(decode(rgba, channel, space), 0.0)),
+    }
 }
 
 fn items(table: Expr) -> Cursor {

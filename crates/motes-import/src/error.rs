@@ -2,7 +2,7 @@ use std::io;
 
 use motes_core::DataError;
 
-/// Why a mesh or an image could not be loaded: the place in the file, and the cause. The caller
+/// Why a mesh, an image or a list could not be loaded: the place in the file, and the cause. The caller
 /// names the file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-//! Foreign files: other engines' particle files as Motes effects, meshes and images.
+//! Foreign files: other engines' particle files as Motes effects, meshes, images and points.
 //!
 //! Use it through `motes`, with the features `import`, `meshes` and `images`.
 
@@ -7,6 +7,8 @@ mod error;
 pub mod image;
 #[cfg(feature = "meshes")]
 pub mod mesh;
+#[cfg(feature = "meshes")]
+pub mod points;
 pub mod psi;
 mod text;
 

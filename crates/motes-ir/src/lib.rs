@@ -12,6 +12,7 @@
 //!   as it can, and every other is held to it.
 
 mod builder;
+mod data;
 mod drawing;
 mod eval;
 mod expr;
@@ -33,6 +34,7 @@ pub mod schedule;
 pub mod time;
 
 pub use builder::Builder;
+pub use data::{Data, DataParam, DataType, Role, Table};
 pub use drawing::*;
 pub use eval::Evaluator;
 pub use expr::{Expr, IntoExpr};

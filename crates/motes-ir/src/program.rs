@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use motes_core::BlendSpace;
 
-use crate::{Drawing, Export, HostEvent, Kernel, Type};
+use crate::{DataParam, Drawing, Export, HostEvent, Kernel, Type};
 
 /// All that a driver and a back end need to run an effect. A "word" indexes an instance's row.
 #[derive(Clone, Debug)]
@@ -16,6 +16,10 @@ pub struct Program {
     pub preview: Preview,
     /// The parameters, in file order.
     pub params: Vec<Param>,
+    /// The data parameters, in file order.
+    pub data_params: Vec<DataParam>,
+    /// Whether a `draw` block asks for the host's colliders.
+    pub sweeps_in_draw: bool,
     /// The row of a new instance: a blank header, then the parameters' defaults, then zeros.
     pub first_row: Vec<u32>,
     /// Every kernel.

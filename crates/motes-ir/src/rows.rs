@@ -31,6 +31,9 @@ pub struct Header {
     pub previous_pose: Pose,
     /// The velocity of its origin over the step, in units a second.
     pub velocity: [f32; 3],
+    /// The share of their moves that the host's colliders have yet to make, as the step starts and
+    /// as it ends.
+    pub moves_left: [f32; 2],
     /// The camera that is drawing, or else the nearest.
     pub camera: Viewpoint,
     /// How it is drawn.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::Diagnostic;
+use crate::{DataError, Diagnostic};
 
 /// The result of a call that can fail. A call that fails changes nothing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,7 +21,7 @@ pub enum ErrorKind {
     Compile,
     /// A file could not be read, or is not what its name says.
     Load,
-    /// The handle's instance was killed, or finished and was removed.
+    /// The handle's instance was killed, or finished and was removed; or its collider was removed.
     StaleHandle,
     /// Nothing has that name. The message lists the names that exist.
     UnknownName,
@@ -71,6 +71,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn unreadable(name: &str, cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Load, format!("cannot load {name}: {cause}"))
+    }
+
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidArgument, message)
     }
@@ -108,6 +112,12 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<DataError> for Error {
+    fn from(error: DataError) -> Self {
+        Self::invalid(error.to_string())
+    }
+}
 
 #[cfg(feature = "import")]
 impl From<crate::psi::Error> for Error {

@@ -29,7 +29,7 @@
 //! ```
 //!
 //! # Features
-//! All are on by default. With none, the crate opens no file, starts no thread and makes no code.
+//! All but `images` are on by default. With none, the crate opens no file, starts no thread and makes no code.
 //!
 //! | feature | adds |
 //! | --- | --- |
@@ -38,7 +38,10 @@
 //! | `presets` | `Preset`, the built-in effects |
 //! | `import` | the `psi` module, and `.psi` files in [`Effect::load`] |
 //! | `files` | `Folder`, the [`Assets`] in a folder |
+//! | `meshes` | OBJ and glTF files and lists of points, in effects and by `load_mesh` and `load_points` |
+//! | `images` | decoding of the textures that effects read, and `load_image`. Drawing one needs none |
 
+mod collider;
 mod diagnostic;
 mod driver;
 mod effect;
@@ -48,6 +51,7 @@ mod exported;
 mod folder;
 mod instance;
 mod limits;
+mod load;
 #[cfg(feature = "presets")]
 mod presets;
 mod simd;
@@ -60,15 +64,20 @@ mod view;
 mod world;
 mod world_builder;
 
+pub use collider::{Collider, ColliderHandle, Shape};
 pub use diagnostic::{Diagnostic, Severity};
 pub use driver::Batches;
-pub use effect::{Attribute, Effect, EffectBuilder, Emitter, Event, Param};
+pub use effect::{Attribute, DataParam, Effect, EffectBuilder, Emitter, Event, Param};
 pub use error::{Error, ErrorKind, Result};
 pub use exported::Exported;
 #[cfg(feature = "files")]
 pub use folder::Folder;
 pub use instance::{Instance, State};
 pub use limits::{Counts, Limits};
+#[cfg(feature = "images")]
+pub use load::load_image;
+#[cfg(feature = "meshes")]
+pub use load::{load_mesh, load_points};
 pub use motes_core::{
     Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, DataError, Facing,
     Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread, Projection, Quad, Sprite,
@@ -76,7 +85,7 @@ pub use motes_core::{
 };
 #[cfg(feature = "import")]
 pub use motes_import::psi;
-pub use motes_ir::{Preview, ValueType};
+pub use motes_ir::{Data, DataType, Preview, ValueType};
 #[cfg(feature = "presets")]
 pub use presets::Preset;
 pub use simd::Simd;

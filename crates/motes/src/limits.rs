@@ -16,6 +16,9 @@ pub struct Limits {
     /// Bytes for the particles of all the instances of one effect, each taken to need the attributes,
     /// sprites and events of one particle of every emitter. Default: 2³³.
     pub effect_bytes: u64,
+    /// [Bytes for data parameters and colliders](crate::World::data_bytes). A call that needs more
+    /// is refused. Default: 2³⁰.
+    pub data_bytes: usize,
     /// Steps of one instance in one update, and in its prewarming; 0 counts as 1. Default: 1,000.
     pub update_steps: u32,
     /// Firings and loop cycles of one `burst` in one step. Default: 65,536.
@@ -37,6 +40,7 @@ impl Default for Limits {
             world_particles: 1 << 25,
             instance_particles: 1 << 24,
             effect_bytes: 1 << 33,
+            data_bytes: 1 << 30,
             update_steps: 1000,
             step_firings: 1 << 16,
             waiting_events: 1 << 20,

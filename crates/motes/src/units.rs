@@ -1,6 +1,7 @@
 //! The host's axes and units, and the way between them and an effect's.
 
 use glam::{Mat3, Vec3};
+use motes_data::collide::Frame;
 use motes_ir::{Look, Pose};
 
 use crate::driver::normalized;
@@ -40,7 +41,7 @@ impl Axes {
 /// The host's axes and unit of length. A world that is told them turns each effect so that its up
 /// is the host's.
 ///
-/// It converts positions, transforms, cameras, bounds, sprites, the built-in attributes that have a
+/// It converts positions, transforms, cameras, colliders, bounds, sprites, the built-in attributes that have a
 /// length or a direction, and a collider's `hit_position`, `hit_normal` and `hit_speed`. Parameters
 /// and other attributes stay as the effect has them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,6 +104,13 @@ impl Conversion {
         }
     }
 
+    pub fn frame(&self) -> Frame {
+        Frame {
+            axes: self.axes.to_cols_array_2d(),
+            scale: self.scale,
+        }
+    }
+
     pub fn length_to_effect(&self, length: f32) -> f32 {
         length / self.scale
     }
@@ -123,8 +131,7 @@ impl Conversion {
 
     /// The host's `transform` in the effect's space, if it is a valid one.
     pub fn pose(&self, transform: &Transform) -> Result<Pose> {
-        let rotation = normalized(finite("a rotation", transform.rotation)?)
-            .ok_or_else(|| Error::invalid("a rotation must not be all zeros"))?;
+        let rotation = unit_rotation(transform.rotation)?;
         let scale = Vec3::from(finite("a scale", transform.scale)?);
         let back = self.axes.transpose();
         Ok(Pose {
@@ -175,6 +182,12 @@ impl Conversion {
             _ => value,
         }
     }
+}
+
+/// The host's `rotation` with a length of 1, if it is a valid one.
+pub(crate) fn unit_rotation(rotation: [f32; 4]) -> Result<[f32; 4]> {
+    normalized(finite("a rotation", rotation)?)
+        .ok_or_else(|| Error::invalid("a rotation must not be all zeros"))
 }
 
 /// The same rotation after a change of axes. A mirror reverses its sense.

@@ -79,9 +79,10 @@ impl World {
         let original = &mut self.driver.groups[group];
         // What the copy inherits did not happen twice.
         self.ledger.enter(-1, counts, original.overruns(slot));
+        let tables = &mut self.driver.environment.tables;
         let key = self.addresses.insert_with_key(|key| Address {
             group,
-            slot: original.duplicate(slot, Handle(key), self.spawned),
+            slot: original.duplicate(slot, Handle(key), self.spawned, tables),
         });
         self.spawned += 1;
         Ok(Handle(key))
@@ -95,7 +96,7 @@ impl World {
         let group = &mut self.driver.groups[group];
         self.ledger
             .enter(1, group.counts(slot), group.overruns(slot));
-        group.remove(slot);
+        group.remove(slot, &mut self.driver.environment.tables);
         true
     }
 
@@ -181,12 +182,13 @@ impl World {
         Ok(())
     }
 
-    /// Adds `offset` to the position of every instance, particle and camera, for a host that
-    /// moves its origin. Nothing is born along the jump. Parameters, variables and an effect's own
+    /// Adds `offset` to the position of every instance, particle, collider and camera, for a host
+    /// that moves its origin. Nothing is born along the jump. Parameters, variables and an effect's own
     /// attributes stay as they are.
     pub fn shift(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
-        self.driver
-            .shift(Vec3::from(finite("an offset", offset.into())?))
+        let offset = finite("an offset", offset.into())?;
+        self.check_shifted_colliders(offset)?;
+        self.driver.shift(Vec3::from(offset))
     }
 
     /// The host's axes and unit, if it was told them.
@@ -231,6 +233,11 @@ impl World {
             .sum()
     }
 
+    /// The bytes of its copies of colliders, and of the data parameters that effects read.
+    pub fn data_bytes(&self) -> usize {
+        self.driver.environment.data_bytes()
+    }
+
     fn total(&self) -> Ledger {
         let mut ledger = self.ledger;
         for &Address { group, slot } in self.addresses.values() {
@@ -248,7 +255,7 @@ impl World {
 
     /// Adds a stopped instance.
     fn add(&mut self, effect: &Effect, transform: Transform) -> Result<(Handle, Address)> {
-        let group = self.driver.group_for(effect);
+        let group = self.driver.group_for(effect)?;
         let home = &mut self.driver.groups[group];
         let pose = home.conversion.pose(&transform)?;
         let key = self.addresses.insert_with_key(|key| {

@@ -10,7 +10,9 @@ use crate::{Jobs, Limits, Simd, Units, World};
 /// The settings of a new [`World`]. It starts at [`World::builder`].
 #[must_use]
 pub struct WorldBuilder {
-    environment: Environment,
+    units: Option<Units>,
+    limits: Limits,
+    jobs: Box<dyn Jobs>,
     simd: Simd,
     jit: bool,
     backend: Option<Backend>,
@@ -23,7 +25,9 @@ impl WorldBuilder {
         #[cfg(not(feature = "threads"))]
         let jobs = crate::OneThread;
         Self {
-            environment: Environment::new(Box::new(jobs)),
+            units: None,
+            limits: Limits::default(),
+            jobs: Box::new(jobs),
             simd: Simd::best(),
             jit: true,
             backend: None,
@@ -32,20 +36,20 @@ impl WorldBuilder {
 
     /// Tells the world the host's axes and unit. By default it converts nothing.
     pub fn units(mut self, units: Units) -> Self {
-        self.environment.units = Some(units);
+        self.units = Some(units);
         self
     }
 
     /// Sets the limits on its work.
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.environment.limits = limits;
+        self.limits = limits;
         self
     }
 
     /// Sets the threads that it spreads work over. The default is `Threads::shared`, or
     /// [`OneThread`](crate::OneThread) without the `threads` feature.
     pub fn jobs(mut self, jobs: impl Jobs + 'static) -> Self {
-        self.environment.jobs = Box::new(jobs);
+        self.jobs = Box::new(jobs);
         self
     }
 
@@ -83,15 +87,16 @@ impl WorldBuilder {
         let (Simd(simd), jit) = (self.simd, self.jit);
         let cpu =
             || -> Backend { Box::new(move |program| Box::new(CpuPool::new(program, simd, jit))) };
-        World::with(self.environment, self.backend.unwrap_or_else(cpu))
+        let environment = Environment::new(self.units, self.limits, self.jobs);
+        World::with(environment, self.backend.unwrap_or_else(cpu))
     }
 }
 
 impl fmt::Debug for WorldBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("WorldBuilder")
-            .field("units", &self.environment.units)
-            .field("limits", &self.environment.limits)
+            .field("units", &self.units)
+            .field("limits", &self.limits)
             .field("simd", &self.simd)
             .field("jit", &self.jit)
             .finish_non_exhaustive()

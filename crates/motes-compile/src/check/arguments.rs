@@ -1,11 +1,12 @@
 //! Matches a call's arguments to what the callee takes.
 
-use motes_ir::Expr;
+use motes_ir::{DataType, Expr};
 use motes_syntax::ast::{self, Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::data::DataRef;
 use super::settings::misplaced;
 use super::value::Operand;
 use crate::report::{Reported, Result, duplicate, one_of, unknown};
@@ -13,12 +14,18 @@ use crate::report::{Reported, Result, duplicate, one_of, unknown};
 /// The values of a call's arguments, in the callee's order.
 pub struct Given<'a> {
     values: Vec<Option<Operand<'a>>>,
+    data: Vec<Option<DataRef>>,
     call: Span,
 }
 
 impl<'a> Given<'a> {
     pub fn find(&self, index: usize) -> Option<Operand<'a>> {
         self.values[index]
+    }
+
+    /// An argument that the callee takes as data.
+    pub fn data(&self, index: usize) -> DataRef {
+        self.data[index].expect("data is always required")
     }
 
     /// An argument that is required, and so is there.
@@ -46,28 +53,38 @@ impl<'a> Checker<'a> {
         arguments: impl IntoIterator<Item = &'a Argument>,
         call: Span,
     ) -> Result<Given<'a>> {
-        self.arguments_with(callee, names, |index| index < required, arguments, call)
+        self.arguments_with(
+            callee,
+            names,
+            |index| index < required,
+            &[],
+            arguments,
+            call,
+        )
     }
 
+    /// `data_types` says which of the first arguments are data.
     pub(super) fn arguments_with(
         &mut self,
         callee: &Name,
         names: &[&str],
         is_required: impl Fn(usize) -> bool,
+        data_types: &[Option<DataType>],
         arguments: impl IntoIterator<Item = &'a Argument>,
         call: Span,
     ) -> Result<Given<'a>> {
-        let mut values = vec![None; names.len()];
+        let (mut values, mut data) = (vec![None; names.len()], vec![None; names.len()]);
         let mut outcome = Ok(());
         for (index, expr) in self.match_arguments(callee, names, arguments, &mut outcome) {
-            match self.operand(expr) {
-                Ok(operand) => values[index] = Some(operand),
-                Err(reported) => outcome = Err(reported),
-            }
+            let given = match data_types.get(index).copied().flatten() {
+                Some(ty) => self.data_of_type(expr, ty).map(|it| data[index] = Some(it)),
+                None => self.operand(expr).map(|it| values[index] = Some(it)),
+            };
+            outcome = outcome.and(given);
         }
         outcome?;
         let missing: Vec<_> = (0..names.len())
-            .filter(|&k| is_required(k) && values[k].is_none())
+            .filter(|&k| is_required(k) && values[k].is_none() && data[k].is_none())
             .map(|k| format!("`{}`", names[k]))
             .collect();
         if !missing.is_empty() {
@@ -77,7 +94,7 @@ impl<'a> Checker<'a> {
             );
             return Err(self.fail(error.note(signature(callee, names))));
         }
-        Ok(Given { values, call })
+        Ok(Given { values, data, call })
     }
 
     /// Each argument that fits, with its place among `names`. Any that does not spoils `outcome`.

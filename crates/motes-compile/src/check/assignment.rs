@@ -6,6 +6,7 @@ use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::names::{Fixed, Meaning};
+use super::object::Object;
 use super::unknown::Usage;
 use super::value::{Val, float_type};
 use super::variables::Variable;
@@ -35,6 +36,18 @@ impl<'a> Checker<'a> {
     }
 
     fn target(&mut self, target: &'a ast::Expr) -> Result<(ValueType, [Variable; 4])> {
+        if let ExprKind::Member { base, .. } = &target.kind
+            && self.named_object(base).is_some()
+        {
+            return Err(self.immutable(target.span, Fixed::Builtin));
+        }
+        let why = match self.named_object(target) {
+            Some(Object::Data(_)) => Some(Fixed::Param),
+            other => other.map(|_| Fixed::Builtin),
+        };
+        if let Some(why) = why {
+            return Err(self.immutable(target.span, why));
+        }
         let meaning = match &target.kind {
             ExprKind::Name(name) => self.meaning(name, Usage::Assigned)?,
             ExprKind::Member { base, member } => match self.object(base) {

@@ -10,6 +10,7 @@ use motes_syntax::ast::{Argument, Name};
 
 use super::Checker;
 use super::arguments::Given;
+use super::queries::QUERIES;
 use super::value::{TYPES, Val, all};
 use crate::geometry::{self, Pose, dot, length};
 use crate::report::Result;
@@ -166,8 +167,16 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
         .chain(COMPONENTWISE.iter().map(|f| f.0));
     let tabled = tabled
         .chain(GENERAL.iter().chain(RUNNING).map(|f| f.0))
-        .chain(TYPES.map(|ty| ty.0));
-    tabled.chain(["curve", "smooth_curve", "random", "integrate", "stop"])
+        .chain(TYPES.map(|ty| ty.0))
+        .chain(QUERIES);
+    tabled.chain([
+        "curve",
+        "smooth_curve",
+        "random",
+        "sample",
+        "integrate",
+        "stop",
+    ])
 }
 
 impl<'a> Checker<'a> {
@@ -202,6 +211,9 @@ impl<'a> Checker<'a> {
             match text {
                 "curve" | "smooth_curve" => self.curve(name, arguments, span),
                 "random" => self.random(name, arguments, span),
+                "sample" => self.sample(name, arguments, span),
+                _ if QUERIES.contains(&text) => (self.query(name, arguments, span))
+                    .and_then(|record| Err(self.not_a_value(record, span))),
                 "integrate" | "stop" => {
                     return Some(self.command(name, arguments, span).map(|()| None));
                 }

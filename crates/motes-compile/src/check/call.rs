@@ -2,20 +2,27 @@
 
 use std::rc::Rc;
 
-use motes_ir::{Input, ValueType};
+use motes_ir::{DataType, Input, ValueType};
 use motes_syntax::ast::{self, Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::arguments::Given;
 use super::control::Exits;
+use super::data::{DataRef, data_type};
 use super::declaration::is_whole_literal;
 use super::items::Item;
+use super::object::Object;
 use super::run::{Frame, Local, Run, Stage};
 use super::statement::Tail;
 use super::value::Val;
 use crate::files::Files;
 use crate::report::{Reported, Result, duplicate};
+
+/// The type of data that an input takes, if it takes data.
+fn taken_data(input: &ast::Input) -> Option<DataType> {
+    data_type(input.ty.as_ref()?)
+}
 
 impl<'a> Checker<'a> {
     /// A call, and its value if it gives one.
@@ -29,11 +36,13 @@ impl<'a> Checker<'a> {
             Some(Item::Function(index)) => {
                 let inputs = &self.items.functions[index].tree.inputs;
                 let names: Vec<_> = inputs.iter().map(|input| &*input.name.text).collect();
+                let data_types: Vec<_> = inputs.iter().map(taken_data).collect();
                 self.items.functions[index].is_called = true;
                 let given = self.arguments_with(
                     name,
                     &names,
-                    |k| inputs[k].default.is_none(),
+                    |k| inputs[k].default.is_none() || data_types[k].is_some(),
+                    &data_types,
                     arguments,
                     span,
                 );
@@ -80,17 +89,25 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         let mut outcome = Ok(());
         for (index, input) in function.inputs.iter().enumerate() {
-            let value = self.input(input, index, given);
-            outcome = outcome.and(value.map(drop));
-            if let Some(&Ok(Local::Fixed(_, first))) =
+            let span = input.name.span;
+            let local = match (taken_data(input), &input.default) {
+                (Some(ty), Some(default)) => Err(self.error(
+                    format!("an argument of type `{ty}` has no default"),
+                    default.span,
+                )),
+                (Some(ty), None) => {
+                    let data = given.map_or(DataRef { ty, param: None }, |given| given.data(index));
+                    Ok(Local::Object(Object::Data(data), span))
+                }
+                _ => (self.input(input, index, given)).map(|value| Local::Fixed(value, span)),
+            };
+            outcome = outcome.and(local.map(drop));
+            if let Some(&Ok(Local::Fixed(_, first) | Local::Object(_, first))) =
                 self.run.frame().locals.get(&*input.name.text)
             {
-                self.fail(duplicate(&input.name.text, input.name.span, first));
+                self.fail(duplicate(&input.name.text, span, first));
             }
-            self.run.frame().declare(
-                &input.name,
-                value.map(|value| Local::Fixed(value, input.name.span)),
-            );
+            self.run.frame().declare(&input.name, local);
         }
         outcome
     }

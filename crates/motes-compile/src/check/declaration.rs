@@ -5,7 +5,9 @@ use motes_syntax::Diagnostic;
 use motes_syntax::ast::{self, Binding, ExprKind, UnaryOp};
 
 use super::Checker;
+use super::data::data_type;
 use super::items::Lazy;
+use super::object::Object;
 use super::run::{Local, Run, Stage};
 use super::value::Val;
 use crate::files::Files;
@@ -48,8 +50,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn declare_fixed(&mut self, binding: &'a Binding) {
-        let value = self.fixed_value(binding.ty.as_ref(), &binding.value);
         let name = &binding.name;
+        let object = match binding.ty.as_ref().map(data_type) {
+            Some(Some(ty)) => Some(self.data_of_type(&binding.value, ty).map(Object::Data)),
+            Some(None) => None,
+            None => self.as_object(&binding.value),
+        };
+        if let Some(object) = object {
+            let local = object.map(|object| Local::Object(object, name.span));
+            return self.run.frame().declare(name, local);
+        }
+        let value = self.fixed_value(binding.ty.as_ref(), &binding.value);
         self.declare_local(name, value.map(|value| Local::Fixed(value, name.span)));
     }
 

@@ -111,6 +111,7 @@ impl<'a> Checker<'a> {
             },
             style,
             aspect,
+            shows: self.shown_data(&chosen),
             copies,
             trail: (kind == Kind::Trail)
                 .then(|| self.trail(&chosen, home, ordinal, draw.kind.span)),

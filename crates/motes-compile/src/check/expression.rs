@@ -50,7 +50,10 @@ impl<'a> Checker<'a> {
                 _ => Err(this.no_method(receiver, method)),
             },
             ExprKind::Member { base, member } => this.member(base, member),
-            ExprKind::Index { base, index } => this.index(base, index),
+            ExprKind::Index { base, index } => match this.as_object(base) {
+                Some(object) => this.item_of(object?, index, span),
+                None => this.index(base, index),
+            },
             ExprKind::If(choice) => this
                 .choice_of_values(choice, span)?
                 .ok_or_else(|| this.error("no side of this `if` gives a value", span)),
@@ -69,10 +72,9 @@ impl<'a> Checker<'a> {
                 self.builder
                     .of(if is_decoded { decode_srgb(x) } else { x } as f32)
             })),
-            ExprKind::String(_) => Err(self.error(
-                "text is not a value: only `use` and `texture:` take it",
-                expr.span,
-            )),
+            ExprKind::String(_) => {
+                Err(self.error("text is not a value: it only names files", expr.span))
+            }
             ExprKind::List(_) => Err(self.fail(
                 Diagnostic::error("a list is not a value", expr.span)
                     .help("a vector is written `vec3(x, y, z)`"),
@@ -118,6 +120,9 @@ impl<'a> Checker<'a> {
     }
 
     fn member(&mut self, base: &'a ast::Expr, member: &Name) -> Result<Val<'a>> {
+        if let Some(object) = self.as_object(base) {
+            return self.member_of_object(object?, member);
+        }
         match self.object(base) {
             Some(object) if object.text == "self" => self
                 .member_of_self(member)
@@ -201,7 +206,11 @@ impl<'a> Checker<'a> {
     }
 
     fn no_method(&mut self, receiver: &'a ast::Expr, method: &Name) -> Reported {
-        if let Err(reported) = self.expr(receiver) {
+        let checked = match self.as_object(receiver) {
+            Some(object) => object.map(drop),
+            None => self.expr(receiver).map(drop),
+        };
+        if let Err(reported) = checked {
             return reported;
         }
         let error = Diagnostic::error("values have no methods", method.span);

@@ -2,9 +2,10 @@
 
 use motes_ir::{Param, ValueType, header_word};
 use motes_syntax::Diagnostic;
-use motes_syntax::ast::{self, ItemKind};
+use motes_syntax::ast::{self, ExprKind, ItemKind};
 
 use super::Checker;
+use super::data::data_type;
 use super::items::Item;
 use super::random::place_named;
 use super::run::{Frame, Run, Stage, Word};
@@ -17,7 +18,9 @@ impl<'a> Checker<'a> {
     pub(super) fn params(&mut self) -> Vec<Param> {
         let mut params = Vec::new();
         for item in &self.files.main().tree.items {
-            if let ItemKind::Param(tree) = &item.kind {
+            if let ItemKind::Param(tree) = &item.kind
+                && tree.ty.as_ref().and_then(data_type).is_none()
+            {
                 let param = self.param(tree, item.docs.clone().unwrap_or_default());
                 self.settle(
                     &tree.name,
@@ -34,8 +37,15 @@ impl<'a> Checker<'a> {
 
     fn param(&mut self, tree: &'a ast::Param, doc: String) -> Result<Param> {
         let (ty, default) = self.as_constant(|this| match (&tree.ty, &tree.value) {
+            (None, Some(value))
+                if matches!(value.kind, ExprKind::String(_) | ExprKind::List(_)) =>
+            {
+                let error = Diagnostic::error("a data parameter needs its type", tree.name.span);
+                Err(this
+                    .fail(error.help("after the name, write `: texture`, `: mesh` or `: vec3[]`")))
+            }
             (ty, Some(value)) => {
-                // A data parameter is refused for its type, not for the file name after it.
+                // A misspelt type is the mistake, and not the file name after it.
                 ty.as_ref().map(|ty| this.written_type(ty)).transpose()?;
                 let first = this.first_value(ty.as_ref(), value)?;
                 Ok((first.ty, this.constant_bits((first, value.span))?))

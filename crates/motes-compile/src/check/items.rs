@@ -8,6 +8,7 @@ use motes_syntax::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
 
 use super::budget::Extent;
+use super::data::{DataItem, data_type};
 use super::value::Val;
 use crate::attributes::Attributes;
 use crate::calls::Contents;
@@ -23,6 +24,8 @@ pub enum Item {
     Event(usize),
     /// A `param` or a `var`.
     Shared(usize),
+    /// A `param` that is a texture, a mesh or a list.
+    Data(usize),
     /// A name that two used files define, in these places.
     Ambiguous(Span, Span),
     /// Something that has been reported.
@@ -87,6 +90,7 @@ pub struct Items<'a> {
     pub emitters: Vec<&'a ast::Emitter>,
     pub events: Vec<&'a Name>,
     pub shared: Vec<Shared>,
+    pub data: Vec<DataItem<'a>>,
     standard: Scope<'a>,
     scopes: FxHashMap<FileId, Scope<'a>>,
 }
@@ -158,7 +162,13 @@ impl<'a> Items<'a> {
                 let item = Item::Event(push(&mut self.events, &event.name));
                 return define(&mut scope.emitters, &event.name, item, report);
             }
-            ItemKind::Param(param) if is_effect => (&param.name, Item::Shared(share(true))),
+            ItemKind::Param(param) if is_effect => match param.ty.as_ref().and_then(data_type) {
+                Some(ty) => {
+                    let data = DataItem::new(param, ty, item.docs.clone().unwrap_or_default());
+                    (&param.name, Item::Data(push(&mut self.data, data)))
+                }
+                None => (&param.name, Item::Shared(share(true))),
+            },
             ItemKind::Var(binding) if is_effect => (&binding.name, Item::Shared(share(false))),
             ItemKind::Emitter(emitter) if is_effect => {
                 let item = Item::Emitter(push(&mut self.emitters, emitter));

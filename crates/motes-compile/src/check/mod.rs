@@ -4,6 +4,7 @@
 //! joined by selects; a call runs the callee's body in place.
 
 mod arguments;
+mod assets;
 mod assignment;
 mod attribute;
 mod budget;
@@ -13,6 +14,7 @@ mod commands;
 mod construct;
 mod control;
 mod curve;
+mod data;
 mod declaration;
 mod drawing;
 mod emitter;
@@ -25,7 +27,9 @@ mod items;
 mod links;
 mod material;
 mod names;
+mod object;
 mod operators;
+mod queries;
 mod random;
 mod run;
 mod settings;
@@ -38,8 +42,8 @@ mod variables;
 
 use std::sync::Arc;
 
-use motes_core::{Assets, Mesh};
-use motes_ir::{Builder, Header, HostEvent, Settings};
+use motes_core::Assets;
+use motes_ir::{Builder, Data, DataType, Header, HostEvent, Settings};
 use motes_syntax::ast::ItemKind;
 use motes_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,6 +55,7 @@ use crate::report::{Report, Reported, Result, unsupported};
 use crate::{Loader, Options};
 use budget::Spent;
 use items::Items;
+use object::Record;
 use run::{Run, Stage};
 
 pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked> {
@@ -59,7 +64,7 @@ pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked
         builder: &builder,
         files,
         assets: options.assets,
-        load_mesh: options.load_mesh,
+        load: options.load,
         report,
         is_intact: report.check().is_ok(),
         items: Items::collect(files, report),
@@ -69,7 +74,9 @@ pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked
         attributes: Vec::new(),
         parents: Vec::new(),
         knots: Vec::new(),
-        meshes: FxHashMap::default(),
+        loaded: FxHashMap::default(),
+        records: Vec::new(),
+        sweeps_in_draw: false,
         attribute_owners: FxHashMap::default(),
         broken_attributes: FxHashSet::default(),
         skipped_in: FxHashSet::default(),
@@ -84,7 +91,7 @@ struct Checker<'a> {
     builder: &'a Builder,
     files: &'a Files,
     assets: Option<&'a dyn Assets>,
-    load_mesh: Option<Loader<Mesh>>,
+    load: Loader,
     report: &'a Report,
     items: Items<'a>,
     settings: Settings,
@@ -102,9 +109,13 @@ struct Checker<'a> {
     broken_attributes: FxHashSet<&'a str>,
     /// The emitters in which a call was not inlined, for a mistake in its arguments.
     skipped_in: FxHashSet<usize>,
-    /// The textures and meshes that the effect names.
+    /// The files of textures, meshes and lists that the effect names.
     asset_names: Vec<Arc<str>>,
-    meshes: FxHashMap<Arc<str>, Result<Mesh>>,
+    /// Those that have been read.
+    loaded: FxHashMap<(DataType, Arc<str>), Result<Data>>,
+    /// What the queries so far have given.
+    records: Vec<Record<'a>>,
+    sweeps_in_draw: bool,
     spent: Spent,
     /// Whether every file was read and parsed with no error.
     is_intact: bool,
@@ -119,6 +130,7 @@ impl Checker<'_> {
         let preview = self.preview();
         self.all_constants();
         let params = self.params();
+        self.data_defaults();
         self.host_events();
         let advance = self.instance_update();
         let emitters = self.emitters();
@@ -135,6 +147,8 @@ impl Checker<'_> {
             settings: self.settings,
             preview,
             params,
+            data_params: self.items.data.drain(..).map(|item| item.param).collect(),
+            sweeps_in_draw: self.sweeps_in_draw,
             first_row: std::mem::take(&mut self.first_row),
             advance,
             emitters,

@@ -56,12 +56,15 @@ impl<'a> Checker<'a> {
                 .frame()
                 .unread
                 .retain(|(_, unread)| unread.text != name.text);
-            return Some(local.map(|local| match local {
-                Local::Fixed(value, span) => Meaning::Fixed(value, Fixed::Local(span)),
-                Local::Mutable(ty, first) => {
-                    Meaning::Mutable(ty, std::array::from_fn(|k| first + k))
-                }
-                Local::Attribute(ty, slot) => self.own_slots(ty, slot),
+            return Some(local.and_then(|local| {
+                Ok(match local {
+                    Local::Fixed(value, span) => Meaning::Fixed(value, Fixed::Local(span)),
+                    Local::Mutable(ty, first) => {
+                        Meaning::Mutable(ty, std::array::from_fn(|k| first + k))
+                    }
+                    Local::Attribute(ty, slot) => self.own_slots(ty, slot),
+                    Local::Object(object, _) => return Err(self.not_a_value(object, name.span)),
+                })
             }));
         }
         let own = self.own_attributes();
@@ -88,6 +91,7 @@ impl<'a> Checker<'a> {
                 return Ok(Meaning::Fixed(self.constant(index, name)?, Fixed::Constant));
             }
             Item::Shared(index) => &self.items.shared[index],
+            Item::Data(index) => return Err(self.not_a_value(self.data_object(index), name.span)),
             _ => return Err(self.unusable(item, name)),
         };
         self.require_running(name)?;

@@ -1,5 +1,6 @@
 //! Random numbers. A draw is a hash of who asks and where, so it needs no state and no order.
 
+use motes_data::Chance;
 use motes_ir::{Expr, ValueType, hash, header_word};
 use motes_syntax::Span;
 use motes_syntax::ast::{Argument, Name};
@@ -38,8 +39,8 @@ impl<'a> Checker<'a> {
             .hash()
     }
 
-    /// A fresh draw for each component of `ty`.
-    fn draw(&mut self, ty: ValueType) -> Val<'a> {
+    /// Fresh words to hash, one for each index.
+    fn keys(&mut self) -> impl Fn(usize) -> Expr<'a> + use<'a> {
         let place = self.next_place();
         let step = self.uniform(ValueType::Int, header_word!(step)).scalar();
         let moment = if self.run.draws_afresh {
@@ -48,7 +49,20 @@ impl<'a> Checker<'a> {
             self.seed()
         };
         let key = (self.run.id.hash() + moment).hash() + self.run.turns;
-        Val::from_fn(ty, |k| unit(key + place_in(place, k as u32).cast_signed()))
+        move |k| key + place_in(place, k as u32).cast_signed()
+    }
+
+    /// A fresh draw for each component of `ty`.
+    fn draw(&mut self, ty: ValueType) -> Val<'a> {
+        let key = self.keys();
+        Val::from_fn(ty, |k| unit(key(k)))
+    }
+
+    /// The draws that choose a triangle or a texel, and those that place a point in it.
+    pub(super) fn draws_for_a_point(&mut self) -> (Chance<'a>, [Expr<'a>; 2]) {
+        let key = self.keys();
+        let (bits, coin) = (key(0).hash(), unit(key(1)));
+        (Chance { bits, coin }, [2, 3].map(|k| unit(key(k))))
     }
 
     pub(super) fn random(

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use super::control::Exits;
 use super::items::Item;
+use super::object::Object;
 use super::value::Val;
 use super::variables::{Variable, Variables};
 use crate::checked::{Block, Symbol};
@@ -70,6 +71,8 @@ pub enum Local<'a> {
     Mutable(ValueType, Variable),
     /// An attribute that a function declares, and its first slot.
     Attribute(ValueType, usize),
+    /// A `let` or an argument that names an object, and where it is declared.
+    Object(Object, Span),
 }
 
 /// The block's own text, or one inlined call.

@@ -1,9 +1,7 @@
 //! The settings of a `draw` block that all its particles share.
 
-use std::fmt::Display;
-use std::sync::Arc;
-
-use motes_core::{Blend, BuiltinTexture, Facing, Filter, Mesh, Style, Texture, Wrap};
+use motes_core::{Blend, BuiltinTexture, Facing, Filter, Style, Texture, Wrap};
+use motes_ir::{DataType, Role};
 use motes_syntax::Diagnostic;
 use motes_syntax::ast::{self, ExprKind};
 
@@ -12,7 +10,7 @@ use super::drawing::Kind;
 use super::settings::Chosen;
 use crate::limits::{MAX_FRAMES, MAX_REGION};
 use crate::meshes;
-use crate::report::{Reported, Result, past_limit};
+use crate::report::{Result, past_limit};
 
 const BLENDS: [(&str, Blend); 5] = [
     ("alpha", Blend::Alpha),
@@ -57,7 +55,10 @@ impl<'a> Checker<'a> {
     pub(super) fn style(&mut self, kind: Kind, chosen: &Chosen<'a>) -> (Style, Option<f32>) {
         let mut style = kind.default_style();
         let mut size = Some([1; 2]);
-        if let Some(texture) = chosen.read("texture", |x| self.texture(x)) {
+        let texture = chosen
+            .get("texture")
+            .filter(|x| !self.is_unset(x, DataType::Texture));
+        if let Some(Ok(texture)) = texture.map(|x| self.texture(x)) {
             (style.texture, size) = texture;
         }
         style.region = chosen.read("region", |x| self.region(x));
@@ -98,84 +99,21 @@ impl<'a> Checker<'a> {
         (style, aspect)
     }
 
-    /// The name of the file that `expr` quotes, as the host knows it, if it quotes one.
-    fn file_name(&mut self, expr: &ast::Expr) -> Result<Option<Arc<str>>> {
-        match &expr.kind {
-            ExprKind::String(written) => {
-                let name: Arc<str> = self.files.resolve(written, expr.span).into();
-                if !self.asset_names.contains(&name) {
-                    self.asset_names.push(Arc::clone(&name));
-                }
-                Ok(Some(name))
-            }
-            ExprKind::Member { .. } => {
-                let error = Diagnostic::error("a file's name goes in quotes", expr.span);
-                let quoted = format!("\"{}\"", self.text(expr.span));
-                Err(self.fail(error.fix("quote it", expr.span, quoted)))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    /// The error for the file of a `what` that cannot be read. It may have been meant as one of `builtins`.
-    fn unreadable<T>(
-        &self,
-        what: &str,
-        name: &str,
-        cause: impl Display,
-        expr: &ast::Expr,
-        builtins: &[(&str, T)],
-    ) -> Reported {
-        let error = Diagnostic::error(
-            format!("cannot read the {what} `{name}`: {cause}"),
-            expr.span,
-        );
-        self.fail(match &expr.kind {
-            ExprKind::String(written) if builtins.iter().any(|builtin| builtin.0 == written) => {
-                error.fix(
-                    format!("for the built-in {what}, leave the quotes out"),
-                    expr.span,
-                    written,
-                )
-            }
-            _ => error,
-        })
-    }
-
-    pub(super) fn mesh(&mut self, expr: &ast::Expr) -> Result<Mesh> {
-        let Some(name) = self.file_name(expr)? else {
-            return Ok(Mesh::clone(self.word("mesh", expr, &meshes::NAMED)?));
+    /// The index of each data parameter that a drawing shows, and as what.
+    pub(super) fn shown_data(&self, chosen: &Chosen<'a>) -> Vec<(usize, Role)> {
+        let further = match chosen.get("textures").map(|list| &list.kind) {
+            Some(ExprKind::List(entries)) => &entries[..],
+            _ => &[],
         };
-        if let Some(known) = self.meshes.get(&name) {
-            return known.clone();
-        }
-        let loaded = match (self.load_mesh, self.assets) {
-            (Some(load), Some(assets)) => load(&name, assets),
-            (None, _) => Err("Motes was built without its `meshes` feature".into()),
-            (_, None) => Err("no assets were given".into()),
-        };
-        let mesh =
-            loaded.map_err(|cause| self.unreadable("mesh", &name, cause, expr, &meshes::NAMED));
-        self.meshes.insert(name, mesh.clone());
-        mesh
-    }
-
-    /// A texture, and its size if that is known.
-    pub(super) fn texture(&mut self, expr: &ast::Expr) -> Result<(Texture, Option<[u32; 2]>)> {
-        let Some(name) = self.file_name(expr)? else {
-            if let ExprKind::Name(name) = &expr.kind
-                && let Some(super::items::Item::Shared(index)) = self.items.value_in_file(name)
-            {
-                self.items.shared[index].place.transpose()?;
-            }
-            let builtin = self.word("texture", expr, BuiltinTexture::NAMED)?;
-            return Ok((Texture::Builtin(builtin), Some([builtin.side(); 2])));
-        };
-        let size = (self.assets).map_or(Ok(None), |assets| assets.texture_size(&name));
-        let size = size.map_err(|cause| {
-            self.unreadable("texture", &name, cause, expr, BuiltinTexture::NAMED)
-        })?;
-        Ok((Texture::Asset(name), size))
+        let further = (further.iter().enumerate())
+            .map(|(k, entry)| (Some(entry), DataType::Texture, Role::MaterialTexture(k)));
+        let own = [
+            (chosen.get("texture"), DataType::Texture, Role::Texture),
+            (chosen.get("file"), DataType::Mesh, Role::Mesh),
+        ];
+        (own.into_iter().chain(further))
+            .filter_map(|(expr, ty, role)| Some((self.param_in_setting(expr?, ty)?, role)))
+            .collect()
     }
 
     fn region(&mut self, expr: &'a ast::Expr) -> Result<[f32; 4]> {

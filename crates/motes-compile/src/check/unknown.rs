@@ -18,7 +18,11 @@ const FOREIGN_FUNCTIONS: &[(&str, &str)] = &[
     ("magnitude", "length"),
     ("rand", "random"),
     ("random_range", "random"),
+    ("raycast", "sweep"),
     ("rsqrt", "inverseSqrt"),
+    ("tex2d", "sample"),
+    ("texture", "sample"),
+    ("texturesample", "sample"),
     ("vector2", "vec2"),
     ("vector3", "vec3"),
     ("vector4", "vec4"),
@@ -91,8 +95,6 @@ impl<'a> Checker<'a> {
         let is_value =
             (self.value_names(span.file).chain(environment::NAMES)).any(|value| value == text);
         self.fail(match text {
-            "sweep" => unsupported("`sweep` is", span),
-            "sample" | "on_mesh" => unsupported("data parameters are", span),
             "rgb" | "rgba" | "Color" => error.help(HOW_TO_WRITE_A_COLOR),
             "mod" | "fmod" => error.help("write `a % b`"),
             "signal" => error.help("`signal` is a statement, as in `signal popped`"),

@@ -7,6 +7,7 @@ use motes_syntax::ast;
 use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
+use super::data::data_type;
 use super::run::Stage;
 use crate::report::{Reported, Result, unknown, unsupported};
 
@@ -112,11 +113,17 @@ impl<'a> Checker<'a> {
         let known = TYPES.iter().find(|known| known.0 == name);
         Err(self.fail(match (name, known) {
             ("grid", _) => unsupported("grids are", ty.span),
-            _ if ty.is_array || matches!(name, "texture" | "mesh") => {
-                unsupported("data parameters are", ty.span)
-            }
+            _ if data_type(ty).is_some() => Diagnostic::error(
+                format!("a `{}` cannot be kept here", self.text(ty.span)),
+                ty.span,
+            )
+            .note("only a `param`, an argument of a function and a `let` can name data"),
+            _ if ty.is_array => Diagnostic::error("the only type of list is `vec3[]`", ty.span),
             (_, Some(known)) => return Ok(known.1),
-            _ => unknown("type", name, ty.span, TYPES.map(|known| known.0)),
+            _ => {
+                let known = TYPES.iter().map(|known| known.0);
+                unknown("type", name, ty.span, known.chain(["texture", "mesh"]))
+            }
         }))
     }
 

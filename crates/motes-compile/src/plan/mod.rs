@@ -19,8 +19,8 @@ mod step;
 mod storage;
 
 use motes_ir::{
-    Attribute, Builder, Drawing, Emitter, Export, Firing, Generator, HostEvent, Link, Parent, Pass,
-    Probes, Program, Timing,
+    Attribute, Builder, DataParam, Drawing, Emitter, Export, Firing, Generator, HostEvent, Link,
+    Parent, Pass, Probes, Program, Timing,
 };
 
 use crate::attributes::slot;
@@ -94,6 +94,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
                 .map(|place| (place.word, place.axis)),
         );
     }
+    let data_params = data_params(&checked);
     let releases = flyweight::releases(&checked);
     let kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
 
@@ -109,6 +110,8 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         settings: checked.settings,
         preview: checked.preview,
         params: checked.params,
+        data_params,
+        sweeps_in_draw: checked.sweeps_in_draw,
         first_row: kernels.first_row,
         kernels: kernels.all,
         advance,
@@ -226,6 +229,20 @@ fn timing<'b>(scene: &Scene<'b>, drafts: &mut Drafts, generator: &'b checked::Ge
         GeneratorKind::EachStep => Timing::EachStep(word()),
         GeneratorKind::Burst => Timing::Burst(drafts.add(scene.burst_kernel(generator))),
     }
+}
+
+fn data_params(checked: &Checked) -> Vec<DataParam> {
+    let mut params = checked.data_params.clone();
+    let drawings = checked
+        .emitters
+        .iter()
+        .flat_map(|emitter| &emitter.drawings);
+    for (index, drawing) in drawings.enumerate() {
+        for &(param, role) in &drawing.shows {
+            params[param].drawn.push((index, role));
+        }
+    }
+    params
 }
 
 fn export(export: &checked::Export) -> Export {

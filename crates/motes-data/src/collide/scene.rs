@@ -1,6 +1,8 @@
 //! The colliders of a world, flattened: a [`Header`], each sheet once, and a block that holds a
 //! [`Record`] for each collider and the tree over them.
 
+use std::borrow::Cow;
+use std::mem;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -110,6 +112,25 @@ impl<T> Scene<T> {
         &self.store.words
     }
 
+    /// What [`words`](Self::words) would be after a refresh.
+    pub fn fresh_words(&self) -> Cow<'_, [u32]> {
+        let mut words = Cow::from(self.words());
+        if self.is_stale {
+            self.write(words.to_mut(), &mut Vec::new());
+        }
+        words
+    }
+
+    /// The bytes of its colliders, and of the gaps between them.
+    pub fn bytes(&self) -> usize {
+        self.store.bytes()
+    }
+
+    /// Sets the most [`bytes`](Self::bytes) that it may grow to.
+    pub fn set_limit(&mut self, bytes: usize) {
+        self.store.limit = bytes;
+    }
+
     /// The keys of its colliders.
     pub fn keys(&self) -> impl ExactSizeIterator<Item = DefaultKey> {
         self.entries.keys()
@@ -127,8 +148,8 @@ impl<T> Scene<T> {
     pub fn insert(&mut self, body: Body, extra: T) -> Result<DefaultKey, Full> {
         let count = self.entries.len() + 1;
         if block_size(count) > self.block.len() {
-            let larger = self.store.put(&vec![0; block_size(2 * count)])?;
-            self.store.free(std::mem::replace(&mut self.block, larger));
+            let larger = self.store.reserve(block_size(2 * count))?;
+            self.store.free(mem::replace(&mut self.block, larger));
         }
         self.is_stale = true;
         let sheet = acquire(&mut self.store, &body.geometry)?;
@@ -163,6 +184,9 @@ impl<T> Scene<T> {
             return false;
         };
         release(&mut self.store, &entry.body.geometry);
+        if self.entries.is_empty() {
+            self.store.free(mem::take(&mut self.block));
+        }
         self.is_stale = true;
         true
     }
@@ -187,20 +211,29 @@ impl<T> Scene<T> {
 
     /// Brings the words up to date. It allocates only after colliders have been added.
     pub fn refresh(&mut self) {
-        if !std::mem::take(&mut self.is_stale) {
-            return;
+        if mem::take(&mut self.is_stale) {
+            let (mut words, mut leaves) = (
+                mem::take(&mut self.store.words),
+                mem::take(&mut self.leaves),
+            );
+            self.write(&mut words, &mut leaves);
+            (self.store.words, self.leaves) = (words, leaves);
         }
-        let (words, count) = (&mut self.store.words, self.entries.len());
+    }
+
+    /// Writes the records, the tree and the header. `leaves` is room to work in.
+    fn write(&self, words: &mut [u32], leaves: &mut Vec<Node>) {
+        let count = self.entries.len();
         let nodes = self.block.start + count * words_in::<Record>() as usize;
         let end = nodes + tree::size(count);
         let records = bytemuck::cast_slice_mut(&mut words[self.block.start..nodes]);
-        self.leaves.clear();
+        leaves.clear();
         for (index, entry) in self.entries.values().enumerate() {
             let form = (entry.body.geometry).form(entry.body.scale.into(), self.up);
             records[index] = entry.record(&form);
-            (self.leaves).push(Node::leaf(bounds(&records[index], &form), index));
+            leaves.push(Node::leaf(bounds(&records[index], &form), index));
         }
-        tree::build(&mut self.leaves, &mut words[nodes..end]);
+        tree::build(leaves, &mut words[nodes..end]);
         let header = &mut words[..words_in::<Header>() as usize];
         let header: &mut Header = &mut bytemuck::cast_slice_mut(header)[0];
         (header.records, header.tree) = (self.block.start as u32, [nodes as u32, end as u32]);
@@ -212,7 +245,9 @@ fn block_size(colliders: usize) -> usize {
 }
 
 fn acquire(store: &mut Store<usize>, geometry: &Geometry) -> Result<u32, Full> {
-    (geometry.sheet()).map_or(Ok(0), |sheet| store.acquire(sheet.key(), || &sheet.words))
+    (geometry.sheet()).map_or(Ok(0), |sheet| {
+        store.acquire(sheet.key(), || sheet.words.len(), || &sheet.words)
+    })
 }
 
 fn release(store: &mut Store<usize>, geometry: &Geometry) {

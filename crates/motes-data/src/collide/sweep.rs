@@ -43,6 +43,8 @@ pub struct Hit<'b> {
     pub motion: [Expr<'b>; 3],
     /// The collider's tag.
     pub tag: Expr<'b>,
+    /// The size of the collider's numbers, which adds to the margin.
+    pub reach: Expr<'b>,
 }
 
 /// Sweeps a ball through the colliders.
@@ -96,6 +98,7 @@ pub fn sweep<'b>(flow: &mut Flow<'b>, query: &Query<'b>) -> Hit<'b> {
         normal: normal.or_else(hit, zero).0,
         motion: (motion / scale).or_else(hit, zero).0,
         tag: hit.select(record.int(word!(Record, tag)), 0),
+        reach: hit.select(record.float(word!(Record, reach)) / scale, 0.0),
     }
 }
 

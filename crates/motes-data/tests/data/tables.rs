@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use glam::Vec3;
 use motes_core::{BlendSpace, Image, Mesh, Vertex};
-use motes_data::{Chance, Data, Table, Tables, points, surface, texture};
-use motes_ir::{Buffer, Buffers, Builder, Evaluator, Expr, Input, Type};
+use motes_data::{Chance, Tables, points, surface, texture};
+use motes_ir::{Buffer, Buffers, Builder, Data, Evaluator, Expr, Input, Table, Type};
 
 /// Runs `query` on a table of `data`, or on the empty one, `times` times with fresh draws.
 fn run<const N: usize>(
@@ -81,6 +81,17 @@ fn sampling_blends_decoded_texels_and_clamps() {
     }
 }
 
+/// The uv of the middle of a visible texel.
+fn middle<'b>(table: Expr<'b>, index: Expr<'b>) -> [Expr<'b>; 2] {
+    texture::point(
+        table,
+        index,
+        [table.builder().of(0.5); 2],
+        BlendSpace::Linear,
+    )
+    .uv
+}
+
 #[test]
 fn visible_texels_come_in_reading_order_or_by_their_alpha() {
     let [left, right] = [0.5 / 3.0, 2.5 / 3.0];
@@ -88,12 +99,12 @@ fn visible_texels_come_in_reading_order_or_by_their_alpha() {
     let data = Some((Table::Visible, picture()));
     for index in -1..5 {
         let found = run(data.clone(), 1, |table, _, _| {
-            texture::visible(table, table.builder().of(index))
+            middle(table, table.builder().of(index))
         });
         assert_eq!(found[0], *texels.get(index as usize).unwrap_or(&[0.0; 2]));
     }
     let drawn = run(data, 20_000, |table, chance, _| {
-        texture::random_visible(table, chance)
+        middle(table, texture::choose(table, chance))
     });
     let counts = texels.map(|texel| drawn.iter().filter(|&&uv| uv == texel).count());
     assert_eq!(counts.iter().sum::<usize>(), drawn.len());
@@ -157,14 +168,14 @@ fn a_list_is_zero_out_of_range() {
 }
 
 #[test]
-fn the_empty_table_reads_as_zeros() {
+fn the_empty_table_has_no_points_and_is_white() {
     assert_eq!(surface_points(None, 20), [[0.0; 8]; 20]);
     let colors = run(None, 20, |table, _, uv| {
         texture::sample(table, uv, BlendSpace::Linear)
     });
-    assert_eq!(colors, [[0.0; 4]; 20]);
+    assert_eq!(colors, [[1.0; 4]; 20]);
     let texels = run(None, 20, |table, chance, _| {
-        texture::random_visible(table, chance)
+        middle(table, texture::choose(table, chance))
     });
     assert_eq!(texels, [[0.0; 2]; 20]);
 }

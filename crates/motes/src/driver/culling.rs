@@ -47,7 +47,7 @@ impl Frustum {
     /// extent: points, sprites of an unknown aspect, and what a material may move.
     pub fn may_see_drawn(&self, data: BatchData, drawing: &Drawing, style: &Style) -> bool {
         let aspect = match drawing.figure {
-            Figure::Sprite => drawing.aspect,
+            Figure::Sprite => super::data::aspect(drawing, style),
             Figure::Point => None,
             Figure::Strip(_) | Figure::Mesh => Some(1.0),
         };

@@ -11,8 +11,8 @@ use slab::Slab;
 
 use super::cameras::{Cameras, checked_camera};
 use super::culling::Frustum;
-use super::{Address, Environment, Group, Scope};
-use crate::{Batch, BatchData, Blend, View};
+use super::{Address, Environment, Group, Scope, data};
+use crate::{Batch, BatchData, Blend, Style, View};
 
 /// The drawings of one instance that lie in one layer, and are all solid or all not.
 #[derive(Clone, Copy)]
@@ -70,10 +70,18 @@ impl Piece {
     fn batch<'a>(&self, groups: &'a Slab<Group>) -> Batch<'a> {
         let group = &groups[self.group];
         let drawn = group.pool.drawn(self.drawing, self.instances.clone());
-        let mut batch = Batch::new(&group.styles[self.drawing], drawn.data);
+        let mut batch = Batch::new(self.style(groups), drawn.data);
         batch.values = drawn.values;
         (batch.layer, batch.order, batch.depth) = (self.layer, self.order, self.depth);
         batch
+    }
+
+    fn style<'a>(&self, groups: &'a Slab<Group>) -> &'a Style {
+        let group = &groups[self.group];
+        group.style(
+            group.queues[self.drawing][self.instances.start],
+            self.drawing,
+        )
     }
 
     fn is_empty(&self, groups: &Slab<Group>) -> bool {
@@ -81,9 +89,9 @@ impl Piece {
     }
 
     /// Takes in `next` if the two can be one batch.
-    fn absorb(&mut self, next: &Self) -> bool {
+    fn absorb(&mut self, next: &Self, groups: &Slab<Group>) -> bool {
         let kind = |piece: &Self| (piece.group, piece.drawing, piece.layer, piece.order);
-        let alike = kind(self) == kind(next);
+        let alike = kind(self) == kind(next) && is_same(self.style(groups), next.style(groups));
         if alike {
             self.instances.end = next.instances.end;
         }
@@ -122,7 +130,8 @@ impl Painter {
             self.arrange(groups);
             self.fill(groups, view, environment);
             self.pieces.retain(|piece| !piece.is_empty(groups));
-            self.pieces.dedup_by(|next, piece| piece.absorb(next));
+            self.pieces
+                .dedup_by(|next, piece| piece.absorb(next, groups));
         }
         Batches {
             pieces: self.pieces.iter(),
@@ -202,7 +211,11 @@ impl Painter {
         self.entries.sort_unstable_by(Entry::cmp);
         for run in self.entries.chunk_by(Entry::is_like) {
             let Group {
-                program, queues, ..
+                program,
+                queues,
+                members,
+                styles,
+                ..
             } = &mut groups[run[0].address.group];
             let drawings = (program.drawings.iter().enumerate())
                 .filter(|(_, drawing)| run[0].includes(drawing));
@@ -212,17 +225,24 @@ impl Painter {
             let together = additive || run[0].solid || drawings.clone().count() == 1;
             for entries in run.chunks(if together { run.len() } else { 1 }) {
                 for (drawing, _) in drawings.clone() {
-                    let queue = &mut queues[drawing];
-                    let start = queue.len();
-                    queue.extend(entries.iter().map(|entry| entry.address.slot));
-                    self.pieces.push(Piece {
-                        group: entries[0].address.group,
-                        drawing,
-                        instances: start..queue.len(),
-                        layer: entries[0].layer,
-                        order: entries[0].order,
-                        depth: entries[0].depth,
-                    });
+                    let style = |entry: &Entry| {
+                        data::style(styles, &members[entry.address.slot].given, drawing)
+                    };
+                    let is_shared = program.data_params.is_empty();
+                    for entries in entries.chunk_by(|a, b| is_shared || is_same(style(a), style(b)))
+                    {
+                        let queue = &mut queues[drawing];
+                        let start = queue.len();
+                        queue.extend(entries.iter().map(|entry| entry.address.slot));
+                        self.pieces.push(Piece {
+                            group: entries[0].address.group,
+                            drawing,
+                            instances: start..queue.len(),
+                            layer: entries[0].layer,
+                            order: entries[0].order,
+                            depth: entries[0].depth,
+                        });
+                    }
                 }
             }
         }
@@ -237,9 +257,11 @@ impl Painter {
                 .set(slice::from_ref(&view.camera), &group.conversion);
             for (drawing, queue) in group.queues.iter().enumerate() {
                 if !queue.is_empty() {
-                    let (definition, style) =
-                        (&group.program.drawings[drawing], &group.styles[drawing]);
-                    let sight = |_, data: BatchData| frustum.may_see_drawn(data, definition, style);
+                    let definition = &group.program.drawings[drawing];
+                    let sight = |slot: usize, data: BatchData| {
+                        let style = data::style(&group.styles, &group.members[slot].given, drawing);
+                        frustum.may_see_drawn(data, definition, style)
+                    };
                     let context = environment.context(queue, &self.cameras.data);
                     group.pool.draw(
                         drawing,
@@ -252,6 +274,10 @@ impl Painter {
             }
         }
     }
+}
+
+fn is_same(one: &Style, other: &Style) -> bool {
+    std::ptr::eq(one, other) || one == other
 }
 
 /// Whether a drawing writes depth, and so must come before whatever is blended over it.

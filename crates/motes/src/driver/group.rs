@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use motes_data::Tables;
 use motes_ir::{FALSE, KernelId, Pool, Program, Rows, TRUE};
 use slab::Slab;
 
@@ -20,6 +21,8 @@ pub(crate) struct Group {
     pub members: Slab<Member>,
     pub rows: Rows,
     pub pool: Box<dyn Pool>,
+    /// The row of a new instance, with the places of its default data.
+    pub(super) first_row: Vec<u32>,
     /// How many slots have ever been used.
     pub(super) slots: usize,
     pub(super) timers: Timers,
@@ -32,7 +35,12 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub fn new(effect: &Effect, pool: Box<dyn Pool>, units: Option<Units>) -> Self {
+    pub fn new(
+        effect: &Effect,
+        first_row: Vec<u32>,
+        pool: Box<dyn Pool>,
+        units: Option<Units>,
+    ) -> Self {
         let program = effect.program();
         let conversion = Conversion::new(units, effect.y_down());
         let styles = program.drawings.iter().map(|drawing| &drawing.style);
@@ -43,6 +51,7 @@ impl Group {
             members: Slab::new(),
             rows: Rows::new(program.first_row.len()),
             pool,
+            first_row,
             slots: 0,
             timers: Timers::new(program),
             particle_bytes: program.particle_bytes().max(1),
@@ -56,7 +65,7 @@ impl Group {
         let seed = motes_ir::hash((member.serial as u32).wrapping_add(1));
         let slot = self.members.insert(member);
         self.slots = self.slots.max(slot + 1);
-        self.rows.set(slot, &self.program.first_row);
+        self.rows.set(slot, &self.first_row);
         self.rows.header_mut(slot).seed = seed;
         self.timers.reset(slot);
         self.pool.reset(slot);
@@ -64,7 +73,13 @@ impl Group {
     }
 
     /// Adds a copy of the instance in the slot `original`, and gives its slot.
-    pub fn duplicate(&mut self, original: usize, handle: Handle, serial: u64) -> usize {
+    pub fn duplicate(
+        &mut self,
+        original: usize,
+        handle: Handle,
+        serial: u64,
+        tables: &mut Tables,
+    ) -> usize {
         let slot = self.add(Member {
             handle,
             serial,
@@ -72,12 +87,14 @@ impl Group {
         });
         let row = self.rows.row(original).to_vec();
         self.rows.set(slot, &row);
+        self.share_data(slot, tables);
         self.timers.copy(original, slot);
         self.pool.copy(original, slot);
         slot
     }
 
-    pub fn remove(&mut self, slot: usize) {
+    pub fn remove(&mut self, slot: usize, tables: &mut Tables) {
+        self.release_data(slot, tables);
         self.members.remove(slot);
         self.pool.clear(slot);
     }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use motes_ir::{Header, Look, Pose, Viewpoint};
 
 use super::clock::Clock;
+use super::data::Given;
 use super::inbox::Inbox;
 use super::path::Path;
 use crate::units::Conversion;
@@ -22,6 +23,7 @@ pub(crate) struct Member {
     pub clock: Clock,
     pub appearance: Appearance,
     pub inbox: Inbox,
+    pub given: Given,
     pub kept: bool,
     /// Whether it has taken a step.
     pub stepped: bool,
@@ -52,6 +54,7 @@ impl Member {
             clock: Clock::default(),
             appearance: Appearance::default(),
             inbox: Inbox::default(),
+            given: Given::default(),
             kept: false,
             stepped: false,
             started: false,

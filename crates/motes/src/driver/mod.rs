@@ -7,7 +7,9 @@ mod burst;
 mod cameras;
 mod clock;
 mod culling;
+mod data;
 mod draw;
+mod environment;
 mod evaluate;
 mod group;
 mod inbox;
@@ -22,11 +24,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
-use motes_ir::{Budget, Context, Pool, Program};
+use motes_ir::{Pool, Program};
 use slab::Slab;
 
 pub(crate) use cameras::checked_camera;
 pub use draw::Batches;
+pub(crate) use environment::Environment;
 pub(crate) use group::Group;
 pub(crate) use member::Member;
 pub(crate) use path::normalized;
@@ -34,7 +37,7 @@ pub(crate) use reader::Reader;
 
 use crate::error::finite;
 use crate::exported::Outbox;
-use crate::{Camera, Effect, Handle, Jobs, Limits, Result, State, Units, View};
+use crate::{Effect, Handle, Result, State, View};
 use draw::Painter;
 use step::{Span, Stepper};
 
@@ -65,42 +68,6 @@ impl Scope {
     }
 }
 
-/// What the host has said of the world as a whole.
-pub(crate) struct Environment {
-    pub units: Option<Units>,
-    pub limits: Limits,
-    pub jobs: Box<dyn Jobs>,
-    pub cameras: Vec<Camera>,
-    pub offset: Vec3,
-}
-
-impl Environment {
-    pub fn new(jobs: Box<dyn Jobs>) -> Self {
-        Self {
-            units: None,
-            limits: Limits::default(),
-            jobs,
-            cameras: Vec::new(),
-            offset: Vec3::ZERO,
-        }
-    }
-
-    /// The context of a kernel that runs for `slots`, in a pool that has the world to itself.
-    fn context<'a>(&'a self, slots: &'a [usize], data: &'a [u32]) -> Context<'a> {
-        Context {
-            slots,
-            data: [data, &[], &[]],
-            budget: Budget {
-                pool_particles: self.limits.world_particles,
-                instance_particles: self.limits.instance_particles,
-                particle_turns: self.limits.particle_turns,
-                block_turns: self.limits.block_turns,
-            },
-            jobs: &*self.jobs,
-        }
-    }
-}
-
 /// All of a world but its handles.
 pub(crate) struct Driver {
     pub environment: Environment,
@@ -125,19 +92,29 @@ impl Driver {
     }
 
     /// The index of the group of `effect`, which is made if need be.
-    pub fn group_for(&mut self, effect: &Effect) -> usize {
+    pub fn group_for(&mut self, effect: &Effect) -> Result<usize> {
         let mut groups = self.groups.iter();
         if let Some((index, _)) = groups.find(|(_, group)| group.effect.is(effect)) {
-            return index;
+            return Ok(index);
         }
-        let pool = (self.backend)(effect.program().clone());
-        self.groups
-            .insert(Group::new(effect, pool, self.environment.units))
+        let (program, units) = (effect.program(), self.environment.units);
+        let first_row =
+            (self.environment).change_data(|tables, _| data::first_row(program, tables))?;
+        let pool = (self.backend)(program.clone());
+        Ok(self
+            .groups
+            .insert(Group::new(effect, first_row, pool, units)))
     }
 
     /// Frees the memory of effects that can never be spawned again.
     pub fn drop_unused_groups(&mut self) {
-        self.groups.retain(|_, group| group.effect.is_held());
+        self.groups.retain(|_, group| {
+            let is_held = group.effect.is_held();
+            if !is_held {
+                group.release_defaults(&mut self.environment.tables);
+            }
+            is_held
+        });
     }
 
     /// The particles that all groups store.
@@ -158,6 +135,8 @@ impl Driver {
         self.step(scope, Span::Prewarm);
         self.step(scope, Span::Ticks(clock::exact_ticks(dt)));
         if let Scope::All = scope {
+            self.environment.colliders.settle();
+            self.environment.colliders.refresh();
             for (_, group) in &self.groups {
                 let done = (group.members.iter())
                     .filter(|&(slot, member)| !member.kept && group.state(slot) == State::Finished);
@@ -194,17 +173,20 @@ impl Driver {
         for camera in &mut self.environment.cameras {
             camera.position = moved(camera.position);
         }
+        self.environment.colliders.shift(offset.into());
         Ok(())
     }
 
     fn step(&mut self, scope: Scope, span: Span) {
+        self.environment.colliders.refresh();
         let mut stored = self.stored();
         for (index, group) in &mut self.groups {
             if let Some(slots) = scope.slots(index, group)
                 && self.stepper.plan(group, slots, span, &self.environment)
             {
                 let elsewhere = stored - group.pool.stored();
-                self.stepper.run(group, span, elsewhere, &self.environment);
+                self.stepper
+                    .run(group, scope, span, elsewhere, &self.environment);
                 stored = elsewhere + group.pool.stored();
             }
         }

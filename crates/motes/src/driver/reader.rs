@@ -1,26 +1,42 @@
 //! Reads an instance's particles, and changes nothing.
 
+use std::borrow::Cow;
 use std::hash::Hasher;
 use std::slice;
 
 use bytemuck::{Pod, cast_slice};
 use motes_ir::{
-    Context, Drawing, Drawn, Evaluator, Figures, Header, KernelId, Look, Op, Viewpoint,
+    Buffer, Context, Drawing, Drawn, Evaluator, Figures, Header, KernelId, Look, Op, Viewpoint,
 };
 use twox_hash::XxHash64;
 
 use super::cameras::NO_CAMERAS;
+use super::data::aspect;
 use super::evaluate::evaluate;
 use super::{Environment, Group};
 use crate::{BatchData, Bounds, Counts, Sprite};
 
 pub(crate) struct Reader<'a> {
-    pub group: &'a Group,
-    pub slot: usize,
-    pub environment: &'a Environment,
+    group: &'a Group,
+    slot: usize,
+    environment: &'a Environment,
+    colliders: Cow<'a, [u32]>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(group: &'a Group, slot: usize, environment: &'a Environment) -> Self {
+        let colliders = match group.program.sweeps_in_draw {
+            true => environment.colliders.fresh_words(),
+            false => Cow::default(),
+        };
+        Self {
+            group,
+            slot,
+            environment,
+            colliders,
+        }
+    }
+
     /// The outputs of one of an attribute's kernels, for each particle by id.
     pub fn probe(&self, emitter: usize, kernel: KernelId) -> Vec<u32> {
         let row = self.row(Look::PLAIN);
@@ -30,13 +46,14 @@ impl Reader<'_> {
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        let boxes = self.drawn().filter_map(|(drawing, figures)| {
-            let data = figures.drawn(drawing, 0..1).data;
-            data.bounds(
-                &drawing.style,
-                drawing.aspect.unwrap_or(drawing.style.aspect([1; 2])),
-            )
-        });
+        let boxes = self
+            .drawn()
+            .enumerate()
+            .filter_map(|(index, (drawing, figures))| {
+                let style = self.group.style(self.slot, index);
+                let aspect = aspect(drawing, style).unwrap_or(style.aspect([1; 2]));
+                figures.drawn(drawing, 0..1).data.bounds(style, aspect)
+            });
         boxes.reduce(Bounds::union)
     }
 
@@ -109,8 +126,9 @@ impl Reader<'_> {
     }
 
     fn context(&self) -> Context<'_> {
-        self.environment
-            .context(slice::from_ref(&self.slot), NO_CAMERAS)
+        let mut context = (self.environment).context(slice::from_ref(&self.slot), NO_CAMERAS);
+        context.data[Buffer::Colliders as usize] = &self.colliders;
+        context
     }
 }
 

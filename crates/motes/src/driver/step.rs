@@ -8,7 +8,7 @@ use motes_ir::{Context, Header};
 
 use super::cameras::Cameras;
 use super::timer::Workspace;
-use super::{Environment, Group, Member};
+use super::{Environment, Group, Member, Scope};
 use crate::exported::Outbox;
 use crate::value::flag;
 
@@ -35,6 +35,15 @@ struct Journey {
 }
 
 impl Journey {
+    /// The share of the update's moves that is still ahead.
+    fn way_left(&self) -> f32 {
+        if self.travels {
+            self.ticks_left as f32 / self.ticks as f32
+        } else {
+            1.0
+        }
+    }
+
     /// Takes the next step, and describes it in the instance's header.
     fn step(&mut self, member: &mut Member, header: &mut Header) {
         let first = self.ticks_left == self.ticks;
@@ -136,6 +145,7 @@ impl Stepper {
     pub fn run(
         &mut self,
         group: &mut Group,
+        scope: Scope,
         span: Span,
         elsewhere: usize,
         environment: &Environment,
@@ -155,7 +165,13 @@ impl Stepper {
             self.slots.clear();
             self.journeys.retain_mut(|journey| {
                 let header = group.rows.header_mut(journey.slot);
+                let before = journey.way_left();
                 journey.step(&mut group.members[journey.slot], header);
+                // Colliders move with the world's time. To an instance alone they have arrived.
+                header.moves_left = match scope {
+                    Scope::All => [before, journey.way_left()],
+                    Scope::One(_) => [0.0; 2],
+                };
                 header.camera = self.cameras.nearest(header.pose.position);
                 self.slots.push(journey.slot);
                 journey.steps_left > 0

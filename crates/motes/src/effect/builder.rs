@@ -3,16 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use motes_compile::{Loader, Options, compile};
+use motes_compile::{Options, compile};
 
-use super::{Compiled, Effect, Emitter, Event, Param};
-use crate::{Assets, Diagnostic, Error, ErrorKind, Mesh, Result};
-
-#[cfg(feature = "meshes")]
-const LOAD_MESH: Option<Loader<Mesh>> =
-    Some(|name, assets| motes_import::mesh::load(name, assets).map_err(|cause| cause.to_string()));
-#[cfg(not(feature = "meshes"))]
-const LOAD_MESH: Option<Loader<Mesh>> = None;
+use super::{Compiled, DataParam, Effect, Emitter, Event, Param};
+use crate::{Assets, Diagnostic, Error, Result};
 
 /// The settings for compiling an [`Effect`]. It starts at [`Effect::builder`].
 #[derive(Clone)]
@@ -39,7 +33,7 @@ impl<'a> EffectBuilder<'a> {
         self
     }
 
-    /// Sets where `use` finds files, and textures their sizes.
+    /// Sets where the files that it names are found, and textures their sizes.
     pub fn assets(mut self, assets: &'a dyn Assets) -> Self {
         self.assets = Some(assets);
         self
@@ -96,7 +90,7 @@ impl<'a> EffectBuilder<'a> {
         let options = Options {
             assets: self.assets,
             keep: &self.keep,
-            load_mesh: LOAD_MESH,
+            load: crate::load::data,
         };
         let compiled = compile(&self.name, source, options);
         let found = compiled.diagnostics.iter();
@@ -108,6 +102,7 @@ impl<'a> EffectBuilder<'a> {
             name: self.name.clone(),
             source: source.to_owned(),
             params: Param::all(&program.params, "parameter", &program.first_row),
+            data_params: DataParam::all(&program),
             events: Event::all(&program),
             emitters: Emitter::all(&program),
             program: Arc::new(program),
@@ -116,8 +111,7 @@ impl<'a> EffectBuilder<'a> {
     }
 
     fn unreadable(&self, cause: impl fmt::Display) -> Error {
-        let message = format!("cannot load {}: {cause}", self.name);
-        Error::new(ErrorKind::Load, message)
+        Error::unreadable(&self.name, cause)
     }
 }
 

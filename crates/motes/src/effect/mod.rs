@@ -9,9 +9,9 @@ use std::sync::{Arc, Weak};
 use motes_ir::Program;
 
 pub use builder::EffectBuilder;
-pub use outline::{Attribute, Emitter, Event, Param};
+pub use outline::{Attribute, DataParam, Emitter, Event, Param};
 
-use crate::{Assets, BlendSpace, Diagnostic, Error, Preview, Result};
+use crate::{Assets, BlendSpace, Diagnostic, Error, ErrorKind, Preview, Result};
 
 /// A compiled effect. Clones are cheap and share it, across worlds and threads.
 ///
@@ -24,6 +24,7 @@ struct Compiled {
     source: String,
     program: Arc<Program>,
     params: Vec<Param>,
+    data_params: Vec<DataParam>,
     emitters: Vec<Emitter>,
     events: Vec<Event>,
     warnings: Vec<Diagnostic>,
@@ -57,14 +58,39 @@ impl Effect {
         &self.0.source
     }
 
-    /// Its parameters, in file order.
+    /// Its parameters, in file order, apart from the [data parameters](Self::data_params).
     pub fn params(&self) -> &[Param] {
         &self.0.params
     }
 
     /// The parameter called `name`.
     pub fn param(&self, name: &str) -> Result<&Param> {
-        find(self.name(), "parameter", name, self.params(), Param::name)
+        let found = self.params().iter().find(|param| param.name() == name);
+        found.ok_or_else(|| self.not_such_a_param(name, "data, not a value"))
+    }
+
+    /// Its parameters that are textures, meshes or lists, in file order.
+    pub fn data_params(&self) -> &[DataParam] {
+        &self.0.data_params
+    }
+
+    /// The data parameter called `name`.
+    pub fn data_param(&self, name: &str) -> Result<&DataParam> {
+        let found = self.data_params().iter().find(|param| param.name() == name);
+        found.ok_or_else(|| self.not_such_a_param(name, "a value, not data"))
+    }
+
+    /// The error for a parameter that is unknown, or of the other kind, and so `holds` something else.
+    fn not_such_a_param(&self, name: &str, holds: &str) -> Error {
+        let values = self.params().iter().map(Param::name);
+        let known = values.chain(self.data_params().iter().map(DataParam::name));
+        if known.clone().any(|known| known == name) {
+            return Error::new(
+                ErrorKind::WrongType,
+                format!("parameter `{name}` holds {holds}"),
+            );
+        }
+        Error::unknown(self.name(), "parameter", name, known)
     }
 
     /// Its emitters, in file order.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use motes_ir::{Probes, Program};
 
 use super::find;
-use crate::{Error, ErrorKind, Result, Value, ValueType};
+use crate::{Data, DataType, Error, ErrorKind, Result, Value, ValueType};
 
 /// A `param`: a value that the host can [`set`](crate::Instance::set) for each instance. A field
 /// of an [`Event`] is described in the same way.
@@ -73,6 +73,64 @@ impl Param {
             return Err(Error::invalid(message));
         }
         Ok(value)
+    }
+}
+
+/// A `param` of type `texture`, `mesh` or `vec3[]`: data that the host can
+/// [set](crate::Instance::set_data) for each instance.
+#[derive(Clone, Debug)]
+pub struct DataParam {
+    name: String,
+    doc: String,
+    ty: DataType,
+    pub(crate) index: usize,
+}
+
+impl DataParam {
+    pub(super) fn all(program: &Program) -> Vec<Self> {
+        let outline = |(index, param): (usize, &motes_ir::DataParam)| Self {
+            name: param.name.clone(),
+            doc: param.doc.clone(),
+            ty: param.ty,
+            index,
+        };
+        program
+            .data_params
+            .iter()
+            .enumerate()
+            .map(outline)
+            .collect()
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its `///` comment, or an empty string.
+    pub fn doc(&self) -> &str {
+        &self.doc
+    }
+
+    /// Its type.
+    pub fn ty(&self) -> DataType {
+        self.ty
+    }
+
+    /// Refuses `data` that this parameter cannot hold.
+    pub(crate) fn accept(&self, data: &Data) -> Result<()> {
+        let (name, ty) = (&self.name, self.ty);
+        if data.ty() != ty {
+            let message = format!("parameter `{name}` has type `{ty}`, not `{}`", data.ty());
+            return Err(Error::new(ErrorKind::WrongType, message));
+        }
+        if let Data::Points(points) = data
+            && let Some(bad) = points.as_flattened().iter().position(|x| !x.is_finite())
+        {
+            let message = format!("point {} of parameter `{name}` is not finite", bad / 3);
+            return Err(Error::invalid(message));
+        }
+        Ok(())
     }
 }
 

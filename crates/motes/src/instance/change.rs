@@ -4,7 +4,7 @@ use motes_ir::{FALSE, Header};
 use super::Instance;
 use crate::driver::{Group, Member, Scope};
 use crate::error::{finite, not_negative};
-use crate::{Batches, Error, ErrorKind, Result, Transform, Value, View, World};
+use crate::{Batches, Data, Error, ErrorKind, Result, Transform, Value, View, World};
 
 impl<'w> Instance<&'w mut World> {
     /// Plays it from the beginning: its age and its timed generators go back to 0. Its particles
@@ -94,6 +94,20 @@ impl<'w> Instance<&'w mut World> {
         Ok(())
     }
 
+    /// Sets the data parameter `name` to an [`Image`](crate::Image), a [`Mesh`](crate::Mesh) or a
+    /// list of points, in the effect's own units. The world keeps one copy for all the clones of it,
+    /// until no instance has any.
+    pub fn set_data(&mut self, name: &str, data: impl Into<Data>) -> Result<()> {
+        let (param, data) = (self.effect().data_param(name)?, data.into());
+        param.accept(&data)?;
+        self.give(param.index, Some(data))
+    }
+
+    /// Gives the data parameter `name` its default again.
+    pub fn reset_data(&mut self, name: &str) -> Result<()> {
+        self.give(self.effect().data_param(name)?.index, None)
+    }
+
     /// Sends it the event `name`, which happens as its next step begins, even if it is stopped.
     ///
     /// The fields that are left out have their defaults. One that has the name of an attribute that
@@ -180,6 +194,12 @@ impl<'w> Instance<&'w mut World> {
     pub fn draw(self, view: impl Into<View>) -> Batches<'w> {
         let scope = Scope::One(self.address);
         self.world.driver.draw(scope, &view.into())
+    }
+
+    fn give(&mut self, param: usize, data: Option<Data>) -> Result<()> {
+        let (driver, slot) = (&mut self.world.driver, self.address.slot);
+        let group = &mut driver.groups[self.address.group];
+        (driver.environment).change_data(|tables, _| group.set_data(slot, param, data, tables))
     }
 
     fn group_mut(&mut self) -> &mut Group {

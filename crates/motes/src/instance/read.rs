@@ -5,7 +5,7 @@ use motes_ir::{KernelId, Probes, time};
 
 use super::{Instance, State};
 use crate::driver::{Group, Member, Reader};
-use crate::{Bounds, Counts, Effect, Error, ErrorKind, Result, Transform, Value, World};
+use crate::{Bounds, Counts, Data, Effect, Error, ErrorKind, Result, Transform, Value, World};
 
 impl<W: Deref<Target = World>> Instance<W> {
     /// The effect that it runs.
@@ -43,6 +43,15 @@ impl<W: Deref<Target = World>> Instance<W> {
         let param = self.effect().param(name)?;
         let row = self.group().rows.row(self.address.slot);
         Ok(Value::read(param.ty(), &row[param.word()..]))
+    }
+
+    /// What the data parameter `name` has been [set](Instance::set_data) to, or `None` while it has
+    /// its default.
+    pub fn data(&self, name: &str) -> Result<Option<&Data>> {
+        Ok(self
+            .member()
+            .given
+            .get(self.effect().data_param(name)?.index))
     }
 
     /// The seed of its random numbers.
@@ -164,10 +173,10 @@ impl<W: Deref<Target = World>> Instance<W> {
     }
 
     fn reader(&self) -> Reader<'_> {
-        Reader {
-            group: self.group(),
-            slot: self.address.slot,
-            environment: &self.world.driver.environment,
-        }
+        Reader::new(
+            self.group(),
+            self.address.slot,
+            &self.world.driver.environment,
+        )
     }
 }

@@ -51,12 +51,7 @@ fn each_part_is_refused_plainly() {
     };
     refused(
         ITEMS,
-        &[
-            "param t: §texture = \"a.png\"\nemitter q { spawn rate(1); draw sprite(texture: t) }",
-            "param m: §mesh",
-            "param points: §vec3[]\nemitter q { spawn burst(points.count) { position = points[nth] } }",
-            "fn f(g: §grid) { for other in g.within(position, 1) { size += other.size } }",
-        ],
+        &["fn f(g: §grid) { for other in g.within(position, 1) { size += other.size } }"],
     );
     refused(
         MEMBERS,
@@ -71,7 +66,6 @@ fn each_part_is_refused_plainly() {
             "size = §p.count",
             "size = §p[0].size",
             "for other in §p { size += other.size }",
-            "let hit = §sweep(position, velocity, 0, 1); size = hit.fraction",
         ],
     );
 }

@@ -1,0 +1,74 @@
+//! What the host has said of the world as a whole.
+
+use glam::Vec3;
+use motes_data::collide::Scene;
+use motes_data::{Full, Tables};
+use motes_ir::{Budget, Context};
+
+use crate::units::Conversion;
+use crate::{Camera, Error, ErrorKind, Jobs, Limits, Result, Units};
+
+/// With each collider goes its rotation as the host gave it.
+type Colliders = Scene<[f32; 4]>;
+
+pub(crate) struct Environment {
+    pub units: Option<Units>,
+    pub limits: Limits,
+    pub jobs: Box<dyn Jobs>,
+    pub cameras: Vec<Camera>,
+    pub offset: Vec3,
+    pub tables: Tables,
+    pub colliders: Colliders,
+}
+
+impl Environment {
+    pub fn new(units: Option<Units>, limits: Limits, jobs: Box<dyn Jobs>) -> Self {
+        let frames = [false, true].map(|y_down| Conversion::new(units, y_down).frame());
+        Self {
+            units,
+            limits,
+            jobs,
+            cameras: Vec::new(),
+            offset: Vec3::ZERO,
+            tables: Tables::default(),
+            colliders: Scene::new(frames),
+        }
+    }
+
+    pub fn data_bytes(&self) -> usize {
+        self.tables.bytes() + self.colliders.bytes()
+    }
+
+    /// Lets `change` add to the tables or to the colliders, as far as the limit on both allows.
+    pub fn change_data<T>(
+        &mut self,
+        change: impl FnOnce(&mut Tables, &mut Colliders) -> Result<T, Full>,
+    ) -> Result<T> {
+        let limit = self.limits.data_bytes;
+        self.tables
+            .set_limit(limit.saturating_sub(self.colliders.bytes()));
+        self.colliders
+            .set_limit(limit.saturating_sub(self.tables.bytes()));
+        change(&mut self.tables, &mut self.colliders).map_err(|Full| {
+            let message = format!(
+                "the world's data parameters and colliders would pass their limit of {limit} bytes"
+            );
+            Error::new(ErrorKind::Limit, message)
+        })
+    }
+
+    /// The context of a kernel that runs for `slots`, in a pool that has the world to itself.
+    pub(super) fn context<'a>(&'a self, slots: &'a [usize], cameras: &'a [u32]) -> Context<'a> {
+        Context {
+            slots,
+            data: [cameras, self.colliders.words(), self.tables.words()],
+            budget: Budget {
+                pool_particles: self.limits.world_particles,
+                instance_particles: self.limits.instance_particles,
+                particle_turns: self.limits.particle_turns,
+                block_turns: self.limits.block_turns,
+            },
+            jobs: &*self.jobs,
+        }
+    }
+}
