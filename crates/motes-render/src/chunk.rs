@@ -15,7 +15,7 @@ use crate::triangles::{Facet, Placed, Widened, mesh_facets, strip_facets};
 pub(crate) struct Chunk {
     marks: Marks,
     widened: Widened,
-    placed: Vec<Placed>,
+    placed: Placed,
 }
 
 #[derive(Default)]
@@ -38,6 +38,14 @@ impl Chunk {
     /// In the units of [`Content::work`]. A strip or a mesh goes whole into the chunk in which it
     /// starts, so that no seam shows in it.
     pub const WORK: usize = 1024;
+
+    /// Frees the room that a very long strip or a very large mesh took. Else each chunk would in
+    /// time keep that much.
+    pub fn trim(&mut self) {
+        if self.marks.facets.len() > 32 * Self::WORK {
+            *self = Self::default();
+        }
+    }
 
     #[inline(always)]
     pub fn in_tile(&self, tile: usize) -> impl Iterator<Item = Mark<'_>> {

@@ -168,6 +168,7 @@ impl Renderer {
                 },
                 spare_samples: &self.spare_samples,
             }));
+            self.chunks.iter_mut().for_each(Chunk::trim);
         }
         if settings.bloom > 0.0 && !format.srgb && total > 0 {
             self.bloom.apply(canvas, settings.bloom, workers);

@@ -62,9 +62,10 @@ impl Sighting {
             let point = &strips.points[other];
             let half =
                 position.distance(point.position.into()) * (width(index) + width(other)) / 4.0;
-            // NaN gives 0.
-            area += half.max(0.0);
-            most_visible = most_visible.max(visibility(point.rgba(), style));
+            if half.is_finite() {
+                area += half;
+                most_visible = most_visible.max(visibility(point.rgba(), style));
+            }
         }
         Self {
             position,

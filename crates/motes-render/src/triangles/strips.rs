@@ -5,7 +5,7 @@ use std::ops::Range;
 use motes_core::{Blend, Filter, SpriteShape, StripPoint, Strips};
 
 use super::facet::{Corner, Facet, Finish};
-use crate::draw::Scene;
+use crate::draw::{Draw, Scene};
 use crate::outline::{LEAST_PIXELS, fills_a_pixel};
 use crate::paint::{LEAST_CUTOUT_PIXELS, paint};
 use crate::splat::Mode;
@@ -33,11 +33,7 @@ pub(crate) fn strip_facets(
     }: &mut Widened,
     emit: &mut impl FnMut(Facet),
 ) {
-    let (style, sheet, view) = (
-        scene.draws[draw].style,
-        &scene.draws[draw].sheet,
-        &scene.view,
-    );
+    let (Draw { style, sheet, .. }, view) = (&scene.draws[draw], &scene.view);
     let pixel_art = style.filter == Filter::Nearest;
     points.clear();
     shapes.clear();

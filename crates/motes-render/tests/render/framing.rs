@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use motes_core::{Blend, BuiltinTexture, Camera, Projection};
 use motes_render::Framing;
 
@@ -165,5 +165,46 @@ fn nothing_or_one_sprite_still_gives_a_camera() {
         let picture = stage.draw(&[&layer]);
         assert_near(picture.at(32, 32), WHITE, 1e-4);
         assert_eq!(picture.at(32, 0), BLACK);
+    }
+}
+
+#[test]
+fn every_kind_fills_the_view() {
+    let sprites = cloud([70.0; 3], [4.0, 5.0, 3.0], WHITE);
+    let boxes = vec![turned(Mat3::IDENTITY); 2000];
+    for kind in [
+        Kind::Points,
+        Kind::Strips(vec![20; 100]),
+        Kind::Meshes(boxes),
+    ] {
+        let mut layer = Layer {
+            kind,
+            ..sprites.clone()
+        };
+        layer.style.mesh = Some(cube());
+        if let Kind::Points = layer.kind {
+            layer.sprites.iter_mut().for_each(|point| point.size = 8.0);
+        }
+        assert_near([reach(&frame(&[&layer]), &layer)], [0.88], 0.05);
+    }
+}
+
+#[test]
+fn one_point_mesh_or_trail_is_seen_whole() {
+    let mut point = Layer::square(Blend::Add, WHITE);
+    point.kind = Kind::Points;
+    let plank = Mat3::from_diagonal(Vec3::new(9.0, 2.0, 1.0));
+    let mesh = Layer::meshes(Blend::Opaque, cube(), plank, &point.sprites);
+    let path = [[0.0; 3], [50.0, 9.0, 0.0], [f32::INFINITY; 3]];
+    let mut trail = Layer::strip(Blend::Add, &path, 8.0, WHITE);
+    trail.sprites[0] = sprite(path[0], 0.0, [0.0; 4]);
+    for layer in [point, mesh, trail] {
+        let mut framing = Framing::new();
+        framing.add([layer.batch()]);
+        let mut stage = Stage::new();
+        stage.camera = framing.camera(stage.settings.size);
+        let picture = stage.draw(&[&layer]);
+        let dark = |x| (0..64).all(|y| picture.at(x, y) == BLACK);
+        assert!(dark(0) && !dark(18) && !dark(45) && dark(63));
     }
 }

@@ -1,10 +1,14 @@
 //! The renderer, through its public interface.
 
 mod blending;
+mod depth;
 mod framing;
 mod geometry;
 mod light;
+mod meshes;
+mod points;
 mod robustness;
 mod stage;
+mod strips;
 mod textures;
 mod thin;

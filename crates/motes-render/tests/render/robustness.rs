@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use motes_core::{Blend, BlendSpace, BuiltinTexture, Camera, Facing, Filter, Jobs, Texture, Wrap};
+use glam::Mat3;
+use motes_core::{
+    Blend, BlendSpace, BuiltinTexture, Camera, Facing, Filter, Jobs, Material, Texture, Wrap,
+};
 use motes_render::{Error, Renderer};
 use motes_simd::Simd;
 
@@ -27,7 +30,7 @@ impl Jobs for Threads {
 fn jumble(rng: &mut Rng, stage: &mut Stage, oddities: &[f32]) -> Vec<Layer> {
     let texels: Vec<_> = (0..24 * 10).map(|_| [(); 4].map(|()| rng.f32())).collect();
     let colored = stage.textured(24, &texels).style.texture;
-    let layers = (0..40).map(|index| {
+    let layers = (0..60).map(|index| {
         let blend = [
             Blend::Alpha,
             Blend::Add,
@@ -67,6 +70,14 @@ fn jumble(rng: &mut Rng, stage: &mut Stage, oddities: &[f32]) -> Vec<Layer> {
                     [(); 2].map(|()| [(); 2].map(|()| number(-2.0, 2.0)));
             }
         }
+        let axes = |_| Mat3::from_cols_array(&[(); 9].map(|()| number(-1.0, 1.0)));
+        layer.kind = match index / 5 {
+            0 | 4 => Kind::Meshes((0..30).map(axes).map(turned).collect()),
+            1 | 6 => Kind::Strips(vec![2, 3, 5, 20]),
+            3 => Kind::Points,
+            _ => Kind::Sprites,
+        };
+        (layer.style.mesh, layer.style.lit) = (Some(cube()), rng.bool());
         layer
     });
     layers.collect()
@@ -193,7 +204,7 @@ fn a_frame_does_not_depend_on_those_before() {
 #[test]
 fn bad_input_is_refused_with_its_cause() {
     type Spoil = fn(&mut Stage, &mut Layer);
-    let cases: [(Spoil, &str); 13] = [
+    let cases: [(Spoil, &str); 21] = [
         (
             |_, layer| layer.style.texture = Texture::Asset("fx/smoke.png".into()),
             "`fx/smoke.png`",
@@ -207,6 +218,29 @@ fn bad_input_is_refused_with_its_cause() {
         (
             |_, layer| layer.style.region = Some([f32::NAN, 0.0, 4.0, 4.0]),
             "region",
+        ),
+        (|_, layer| layer.shapes.push(layer.shapes[0]), "shapes"),
+        (
+            |_, layer| layer.kind = Kind::Strips(vec![1]),
+            "at least 2 points",
+        ),
+        (
+            |_, layer| layer.kind = Kind::Strips(vec![u32::MAX; 2]),
+            "lengths",
+        ),
+        (
+            |_, layer| layer.kind = Kind::Meshes(vec![]),
+            "shapes of meshes",
+        ),
+        (
+            |_, layer| layer.kind = Kind::Meshes(vec![turned(Mat3::IDENTITY)]),
+            "style's mesh",
+        ),
+        (|stage, _| stage.settings.light[0] = f32::NAN, "the light"),
+        (|stage, _| stage.settings.ambient[2] = -1.0, "ambient"),
+        (
+            |stage, _| stage.settings.light_direction = [0.0; 3],
+            "direction",
         ),
         (|stage, _| stage.settings.size = [0, 5], "0 × 5"),
         (|stage, _| stage.settings.size = [5, 8193], "8192"),
@@ -242,4 +276,19 @@ fn bad_input_is_refused_with_its_cause() {
             found: 5
         }
     );
+}
+
+#[test]
+fn a_material_that_it_does_not_know_is_drawn_plainly() {
+    let mut stage = Stage::perspective();
+    let mut layers = jumble(&mut Rng::with_seed(5), &mut stage, &[]);
+    let plain = stage.draw(&Vec::from_iter(&layers));
+    let mut material = Material::default();
+    material.name = "heat haze".into();
+    material.textures = vec![Texture::Asset("never added.png".into())];
+    material.values = vec![("heat".into(), 1)];
+    for layer in &mut layers {
+        layer.style.material = Some(material.clone());
+    }
+    assert!(plain.light() > 0.0 && stage.draw(&Vec::from_iter(&layers)) == plain);
 }

@@ -1,8 +1,12 @@
 //! Batches made by hand, and a small screen to draw them on.
 
+use std::f32::consts::FRAC_PI_2;
+
+use glam::Mat3;
 use half::f16;
 use motes_core::{
-    Batch, BatchData, Blend, BuiltinTexture, Camera, Sprite, SpriteShape, Sprites, Style, Texture,
+    Batch, BatchData, Blend, BuiltinTexture, Camera, Mesh, MeshShape, Meshes, Sprite, SpriteShape,
+    Sprites, StripPoint, Strips, Style, Texture,
 };
 use motes_render::{Frame, Image, Renderer, Settings};
 
@@ -22,11 +26,45 @@ pub fn sprite(position: [f32; 3], size: f32, color: [f32; 4]) -> Sprite {
     }
 }
 
+/// A unit cube with flat faces.
+pub fn cube() -> Mesh {
+    let corners = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
+    let faces = [
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+    ];
+    let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    Mesh::new(corners, triangles.into_iter().flatten()).unwrap()
+}
+
+pub fn turned(axes: Mat3) -> MeshShape {
+    MeshShape {
+        axes: axes.to_cols_array_2d(),
+        uv_offset: [0.0; 2],
+        uv_scale: [1.0; 2],
+    }
+}
+
 #[derive(Clone)]
 pub struct Layer {
     pub style: Style,
     pub sprites: Vec<Sprite>,
     pub shapes: Vec<SpriteShape>,
+    pub kind: Kind,
+}
+
+/// What a layer's sprites are drawn as.
+#[derive(Clone)]
+pub enum Kind {
+    Sprites,
+    Points,
+    /// With the length of each. A sprite's size is the width there, and its rotation is `u`.
+    Strips(Vec<u32>),
+    Meshes(Vec<MeshShape>),
 }
 
 impl Layer {
@@ -37,7 +75,28 @@ impl Layer {
             style,
             sprites: sprites.to_vec(),
             shapes: vec![SpriteShape::PLAIN; sprites.len()],
+            kind: Kind::Sprites,
         }
+    }
+
+    /// One solid strip, along which `u` runs from 0 to 1.
+    pub fn strip(blend: Blend, path: &[[f32; 3]], width: f32, color: [f32; 4]) -> Self {
+        let points = path.iter().enumerate().map(|(index, &position)| Sprite {
+            rotation: index as f32 / (path.len() - 1) as f32,
+            ..sprite(position, width, color)
+        });
+        Self {
+            kind: Kind::Strips(vec![path.len() as u32]),
+            ..Self::new(BuiltinTexture::Square, blend, &Vec::from_iter(points))
+        }
+    }
+
+    /// Unlit copies of a mesh, all turned alike.
+    pub fn meshes(blend: Blend, mesh: Mesh, axes: Mat3, copies: &[Sprite]) -> Self {
+        let mut layer = Self::new(BuiltinTexture::Square, blend, copies);
+        layer.style.mesh = Some(mesh);
+        layer.kind = Kind::Meshes(vec![turned(axes); copies.len()]);
+        layer
     }
 
     /// A square over the middle 32 pixels of a [`Stage`].
@@ -50,10 +109,17 @@ impl Layer {
     }
 
     pub fn batch(&self) -> Batch<'_> {
-        Batch::new(
-            &self.style,
-            BatchData::Sprites(Sprites::new(&self.sprites, &self.shapes)),
-        )
+        let sprites = Sprites::new(&self.sprites, &self.shapes);
+        let data = match &self.kind {
+            Kind::Sprites => BatchData::Sprites(sprites),
+            Kind::Points => BatchData::Points(sprites),
+            Kind::Strips(lengths) => {
+                let points: &[StripPoint] = bytemuck::cast_slice(&self.sprites);
+                BatchData::Strips(Strips::new(points, &self.shapes, lengths))
+            }
+            Kind::Meshes(shapes) => BatchData::Meshes(Meshes::new(&self.sprites, shapes)),
+        };
+        Batch::new(&self.style, data)
     }
 }
 
@@ -86,6 +152,14 @@ impl Stage {
         let mut layer = Layer::square(Blend::Alpha, WHITE);
         layer.style.texture = Texture::Asset("test.png".into());
         layer
+    }
+
+    /// In perspective from 4 along z, with 8 pixels to a unit at the origin.
+    pub fn perspective() -> Self {
+        Self {
+            camera: Camera::perspective([0.0, 0.0, 4.0], [0.0; 3], FRAC_PI_2, 1.0),
+            ..Self::new()
+        }
     }
 
     pub fn draw(&mut self, layers: &[&Layer]) -> Picture {
