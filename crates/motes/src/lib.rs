@@ -81,7 +81,7 @@ pub use load::{load_mesh, load_points};
 pub use motes_core::{
     Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, DataError, Facing,
     Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread, Projection, Quad, Sprite,
-    SpriteShape, Sprites, StripPoint, Strips, Style, Texture, Vertex, Wrap,
+    SpriteShape, Sprites, StripPoint, StripVertex, Strips, Style, Texture, Vertex, Wrap,
 };
 #[cfg(feature = "import")]
 pub use motes_import::psi;
