@@ -23,11 +23,12 @@ const BUSY: &str = "
         draw sprite(blend: add)
     }";
 
-/// Uses flyweights, copies, strips, meshes and a material.
+/// Uses flyweights, copies, strips, meshes and a material. Its lifetimes are not left to chance, which
+/// would keep bringing the load to new peaks.
 const DRESSED: &str = "
     param flow = 0
     emitter core {
-        spawn rate(flow / 10) { velocity = on_sphere(1); lifetime = random(0.5, 1) }
+        spawn rate(flow / 10) { velocity = on_sphere(1); lifetime = 0.5 + 0.1 * (id % 5) }
         draw trail(seconds: 0.3)
         draw ribbon(group: id % 4, order: position.x)
         draw mesh(copies: 3, material: glass, send: [life])
@@ -99,6 +100,6 @@ fn linked_and_sorted_emitters_allocate_nothing() {
 #[test]
 fn flyweights_and_every_kind_of_drawing_allocate_nothing() {
     assert_eq!(allocations(DRESSED, 1, 3000.0, OneThread), 0);
-    assert_eq!(allocations(DRESSED, 50, 200.0, OneThread), 0);
+    assert_eq!(allocations(DRESSED, 50, 600.0, OneThread), 0);
     assert_eq!(allocations(DRESSED, 1, 20_000.0, FourInTurn), 0);
 }
