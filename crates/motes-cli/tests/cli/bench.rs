@@ -56,3 +56,17 @@ fn reports_the_memory_of_the_simulation() {
     // A position and the moment of birth, and some pages to spare.
     assert!((16.0..20.0).contains(&(bytes / 100_000.0)), "{bytes}");
 }
+
+#[test]
+fn the_puffs_that_the_benchmark_compares_are_as_many_and_flyweights_take_under_half_the_memory() {
+    let [full, flyweights, copies] = ["full", "flyweights", "copies"].map(|name| {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/flyweights");
+        Sandbox::new().json(&format!(
+            "bench '{folder}/{name}.motes' --warmup 0.2 --steps 1"
+        ))
+    });
+    let number = |report: &Value, field: &str| report[field].as_f64().unwrap();
+    let puffs = number(&flyweights, "particles") - number(&copies, "particles");
+    assert!((puffs / number(&full, "particles") - 1.0).abs() < 0.01);
+    assert!(number(&flyweights, "simulation_bytes") < number(&full, "simulation_bytes") / 2.0);
+}
