@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod data;
 mod failure;
 mod files;
 mod interrupt;

@@ -1,7 +1,7 @@
 //! Values for an effect's parameters and events, from `--set` and from scripts.
 
 use anyhow::{Result, anyhow, bail};
-use motes::{BlendSpace, Effect, Event, Param, Value, ValueType};
+use motes::{BlendSpace, Data, Effect, Event, Instance, Param, Value, ValueType, World};
 
 use crate::numbers;
 
@@ -31,6 +31,21 @@ impl Setting {
             name: name.to_owned(),
             value,
         })
+    }
+}
+
+/// Data that is known to suit its parameter. `None` is the default.
+pub struct DataSetting {
+    pub name: String,
+    pub data: Option<Data>,
+}
+
+impl DataSetting {
+    pub fn apply(&self, instance: &mut Instance<&mut World>) -> motes::Result<()> {
+        match &self.data {
+            Some(data) => instance.set_data(&self.name, data),
+            None => instance.reset_data(&self.name),
+        }
     }
 }
 

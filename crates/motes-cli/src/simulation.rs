@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum, value_parser};
 use motes::{Handle, Instance, Simd, Threads, World};
 
+use crate::data::DataFiles;
 use crate::failure::usage;
-use crate::params::{self, Setting};
-use crate::script::{Action, Script};
+use crate::params::{self, DataSetting, Setting};
+use crate::script::{Action, Colliders, Script};
 use crate::source::{ImportOptions, Loaded, Source};
 use crate::{console, numbers};
 
@@ -32,14 +33,14 @@ struct HostOptions {
     /// The seed of the random numbers
     #[arg(long, value_name = "N", default_value = "0", value_parser = numbers::seed)]
     seed: u32,
-    /// Set a parameter, such as flow=500, wind=1,0,0 or tint=#ff8000; may be repeated
+    /// Set a parameter, such as flow=500, wind=1,0,0, tint=#ff8000 or shape=rock.obj; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = params::assignment)]
     set: Vec<(String, String)>,
     /// Where the effect starts
     #[arg(long, value_name = "X,Y[,Z]", default_value = "0,0,0", value_parser = numbers::position)]
     #[arg(allow_hyphen_values = true)]
     at: [f32; 3],
-    /// JSON Lines that move, set, stop or start the effect before given steps
+    /// JSON Lines that move, set, stop or start the effect, or place colliders, before given steps
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// What simulates the particles
@@ -77,11 +78,32 @@ impl RunOptions {
         }
         self.import.check_against(&[&self.effect])?;
         let loaded = Source::read(&self.effect, &self.import)?.compile(keep)?;
-        let setting = |(name, text): &(String, String)| {
-            Setting::new(&loaded.effect, name, text).map_err(|e| usage(format!("--set: {e}")))
-        };
+        let (mut settings, mut data, mut files) = (Vec::new(), Vec::new(), DataFiles::default());
+        for (name, text) in &host.set {
+            match loaded.effect.data_param(name) {
+                Ok(param) if text.trim().is_empty() => {
+                    let ty = param.ty();
+                    return Err(usage(format!(
+                        "--set: parameter `{name}` has type `{ty}`, so it needs a file's name"
+                    )));
+                }
+                Ok(param) => data.push(DataSetting {
+                    data: Some(
+                        files
+                            .load(param.ty(), text)
+                            .with_context(|| format!("--set {name}"))?,
+                    ),
+                    name: name.clone(),
+                }),
+                Err(_) => settings.push(
+                    Setting::new(&loaded.effect, name, text)
+                        .map_err(|e| usage(format!("--set: {e}")))?,
+                ),
+            }
+        }
         Ok(Scenario {
-            settings: host.set.iter().map(setting).collect::<Result<_>>()?,
+            settings,
+            data,
             script: match &host.script {
                 Some(path) => Script::read(path, &loaded.effect)?,
                 None => Script::default(),
@@ -106,6 +128,7 @@ pub struct Scenario {
     jit: bool,
     seed: u32,
     settings: Vec<Setting>,
+    data: Vec<DataSetting>,
 }
 
 impl Scenario {
@@ -122,11 +145,16 @@ impl Scenario {
             for Setting { name, value } in &self.settings {
                 instance.set(name, *value)?;
             }
+            for setting in &self.data {
+                (setting.apply(&mut instance))
+                    .with_context(|| format!("--set {}", setting.name))?;
+            }
             handles.push(handle);
         }
         Ok(Simulation {
             world,
             handles,
+            colliders: Colliders::default(),
             script: &self.script,
             steps: 0,
         })
@@ -137,6 +165,7 @@ impl Scenario {
 pub struct Simulation<'a> {
     pub world: World,
     handles: Vec<Handle>,
+    colliders: Colliders<'a>,
     script: &'a Script,
     steps: u32,
 }
@@ -158,12 +187,19 @@ impl Simulation<'_> {
     pub fn cue(&mut self, mut dt: f32) -> Result<f32> {
         self.steps += 1;
         for action in self.script.before(self.steps) {
+            if let Action::Collider(name, change) = action {
+                (self.colliders.apply(&mut self.world, name, change))
+                    .with_context(|| format!("step {}: collider `{name}`", self.steps))?;
+            }
             for &handle in &self.handles {
                 let mut instance = self.world.get_mut(handle)?;
                 match action {
                     Action::Move(position) => instance.move_to(*position)?,
                     Action::Teleport(position) => instance.teleport(*position)?,
                     Action::Set(Setting { name, value }) => instance.set(name, *value)?,
+                    Action::SetData(setting) => (setting.apply(&mut instance))
+                        .with_context(|| format!("step {}: `{}`", self.steps, setting.name))?,
+                    Action::Collider(..) => {}
                     Action::Send(name, fields) => {
                         let fields = fields.iter().map(|field| (&*field.name, field.value));
                         instance.send(name, &Vec::from_iter(fields))?;

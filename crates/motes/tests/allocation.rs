@@ -1,6 +1,6 @@
 //! A steady step allocates nothing.
 
-use motes::{Camera, Effect, Jobs, OneThread, World};
+use motes::{Camera, Collider, Effect, Image, Jobs, OneThread, Shape, World};
 
 /// Uses events of each kind, trails, sorting, hiding and shapes.
 const BUSY: &str = "
@@ -102,4 +102,47 @@ fn flyweights_and_every_kind_of_drawing_allocate_nothing() {
     assert_eq!(allocations(DRESSED, 1, 3000.0, OneThread), 0);
     assert_eq!(allocations(DRESSED, 50, 600.0, OneThread), 0);
     assert_eq!(allocations(DRESSED, 1, 20_000.0, FourInTurn), 0);
+}
+
+#[test]
+fn data_and_moving_colliders_allocate_nothing() {
+    let source = "param shape: mesh = rock; param skin: texture
+        emitter p {
+            spawn rate(300) { position = on_mesh(shape) + UP; color = image_point(skin).color; lifetime = 1 }
+            update { gravity(); collide_world(0.05) }
+            draw sprite(texture: skin)
+        }";
+    let effect = Effect::parse(source).unwrap();
+    let mut world = World::builder().jobs(OneThread).build();
+    for _ in 0..5 {
+        let handle = world.spawn(&effect, [0.0; 3]).unwrap();
+        let skin = Image::new(2, 2, vec![255; 16]).unwrap();
+        world
+            .get_mut(handle)
+            .unwrap()
+            .set_data("skin", skin)
+            .unwrap();
+    }
+    let shapes = [
+        Shape::sphere(0.5),
+        Shape::height_field(3, &[0.0; 9], [1.0; 2]),
+    ];
+    let colliders = shapes.map(|shape| world.add_collider(Collider::new(shape?, [0.0; 3])));
+    let colliders = colliders.map(Result::unwrap);
+    let camera = Camera::perspective([0.0, 1.0, 5.0], [0.0; 3], 1.0, 1.0);
+    let mut frames = |count| {
+        allocation_counter::measure(|| {
+            for frame in 0..count {
+                for collider in colliders {
+                    world
+                        .move_collider(collider, [(frame % 2) as f32 * 0.01; 3])
+                        .unwrap();
+                }
+                world.update(1.0 / 60.0).unwrap();
+                assert_eq!(world.draw(&camera).len(), 5);
+            }
+        })
+    };
+    assert!(frames(240).count_total > 0, "nothing is being counted");
+    assert_eq!(frames(60).count_total, 0);
 }

@@ -4,18 +4,19 @@ use std::collections::HashSet;
 use std::fmt;
 
 use anyhow::{Context, Result, anyhow, bail};
-use motes::Effect;
+use motes::{Data, DataType, Effect};
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::Value;
 
-use super::Action;
+use super::{Action, Change};
+use crate::data::DataFiles;
 use crate::numbers;
-use crate::params::Setting;
+use crate::params::{DataSetting, Setting};
 
-const KEYS: &str = "`step`, `move`, `teleport`, `set`, `send`, `with`, `do` and `dt`";
+const KEYS: &str = "`step`, `move`, `teleport`, `set`, `send`, `with`, `do`, `dt` and `colliders`";
 
 /// The line's step, and its actions in the order of their keys.
-pub fn parse(line: &str, effect: &Effect) -> Result<(u32, Vec<Action>)> {
+pub fn parse(line: &str, effect: &Effect, files: &mut DataFiles) -> Result<(u32, Vec<Action>)> {
     let Entries(entries) = serde_json::from_str(line).map_err(|error| not_json(line, &error))?;
     let (mut step, mut actions) = (None, Vec::new());
     let entry = |key| {
@@ -30,7 +31,8 @@ pub fn parse(line: &str, effect: &Effect) -> Result<(u32, Vec<Action>)> {
             "step" => step = Some(step_number(value).with_context(in_key)?),
             "move" => actions.push(Action::Move(position(value).with_context(in_key)?)),
             "teleport" => actions.push(Action::Teleport(position(value).with_context(in_key)?)),
-            "set" => actions.extend(settings(value, effect).with_context(in_key)?),
+            "set" => actions.extend(settings(value, effect, files).with_context(in_key)?),
+            "colliders" => actions.extend(colliders(value, files).with_context(in_key)?),
             "do" => actions.push(deed(value).with_context(in_key)?),
             "dt" => actions.push(Action::Dt(seconds(value).with_context(in_key)?)),
             "send" => actions.push(event(value, entry("with"), effect).with_context(in_key)?),
@@ -50,7 +52,7 @@ fn step_number(value: &Value) -> Result<u32> {
     step.with_context(|| format!("it must be a whole number from 1 to {limit}, not {value}"))
 }
 
-fn position(value: &Value) -> Result<[f32; 3]> {
+pub(super) fn position(value: &Value) -> Result<[f32; 3]> {
     let form = || format!("it must be [x, y] or [x, y, z], not {value}");
     let coordinates = value.as_array().with_context(form)?.iter();
     let coordinates: Result<Vec<_>, _> = coordinates
@@ -59,11 +61,51 @@ fn position(value: &Value) -> Result<[f32; 3]> {
     numbers::point(&coordinates.map_err(anyhow::Error::msg)?).with_context(form)
 }
 
-fn settings(value: &Value, effect: &Effect) -> Result<Vec<Action>> {
+fn settings(value: &Value, effect: &Effect, files: &mut DataFiles) -> Result<Vec<Action>> {
     let form = || format!(r#"it must be like {{"NAME": 1.5}}, not {value}"#);
-    let set = |(name, value): (&String, _)| Setting::new(effect, name, &as_argument(value));
-    let settings = value.as_object().with_context(form)?.iter().map(set);
-    settings.map(|setting| setting.map(Action::Set)).collect()
+    let set = |(name, value): (&String, _)| match effect.data_param(name) {
+        Ok(param) => {
+            let (ty, name) = (param.ty(), name.clone());
+            let data = data(ty, value, files)
+                .with_context(|| format!("parameter `{name}` has type `{ty}`"))?;
+            Ok(Action::SetData(DataSetting { name, data }))
+        }
+        Err(_) => Setting::new(effect, name, &as_argument(value)).map(Action::Set),
+    };
+    value
+        .as_object()
+        .with_context(form)?
+        .iter()
+        .map(set)
+        .collect()
+}
+
+fn data(ty: DataType, value: &Value, files: &mut DataFiles) -> Result<Option<Data>> {
+    match (value, ty) {
+        (Value::Null, _) => Ok(None),
+        (Value::String(name), _) => files.load(ty, name).map(Some),
+        (Value::Array(points), DataType::Points) => {
+            let point = |(k, point)| position(point).with_context(|| format!("point {k}"));
+            let points: Result<Vec<_>> = points.iter().enumerate().map(point).collect();
+            Ok(Some(points?.into()))
+        }
+        _ => bail!("it must be a file's name or null, not {value}"),
+    }
+}
+
+fn colliders(value: &Value, files: &mut DataFiles) -> Result<Vec<Action>> {
+    let form =
+        || format!(r#"it must be like {{"NAME": {{"shape": {{"sphere": 1}}}}}}, not {value}"#);
+    let change = |(name, value): (&String, _)| {
+        let change = Change::parse(value, files).with_context(|| format!("`{name}`"))?;
+        Ok(Action::Collider(name.clone(), change.into()))
+    };
+    value
+        .as_object()
+        .with_context(form)?
+        .iter()
+        .map(change)
+        .collect()
 }
 
 fn event(name: &Value, fields: Option<&Value>, effect: &Effect) -> Result<Action> {

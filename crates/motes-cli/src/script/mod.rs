@@ -1,20 +1,27 @@
 //! A replay of the calls that a game would make, read from JSON Lines.
 
+mod collider;
 mod line;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use motes::Effect;
+use motes::{Effect, World};
 
-use crate::params::Setting;
+use crate::data::DataFiles;
+use crate::params::{DataSetting, Setting};
 use crate::{console, files};
+use collider::Change;
+pub use collider::Colliders;
 
-/// One call on an instance, or a change to the step that follows.
+/// One call on an instance or the world, or a change to the step that follows.
 pub enum Action {
     Move([f32; 3]),
     Teleport([f32; 3]),
     Set(Setting),
+    SetData(DataSetting),
+    /// A collider's name, and what becomes of it.
+    Collider(String, Box<Change>),
     /// An event's name and fields.
     Send(String, Vec<Setting>),
     Stop,
@@ -34,22 +41,31 @@ impl Script {
         let bytes = files::read(path).with_context(|| format!("cannot read the script {name}"))?;
         // This follows a byte-order mark, so takes the UTF-16 of Windows PowerShell too.
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-        let mut actions = Vec::new();
+        let (mut actions, mut data) = (Vec::new(), DataFiles::beside(path));
         for (number, line) in (1u64..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             if line.contains('\0') || is_damaged && line.contains(char::REPLACEMENT_CHARACTER) {
                 bail!("{name}:{number}: this is not UTF-8 text");
             }
             if !line.trim().is_empty() {
-                let (step, found) = line::parse(line, effect)
+                let (step, found) = line::parse(line, effect, &mut data)
                     .map_err(|cause| anyhow!("{name}:{number}: {cause:#}"))?;
-                actions.extend(found.into_iter().map(|action| (step, action)));
+                actions.extend(found.into_iter().map(|action| (step, number, action)));
             }
         }
         if actions.is_empty() {
             console::warning(format_args!("the script {name} does nothing"));
         }
-        actions.sort_by_key(|&(step, _)| step);
-        Ok(Self(actions))
+        actions.sort_by_key(|&(step, ..)| step);
+        // A rehearsal finds the colliders that are moved before they are placed, or placed badly.
+        let (mut world, mut colliders) = (World::new(), Colliders::default());
+        for (_, number, action) in &actions {
+            if let Action::Collider(collider, change) = action {
+                (colliders.apply(&mut world, collider, change))
+                    .with_context(|| format!("{name}:{number}: `colliders`: `{collider}`"))?;
+            }
+        }
+        let actions = actions.into_iter().map(|(step, _, action)| (step, action));
+        Ok(Self(actions.collect()))
     }
 
     /// What happens before `step`, which counts from 1.

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::{self, Cursor};
+use std::io;
 use std::path::Path;
 
-use anyhow::{Result, bail};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use motes::Assets;
+use motes_import::image::decode;
 use motes_render::Image;
 
 use crate::files;
@@ -64,21 +63,4 @@ impl Assets for Disk<'_> {
         }
         Ok(Some(textures[name].size()))
     }
-}
-
-/// Decodes an image by its contents. TGA has no signature, so goes by `name`.
-pub fn decode(name: &str, bytes: &[u8]) -> Result<Image> {
-    let tga = (ImageFormat::from_path(name).ok()).filter(|&format| format == ImageFormat::Tga);
-    let format = image::guess_format(bytes).ok();
-    let Some(format) = format.filter(ImageFormat::reading_enabled).or(tga) else {
-        bail!("it is not a PNG, JPEG, TGA or BMP image");
-    };
-    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    let limit = Image::MAX_SIDE;
-    if width.max(height) > limit {
-        bail!("it has {width} × {height} texels, and the limit for a side is {limit}");
-    }
-    let texels = DynamicImage::from_decoder(decoder)?.into_rgba8();
-    Ok(Image::new(width, height, texels.into_raw())?)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 use motes::psi::{self, Options, Picture, Psi, Sprite};
 
-use super::{Source, assets};
+use super::Source;
 use crate::failure::usage;
 use crate::{files, numbers};
 
@@ -88,7 +88,7 @@ impl PsiOptions {
         let name = image.file_name().unwrap_or_default().to_string_lossy();
         // An effect takes a backslash to part folders.
         let name = name.replace('\\', "_");
-        let [width, height] = assets::decode(&name, &bytes)?
+        let [width, height] = motes_import::image::decode(&name, &bytes)?
             .size()
             .map(|side| side as f32);
         attachments.insert(name.clone(), bytes);

@@ -27,7 +27,10 @@ pub fn is_whole_literal(expr: &ast::Expr) -> bool {
 impl<'a> Checker<'a> {
     /// The value of a `let` or a `const`.
     fn fixed_value(&mut self, ty: Option<&'a ast::Type>, value: &'a ast::Expr) -> Result<Val<'a>> {
+        let is_data = ty.and_then(data_type).is_some();
         let ty = ty.map(|ty| self.written_type(ty));
+        // What follows would be a file's or a built-in name, and no further mistake.
+        ty.filter(|_| is_data).transpose()?;
         let operand = self.operand(value)?;
         if ty.is_none() && operand.0.dividend.is_some() && operand.0.scalar().constant() == Some(0)
         {

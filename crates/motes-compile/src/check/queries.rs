@@ -127,6 +127,7 @@ impl<'a> Checker<'a> {
             ("normal", Val::new(&hit.normal)),
             ("velocity", Val::new(&hit.motion.map(|part| part / seconds))),
             ("tag", hit.tag.into()),
+            ("_middle", Val::new(&hit.middle)),
             ("_reach", hit.reach.into()),
         ];
         Ok(self.record("sweep's result", members))

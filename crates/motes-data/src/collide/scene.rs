@@ -146,13 +146,16 @@ impl<T> Scene<T> {
     /// # Errors
     /// If there is no room for it.
     pub fn insert(&mut self, body: Body, extra: T) -> Result<DefaultKey, Full> {
-        let count = self.entries.len() + 1;
+        let (count, sheet) = (
+            self.entries.len() + 1,
+            acquire(&mut self.store, &body.geometry)?,
+        );
         if block_size(count) > self.block.len() {
-            let larger = self.store.reserve(block_size(2 * count))?;
+            let larger = (self.store.reserve(block_size(2 * count)))
+                .inspect_err(|Full| release(&mut self.store, &body.geometry))?;
             self.store.free(mem::replace(&mut self.block, larger));
         }
         self.is_stale = true;
-        let sheet = acquire(&mut self.store, &body.geometry)?;
         Ok(self.entries.insert(Entry {
             before: body.placement,
             body,

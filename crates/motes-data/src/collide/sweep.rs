@@ -37,6 +37,8 @@ pub struct Hit<'b> {
     pub fraction: Expr<'b>,
     /// The point of the surface, a margin in front of it, and where it is as the way ends.
     pub position: [Expr<'b>; 3],
+    /// Where the ball's middle is at that moment. A collider that turns bends the way to it.
+    pub middle: [Expr<'b>; 3],
     /// The unit normal there, on the ball's side.
     pub normal: [Expr<'b>; 3],
     /// How far that point of the collider moves while the way is travelled.
@@ -89,12 +91,13 @@ pub fn sweep<'b>(flow: &mut Flow<'b>, query: &Query<'b>) -> Hit<'b> {
     });
 
     let (hit, contact, record) = (index.ge(0), Contact::from_parts(first), record(index));
-    let [position, normal, motion] = ball.surface(record, &contact).map(to_effect);
+    let [position, middle, normal, motion] = ball.surface(record, &contact).map(to_effect);
     let zero = Vector([builder.of(0.0); 3]);
     Hit {
         hit,
         fraction: contact.share(),
         position: (position / scale).or_else(hit, Vector(query.to)).0,
+        middle: (middle / scale).or_else(hit, Vector(query.to)).0,
         normal: normal.or_else(hit, zero).0,
         motion: (motion / scale).or_else(hit, zero).0,
         tag: hit.select(record.int(word!(Record, tag)), 0),
@@ -116,18 +119,14 @@ impl<'b> Ball<'b> {
         self.from.reach() + self.to.reach() + self.radius
     }
 
-    /// A collider's pose as the way starts and as it ends, and whether it moves.
-    fn poses(&self, record: Cursor<'b>) -> ([Pose<'b>; 2], Expr<'b>) {
-        let moves = record.int(word!(Record, moves)).equals(1);
-        let now = Pose::read(record, word!(Record, now));
-        let before = Pose::read(record, word!(Record, before));
-        let poses = self.moves_left.map(|left| now.towards(before, left, moves));
-        (poses, moves)
+    /// A collider's pose as the way starts and as it ends.
+    fn poses(&self, record: Cursor<'b>) -> [Pose<'b>; 2] {
+        self.moves_left.map(|left| pose(record, left))
     }
 
     /// Its way as a collider sees it, which takes in the collider's own move.
     fn way(&self, record: Cursor<'b>) -> Way<'b> {
-        let ([first, last], _) = self.poses(record);
+        let [first, last] = self.poses(record);
         let (start, reach) = (
             first.to_local(self.from),
             record.float(word!(Record, reach)),
@@ -159,15 +158,34 @@ impl<'b> Ball<'b> {
         })
     }
 
-    /// The position, normal and motion of a collider's surface at `contact`.
-    fn surface(&self, record: Cursor<'b>, contact: &Contact<'b>) -> [Vector<'b>; 3] {
-        let ([first, last], moves) = self.poses(record);
+    /// A [`Hit`]'s position, middle, normal and motion.
+    fn surface(&self, record: Cursor<'b>, contact: &Contact<'b>) -> [Vector<'b>; 4] {
+        let ([first, last], moves) = (self.poses(record), moves(record));
         let (normal, offset) = (last.turn(contact.normal), contact.lift - self.radius);
-        let local = self.way(record).at(contact.share()) + contact.normal * offset;
+        let (share, [start, end]) = (contact.share(), self.moves_left);
+        let middle = self.way(record).at(share);
+        let local = middle + contact.normal * offset;
         let carried = last.to_world(local);
+        let moved = pose(record, start + (end - start) * share).to_world(middle);
         // A still collider needs no way there and back, which would add rounding.
-        let still = self.from + (self.to - self.from) * contact.share() + normal * offset;
+        let still = self.from + (self.to - self.from) * share;
         let motion = (carried - first.to_world(local)).map(|part| moves.select(part, 0.0));
-        [carried.or_else(moves, still), normal, motion]
+        [
+            carried.or_else(moves, still + normal * offset),
+            moved.or_else(moves, still),
+            normal,
+            motion,
+        ]
     }
+}
+
+fn moves(record: Cursor) -> Expr {
+    record.int(word!(Record, moves)).equals(1)
+}
+
+/// A collider's pose when it has a share `left` of its move to make.
+fn pose<'b>(record: Cursor<'b>, left: Expr<'b>) -> Pose<'b> {
+    let [now, before] =
+        [word!(Record, now), word!(Record, before)].map(|word| Pose::read(record, word));
+    now.towards(before, left, moves(record))
 }

@@ -30,6 +30,7 @@ pub fn random_effect(seed: u64, crowd: u32) -> String {
     };
     let mut text = String::from(
         "param knob = 1.5\nvar phase = 0\n\
+         param skin: texture = flake\nparam hull: mesh = rock\nparam stops: vec3[]\n\
          event poke { position = vec3(0), heat = 1, age = 0, spin = UP, velocity = UP }\n\
          export e0.death { position, life, tally }\nexport e1.ping { id, spin }\n\
          update { for i in 0..int(knob * 3) { phase += dt * random() } }\n",
@@ -92,6 +93,8 @@ impl Writer {
                 "float({i})",
                 "from_bits({i})",
                 "random_at({i})",
+                "sample(skin, {v}.xy).a",
+                "skin[{i}].color.g",
                 "curve({f}, 0: 1, 0.3: 0.2, 1: 0)",
                 "smooth_curve({f}, -1: {f}, 0.5: 2, 2: 0)",
                 "(if {b} { {f} } else { {f} })",
@@ -106,6 +109,9 @@ impl Writer {
                 "to_world({v})",
                 "to_local({v})",
                 "{v}.zxy",
+                "stops[{i} % stops.count]",
+                "(mesh_point(hull).normal + on_mesh(hull) * {f})",
+                "(on_image(skin) * {f})",
             ],
             b'i' => &[
                 "({i} + {i})",
@@ -220,7 +226,13 @@ impl Writer {
                     "drag({f})",
                     "bounce_plane(friction: 0.1)",
                     "turbulence(3)",
+                    "collide_world({f} * 0.1, friction: 0.1)",
+                    "collide_world(response: id & 3, mask: {i})",
                 ],
+                1,
+            ),
+            5 if depth == 2 && self.rng.bool() => self.one_of(
+                &["let met = sweep(position, {v}, {f} * 0.1, {i}); spin = met.normal + met.velocity; tally += met.tag; heat = met.fraction"],
                 1,
             ),
             _ => self.one_of(
@@ -312,7 +324,11 @@ impl Writer {
         const FLAT: &[&str] = &["", "facing: up,", "facing: free,", "tile: 0.7,"];
         let (kind, first, second): (_, &[&str], &[&str]) = match self.rng.u8(..8) {
             0 => ("point", SORTS, &[""]),
-            1 => ("mesh", SORTS, &["", "facing: velocity, blend: alpha,"]),
+            1 => (
+                "mesh",
+                SORTS,
+                &["", "facing: velocity, blend: alpha,", "file: hull,"],
+            ),
             2 => (
                 "ribbon",
                 &["", "group: {i} & 3,", "group: {b}, order: {f},"],
@@ -332,7 +348,7 @@ impl Writer {
         self.block = Block::Draw;
         self.reads_parent &= kind != "trail";
         let common: [&[&str]; 3] = [
-            &["", "", "where: {b},"],
+            &["", "", "where: {b},", "texture: skin,"],
             &["", "", "", "copies: 3,"],
             &["", "", "", "material: m, send: [heat, spin, id],"],
         ];

@@ -9,6 +9,7 @@ use motes::{
 };
 
 use crate::effects::{ATTRIBUTES, EMITTERS};
+use crate::scenery::{image, mesh, point, rearrange};
 
 /// For each step, all that was drawn, counted and read, with every NaN made one.
 pub type Trace = Vec<Vec<u64>>;
@@ -25,7 +26,8 @@ impl Play {
         let mut limits = Limits::default();
         limits.world_particles = self.particles;
         limits.instance_particles = self.particles / 2;
-        limits.particle_turns = 9;
+        // Few turns cut loops short, and more let most sweeps finish.
+        limits.particle_turns = if self.seed.is_multiple_of(3) { 9 } else { 90 };
         let (mut world, mut rng) = (builder.limits(limits).build(), Rng::with_seed(self.seed));
         let camera = Camera::perspective([1.0, 2.0, 9.0], [0.0; 3], 0.6, 1.5);
         world.set_cameras(&[camera]).unwrap();
@@ -36,6 +38,7 @@ impl Play {
             for handle in world.handles().collect::<Vec<_>>() {
                 meddle(&mut world, handle, &mut rng);
             }
+            rearrange(&mut world, &mut rng);
             world
                 .update([1.0 / 60.0, 0.05, 0.13][rng.usize(..3)])
                 .unwrap();
@@ -43,10 +46,6 @@ impl Play {
         };
         (0..self.steps).map(step).collect()
     }
-}
-
-fn point(rng: &mut Rng) -> [f32; 3] {
-    [0; 3].map(|_| rng.f32() * 4.0 - 2.0)
 }
 
 fn meddle(world: &mut World, handle: Handle, rng: &mut Rng) {
@@ -71,6 +70,14 @@ fn meddle(world: &mut World, handle: Handle, rng: &mut Rng) {
         // A copy is refused where there is no room for it.
         18 => drop(world.duplicate(handle)),
         19..26 => instance.send("poke", &[("position", to.into())]).unwrap(),
+        26 => instance.set_data("skin", image(rng)).unwrap(),
+        27 => instance.set_data("hull", mesh(rng)).unwrap(),
+        28 | 29 => instance
+            .set_data("stops", vec![to, point(rng), point(rng)])
+            .unwrap(),
+        30 => instance
+            .reset_data(["skin", "hull", "stops"][rng.usize(..3)])
+            .unwrap(),
         _ => {}
     }
 }

@@ -2,6 +2,7 @@
 
 mod effects;
 mod host;
+mod scenery;
 
 use std::ops::Range;
 use std::sync::Arc;

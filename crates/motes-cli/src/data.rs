@@ -1,0 +1,82 @@
+//! The meshes, images and lists that `--set` and scripts name.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use motes::{Assets, Data, DataType, Shape, load_image, load_mesh, load_points};
+
+use crate::files;
+
+/// The most bytes in all that one [`DataFiles`] has decoded.
+const MAX_BYTES: usize = 1 << 30;
+
+/// Reads files relative to a folder, each once.
+#[derive(Default)]
+pub struct DataFiles {
+    folder: PathBuf,
+    data: HashMap<(DataType, String), Data>,
+    shapes: HashMap<String, Shape>,
+    bytes: usize,
+}
+
+impl DataFiles {
+    /// For the names in the file at `path`.
+    pub fn beside(path: &Path) -> Self {
+        Self {
+            folder: path.parent().unwrap_or(Path::new("")).to_owned(),
+            ..Self::default()
+        }
+    }
+
+    pub fn load(&mut self, ty: DataType, name: &str) -> Result<Data> {
+        let key = (ty, name.to_owned());
+        if let Some(known) = self.data.get(&key) {
+            return Ok(known.clone());
+        }
+        let path = self.folder.join(name).display().to_string();
+        let (bytes, data): (_, Data) = match ty {
+            DataType::Texture => {
+                let image = load_image(&path, &Anywhere)?;
+                (image.rgba().len(), image.into())
+            }
+            DataType::Mesh => {
+                let mesh = load_mesh(&path, &Anywhere)?;
+                (
+                    size_of_val(mesh.vertices()) + size_of_val(mesh.triangles()),
+                    mesh.into(),
+                )
+            }
+            _ => {
+                let points = load_points(&path, &Anywhere)?;
+                (size_of_val(&points[..]), points.into())
+            }
+        };
+        self.bytes += bytes;
+        if self.bytes > MAX_BYTES {
+            bail!("with {path}, the meshes, images and lists pass the limit of {MAX_BYTES} bytes");
+        }
+        self.data.insert(key, data.clone());
+        Ok(data)
+    }
+
+    /// The collider's shape that the mesh `name` has.
+    pub fn shape(&mut self, name: &str) -> Result<Shape> {
+        if !self.shapes.contains_key(name)
+            && let Data::Mesh(mesh) = self.load(DataType::Mesh, name)?
+        {
+            self.shapes.insert(name.to_owned(), Shape::mesh(&mesh)?);
+        }
+        Ok(self.shapes[name].clone())
+    }
+}
+
+/// The file system.
+struct Anywhere;
+
+impl Assets for Anywhere {
+    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        files::read_ordinary(Path::new(name))
+    }
+}
