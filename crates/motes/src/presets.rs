@@ -19,7 +19,10 @@ macro_rules! presets {
 }
 
 static PRESETS: &[Preset] = presets! {
-    "confetti": "One shot of coloured paper, which tumbles down and settles",
+    "beam": "A ray of energy that crackles, and throws sparks where it strikes",
+    "cloud": "A sunlit cumulus, whose billows carry their puffs as flyweights",
+    "confetti": "One shot of coloured paper and streamers, which tumble down and settle",
+    "dissolve": "A sprite of your choice, which burns away into embers",
     "dust": "Puffs and grit from a landing in a 2D game, on whole pixels",
     "explosion": "One blast, with a fireball, a shockwave, burning fragments and smoke",
     "fireworks": "Shells that climb on trails of sparks and burst into peonies, willows and rings",
@@ -32,10 +35,11 @@ static PRESETS: &[Preset] = presets! {
     "pickup": "A burst of bouncing chips and glints for a 2D game, on whole pixels",
     "portal": "An oval gate, with a whirl inside a rim that sheds sparks",
     "rain": "A shower, with a ripple and a splash for each drop",
-    "shockwave": "A bright front that races along the ground, with dust behind it",
+    "shockwave": "A bright front that races along the ground, with dust and rubble behind it",
     "smoke": "A column that rises, billows and spreads on the wind",
     "snow": "Flakes that drift in the wind, break in two and settle",
     "sparks": "A jet from a grinder, whose sparks cool, skip and burst",
+    "sword_trail": "The arc that a blade leaves, on a sword of its own or on yours",
     "waterfall": "A fall into a pool, with spray and one ripple for each drop",
 };
 
