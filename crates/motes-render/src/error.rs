@@ -1,11 +1,16 @@
 use std::sync::Arc;
 
+use motes_core::DataError;
+
 use crate::Settings;
 
-/// Why a frame could not be drawn.
+/// Why an image could not be made, or a frame drawn.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// What [`Image::new`](crate::Image::new) failed with.
+    #[error(transparent)]
+    Data(#[from] DataError),
     /// A frame of this width and height is empty, or past [`Settings::MAX_SIDE`].
     #[error("a frame of {} × {} pixels: each side must be from 1 to {}", .0[0], .0[1], Settings::MAX_SIDE)]
     FrameSize([u32; 2]),

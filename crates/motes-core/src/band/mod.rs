@@ -3,16 +3,18 @@
 //! It is worked out in `f64`, so that no finite strip overflows.
 
 mod course;
-mod joint;
+mod mitre;
 mod node;
+mod rib;
 mod stitcher;
 
 use std::ops::Range;
 
 use crate::{Camera, Facing, Strips, Style};
 use course::Course;
-use joint::Rib;
+use mitre::Mitre;
 use node::{Eye, Node, end_on, widen};
+use rib::Rib;
 use stitcher::Stitcher;
 
 /// A strip that is seen to be shorter than this many widths may fade into a disc.
@@ -38,19 +40,38 @@ pub struct StripVertex {
 
 impl Strips<'_> {
     /// Calls `emit` with each triangle of the strips as `camera` sees them, in the order in which
-    /// to draw them. They are wound either way. It does not allocate.
+    /// to draw them. They are wound either way.
     ///
     /// The top of the picture is up the screen where a strip runs to the right. With
     /// [`Facing::Up`] and [`Facing::Free`] it is towards [`up`](crate::SpriteShape::up). Otherwise
     /// the strip turns to the camera:
     ///
-    /// - A turn is round on the outside, and mitred on the inside, so that turns of up to 150°
-    ///   cover nothing twice. Points that crowd a turn are left out.
+    /// - A turn is round on the outside and mitred on the inside, however many points it has, so
+    ///   that one of up to 150° covers nothing twice. Where a strip doubles back more sharply, or
+    ///   a leg is too short for its mitre, the overlap fades in.
+    /// - Kinks and steps that are small beside the width are left out.
     /// - An end is square, and rounds off as it turns towards the camera.
     /// - A strip that is seen end-on fades into a disc at its boldest point.
     ///
     /// A point that is not finite breaks its strip in two. Points that `lengths` does not account
     /// for are left out.
+    ///
+    /// ```
+    /// # use motes_core::{Camera, Strips, Style};
+    /// type Vertex = ([f32; 3], [f32; 2], [f32; 4]);
+    ///
+    /// fn vertices(strips: &Strips, style: &Style, camera: &Camera) -> Vec<Vertex> {
+    ///     let mut vertices = Vec::new();
+    ///     strips.triangles(style, camera, |triangle| {
+    ///         for vertex in triangle {
+    ///             let mut color = strips.points[vertex.point].rgba();
+    ///             color[3] *= vertex.opacity;
+    ///             vertices.push((vertex.position, vertex.uv, color));
+    ///         }
+    ///     });
+    ///     vertices
+    /// }
+    /// ```
     pub fn triangles(
         &self,
         style: &Style,
@@ -58,7 +79,19 @@ impl Strips<'_> {
         mut emit: impl FnMut([StripVertex; 3]),
     ) {
         let eye = Eye::new(camera);
-        let mut stitcher = Stitcher::new(self, style.pivot[1], &mut emit);
+        let mut stitcher = Stitcher {
+            strips: self,
+            emit: &mut emit,
+            pivot: style.pivot[1].into(),
+            opacity: 1.0,
+        };
+        let (mut course, mut mitres) = (
+            Course {
+                eye: &eye,
+                legs: Vec::new(),
+            },
+            Default::default(),
+        );
         let mut start = 0_usize;
         for &length in self.lengths {
             let end = (start.saturating_add(length as usize)).min(self.points.len());
@@ -66,8 +99,8 @@ impl Strips<'_> {
                 let stop = (start..end).find(|&index| !is_finite(self, index));
                 let run = start..stop.unwrap_or(end);
                 match style.facing {
-                    Facing::Up | Facing::Free => lay_flat(self, run, &eye, &mut stitcher),
-                    _ => face_camera(self, run, &eye, &mut stitcher),
+                    Facing::Up | Facing::Free => lay_flat(run, &eye, &mut stitcher),
+                    _ => face_camera(run, &mut course, &mut mitres, &mut stitcher),
                 }
                 start = stop.map_or(end, |stop| stop + 1);
             }
@@ -81,8 +114,8 @@ fn is_finite(strips: &Strips, index: usize) -> bool {
 }
 
 /// Draws some points of a strip whose shapes say which way lies across it.
-fn lay_flat(strips: &Strips, run: Range<usize>, eye: &Eye, stitcher: &mut Stitcher) {
-    let mut last = None;
+fn lay_flat(run: Range<usize>, eye: &Eye, stitcher: &mut Stitcher) {
+    let (strips, mut last) = (stitcher.strips, None);
     for index in run {
         let top = widen(strips.shape(index).up).normalize_or(eye.up);
         let rib = Rib::straight(&Node::new(strips, index, eye), top, stitcher.pivot);
@@ -92,22 +125,31 @@ fn lay_flat(strips: &Strips, run: Range<usize>, eye: &Eye, stitcher: &mut Stitch
     }
 }
 
-/// Draws some points of a strip that turns to the camera.
-fn face_camera(strips: &Strips, run: Range<usize>, eye: &Eye, stitcher: &mut Stitcher) {
+/// Draws some points of a strip that turns to the camera. `course` and `mitres` are room to work in.
+fn face_camera(
+    run: Range<usize>,
+    course: &mut Course,
+    mitres: &mut [Vec<Mitre>; 2],
+    stitcher: &mut Stitcher,
+) {
+    let (strips, eye) = (stitcher.strips, course.eye);
     let nodes = run.map(|index| Node::new(strips, index, eye));
     let Some((boldest, share)) = disc(strips, nodes.clone(), eye) else {
         return;
     };
-    if share < 1.0 {
+    course.follow(nodes);
+    if share < 1.0 && course.legs.len() > 1 {
+        for (side, mitres) in mitres.iter_mut().enumerate() {
+            mitre::find(course, side, stitcher.pivot, mitres);
+        }
         stitcher.opacity = 1.0 - share;
-        Course::follow(nodes, eye, stitcher);
+        stitcher.course(course, mitres);
     }
     if share > 0.0 {
         stitcher.opacity = share;
         let top = eye.up.reject_from(boldest.sight).normalize_or(eye.up);
         stitcher.disc(&boldest, top, eye.onward(&boldest, top));
     }
-    stitcher.opacity = 1.0;
 }
 
 /// The point of a strip that shows most, and how far the strip has faded into a disc there.

@@ -31,11 +31,7 @@ pub(crate) fn fill<V: Lanes>(
         far,
         ceiling: scene.format.ceiling,
         tests_depth: scene.depth.is_some() || tile.solids.is_some() || facet.depth_range[1] > far,
-        soft: if facet.finish.solid {
-            0.0
-        } else {
-            draw.style.soft
-        },
+        soft: draw.style.soft,
         samplers: None,
     };
     let mut detail = None;

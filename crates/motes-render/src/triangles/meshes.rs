@@ -76,12 +76,11 @@ pub(crate) fn mesh_facets(
         return;
     }
     placed.place(mesh, instance, shape, view);
-    // What blends needs its far side first. What is solid is quicker with its near side first.
-    match solid {
-        true => placed.faces.sort_by_key(|face| !face.front),
-        false => {
-            (placed.faces).sort_by(|a, b| a.front.cmp(&b.front).then(b.depth.total_cmp(&a.depth)))
-        }
+    // What blends needs its far faces first. What is solid has them last, so that they are not
+    // shaded, and so that it does not fade into them if it is soft.
+    (placed.faces).sort_by(|a, b| a.front.cmp(&b.front).then(b.depth.total_cmp(&a.depth)));
+    if solid {
+        placed.faces.reverse();
     }
 
     let finish = Finish {

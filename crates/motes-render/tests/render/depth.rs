@@ -117,6 +117,17 @@ fn opaque_meshes_cut_through_each_other_in_either_order() {
 }
 
 #[test]
+fn a_soft_opaque_mesh_fades_into_others_and_not_into_itself() {
+    let copies = [sprite([32.0, 32.0, 8.0], 32.0, RED)];
+    let slab = Mat3::from_diagonal(Vec3::new(1.0, 1.0, 2.0 / 32.0));
+    let mut slab = Layer::meshes(Blend::Opaque, cube(), slab, &copies);
+    slab.style.soft = 4.0;
+    let picture = Stage::new().draw(&[&wall(Blend::Opaque, 16.0, 10.0, BLUE), &slab]);
+    assert_near(picture.at(24, 30), [0.75, 0.0, 0.25, 1.0], 1e-4);
+    assert_near(picture.at(40, 30), RED, 1e-4);
+}
+
+#[test]
 fn only_the_solid_texels_of_an_opaque_mesh_hide_anything() {
     let mut stage = Stage::new();
     let [behind, ..] = every_kind(11.0, 0.0);
