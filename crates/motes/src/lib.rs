@@ -102,6 +102,10 @@ pub use world_builder::WorldBuilder;
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
+#[cfg(all(doctest, feature = "files", feature = "meshes"))]
+#[doc = include_str!("../../../docs/data.md")]
+struct DataManual;
+
 #[cfg(all(doctest, feature = "presets"))]
 #[doc = include_str!("../../../README.md")]
 struct Readme;

@@ -87,7 +87,7 @@ fn a_texture_that_cannot_be_decoded_is_an_error_at_its_place() {
     sandbox.write("folder.png/inside", "");
     sandbox.write_image("wide.png", [8193, 1], [0; 3]);
     let cases = [
-        ("cut.png", "end of file"),
+        ("cut.png", "cut short"),
         ("text.png", "not a PNG"),
         ("folder.png", "not an ordinary file"),
         ("wide.png", "limit for a side is 8192"),

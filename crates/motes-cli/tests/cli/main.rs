@@ -3,8 +3,10 @@
 mod arguments;
 mod bench;
 mod check;
+mod data;
 mod doc;
 mod framing;
+mod golden;
 mod manual;
 mod new;
 #[cfg(unix)]

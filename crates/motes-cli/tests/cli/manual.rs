@@ -20,6 +20,7 @@ fn the_examples_run_and_print_what_is_shown() {
     let sandbox = Sandbox::new();
     sandbox.write("dot.motes", blocks("motes").next().unwrap());
     sandbox.write("path.jsonl", blocks("jsonl").next().unwrap());
+    sandbox.write("room.jsonl", blocks("jsonl").nth(1).unwrap());
     sandbox.write_image("particles.png", [128, 128], [255; 3]);
     let printed: Vec<Value> = (blocks("sh").flat_map(str::lines))
         .map(|line| sandbox.ok(line.strip_prefix("motes ").unwrap()))

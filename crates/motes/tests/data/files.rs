@@ -83,7 +83,7 @@ fn a_bad_file_gets_one_error_with_its_name_and_the_cause() {
         ("mesh", "gone.glb", "no such file"),
         ("mesh", "two.tga", "must be an .obj"),
         ("vec3[]", "flat.json", "line 2"),
-        ("vec3[]", "vast.json", "too large"),
+        ("vec3[]", "vast.json", "number"),
         ("vec3[]", "empty.json", "must be UTF-8 JSON"),
     ] {
         let source =
