@@ -121,6 +121,10 @@ impl Course<'_> {
     fn error_without(&self, number: usize) -> f64 {
         let [before, node, after] = [number - 1, number, number + 1].map(|n| &self.legs[n].node);
         let [chord, offset] = [after, node].map(|to| self.eye.offset(before, to));
+        // A longer leg would lose the colours of the points along it.
+        if chord.length() * node.distance > node.width {
+            return f64::INFINITY;
+        }
         let along = offset.dot(chord) / chord.length_squared().max(f64::MIN_POSITIVE);
         let along = along.clamp(0.0, 1.0);
         let width = before.width + (after.width - before.width) * along;

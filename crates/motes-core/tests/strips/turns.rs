@@ -150,7 +150,7 @@ fn a_mitre_does_not_fold_over_a_tangle() {
 }
 
 #[test]
-fn a_shaky_line_covers_each_place_once() {
+fn a_shaky_line_covers_each_place_once_and_keeps_a_point_in_each_width() {
     let mut rng = Rng::with_seed(7);
     let path = Vec::from_iter(
         (-200..200).map(|step| Vec2::X * step as f32 / 50.0 + in_disc(&mut rng, 0.02)),
@@ -162,5 +162,11 @@ fn a_shaky_line_covers_each_place_once() {
             (cover(&triangles, &front(), place) - 1.0).abs() < 1e-3,
             "at {place}"
         );
+    }
+    let teeth = (0..400).map(|step| Vec2::new(step as f32 * 0.05, (step % 2) as f32 * 0.03));
+    for triangle in band(&flat(&Vec::from_iter(teeth)), &front()) {
+        let [a, b, c] = triangle.map(|vertex| vertex.point);
+        // 20 points to a width, and a mitre's tip may belong to a neighbour.
+        assert!(a.max(b).max(c) - a.min(b).min(c) <= 25);
     }
 }
