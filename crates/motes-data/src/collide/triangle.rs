@@ -90,10 +90,11 @@ impl<'b> Triangle<'b> {
         let away = shorter(shorter(a.0, b.0), c.0);
         let (distance, height) = (away.length(), self.height(point));
         let side = Self::side(way, height);
-        // An edge that rounding cannot tell from the face would be a bump in a flat mesh.
-        let is_over_face = (a.1 & b.1 & c.1) | distance.le(height.abs() + way.margin * 0.5);
+        let is_over_face = (a.1 & b.1 & c.1) | distance.le(way.margin);
+        // Edges are sunk a little. Where rounding cannot tell one from a neighbour's face, it would
+        // be a bump in a flat mesh.
         (
-            is_over_face.select(height * side, distance),
+            is_over_face.select(height * side, distance + way.margin * 0.25),
             (self.normal * side).or_else(is_over_face, away / distance),
         )
     }

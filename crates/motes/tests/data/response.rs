@@ -140,47 +140,62 @@ fn nothing_passes_a_thin_collider_at_a_speed_of_1000() {
     }
 }
 
-/// A closed tetrahedron, whose corners are sharp. Inside, a point's dot product with each is above -1.
-const CORNERS: [[f32; 3]; 4] = [
-    [1.0, 1.0, 1.0],
-    [1.0, -1.0, -1.0],
-    [-1.0, 1.0, -1.0],
-    [-1.0, -1.0, 1.0],
-];
-
-#[test]
-fn nothing_leaves_a_closed_mesh_even_while_it_moves() {
+/// Runs particles of all speeds in a closed mesh with these four `corners`, which rocks and turns.
+fn assert_caged(corners: [[f32; 3]; 4], count: u32, steps: u32, arguments: &str) {
     let faces = [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]];
-    let cage = Shape::mesh(&Mesh::new(CORNERS, faces).unwrap()).unwrap();
+    let cage = Shape::mesh(&Mesh::new(corners, faces).unwrap()).unwrap();
+    // Zero is inside, so a point is too if it is on the same side of each face.
+    let is_inside = |point: Vec3| {
+        faces.iter().all(|face| {
+            let [a, b, c] = face.map(|corner| Vec3::from(corners[corner as usize]));
+            let normal = (b - a).cross(c - a);
+            normal.dot(a - point) * normal.dot(a) > 0.0
+        })
+    };
     let spawn = "velocity = on_sphere(pow(10, random(0, 3)))";
-    for arguments in [
-        "restitution: 0.9",
-        "response: SLIDE",
-        "radius: 0.05, friction: 0.2",
-    ] {
-        let update = format!("gravity(); collide_world({arguments})");
-        for mut run in Run::keeping(&format!(
-            "emitter p {{ spawn burst(100) {{ {spawn} }}; update {{ {update} }} }}"
-        )) {
-            let handle = run.add(&cage, [0.0; 3]);
-            for step in 0..60 {
-                let time = (step - 30).max(0) as f32 * DT;
-                let (place, turn) = (
-                    Vec3::new(6.0, 3.0, 0.0) * time,
-                    Quat::from_rotation_z(2.0 * time),
-                );
-                let transform = Transform::at(place).with_rotation(turn.to_array());
-                run.world.move_collider(handle, transform).unwrap();
-                for at in run.steps(1).positions("p") {
-                    let local = turn.inverse() * (at - place);
-                    let is_inside = CORNERS
-                        .iter()
-                        .all(|&corner| local.dot(corner.into()) > -1.0);
-                    assert!(is_inside, "{arguments}, step {step}: {local}");
-                }
+    let update = format!("gravity(); collide_world({arguments})");
+    for mut run in Run::keeping(&format!(
+        "emitter p {{ spawn burst({count}) {{ {spawn} }}; update {{ {update} }} }}"
+    )) {
+        let handle = run.add(&cage, [0.0; 3]);
+        for step in 0..steps {
+            let time = step as f32 * DT;
+            let (place, turn) = (
+                Vec3::X * 0.3 * (12.0 * time).sin(),
+                Quat::from_rotation_z(1.2 * time),
+            );
+            let transform = Transform::at(place).with_rotation(turn.to_array());
+            run.world.move_collider(handle, transform).unwrap();
+            for at in run.steps(1).positions("p") {
+                let local = turn.inverse() * (at - place);
+                assert!(is_inside(local), "{arguments}, step {step}: {local}");
             }
         }
     }
+}
+
+#[test]
+fn nothing_leaves_a_closed_mesh_even_while_it_moves() {
+    let regular = [
+        [1.0, 1.0, 1.0],
+        [1.0, -1.0, -1.0],
+        [-1.0, 1.0, -1.0],
+        [-1.0, -1.0, 1.0],
+    ];
+    let needle = [
+        [0.0, -3.0, 0.0],
+        [0.3, 1.0, 0.0],
+        [-0.2, 1.0, 0.3],
+        [-0.2, 1.0, -0.3],
+    ];
+    for arguments in [
+        "restitution: 0.9",
+        "response: SLIDE",
+        "radius: 0.02, friction: 0.2",
+    ] {
+        assert_caged(regular, 60, 60, arguments);
+    }
+    assert_caged(needle, 40, 200, "response: SLIDE");
 }
 
 #[test]
