@@ -21,7 +21,7 @@ pub(super) fn read(bytes: &[u8]) -> Parsed<Triangles> {
     let mut words = Vec::new();
     let mut lines = text.split(['\n', '\r']).zip(1..).peekable();
     while let Some((line, number)) = lines.next() {
-        let line = line.split('#').next().unwrap_or_default().trim_end();
+        let line = without_comment(line).trim_end();
         let continued = line.strip_suffix('\\');
         words.extend(continued.unwrap_or(line).split_whitespace());
         if continued.is_none() || lines.peek().is_none() {
@@ -29,7 +29,16 @@ pub(super) fn read(bytes: &[u8]) -> Parsed<Triangles> {
             words.clear();
         }
     }
+    if reader.triangles.vertices.is_empty() {
+        return Err("the mesh has no triangles: no line starts with `f`, as a face does".into());
+    }
     Ok(reader.triangles)
+}
+
+/// A `#` after a number's point starts no comment: Windows prints infinity as `1.#INF`.
+fn without_comment(line: &str) -> &str {
+    let mut marks = line.match_indices('#').map(|(at, _)| &line[..at]);
+    marks.find(|before| !before.ends_with('.')).unwrap_or(line)
 }
 
 #[derive(Default)]

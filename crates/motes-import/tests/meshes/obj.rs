@@ -44,6 +44,7 @@ fn the_way_it_is_saved_changes_nothing() {
         TRIANGLE.replace('\n', "\r"),
         TRIANGLE.replace(' ', "\t "),
         TRIANGLE.replace('\n', " # Größe\n\n  "),
+        TRIANGLE.replace('\n', "#tight\n"),
         TRIANGLE.replace("2//1", "\\\r\n2//1"),
         TRIANGLE.replace("1/1/1 2//1 3/1", "-3/-1/-1 -2//-1 -1/-1"),
         TRIANGLE.to_uppercase(),
@@ -84,6 +85,8 @@ fn errors_name_the_line_and_the_cause() {
     for (line, cause) in [
         ("v 1,5 0 0", "`1,5` is not a finite number"),
         ("v 1e60 0 0", "`1e60` is not a finite number"),
+        ("v 0 0 -1.#IND00", "`-1.#IND00` is not a finite number"),
+        ("vn 1.#INF 0 0 # far", "`1.#INF` is not a finite number"),
         ("v 1 2", "it has 2 of the 3 numbers it needs"),
         ("f 1 2", "a face needs 3 corners or more, but has 2"),
         ("f 0 1 2", "an index is 0, but they count from 1"),
@@ -96,7 +99,8 @@ fn errors_name_the_line_and_the_cause() {
         let error = obj(&format!("{TRIANGLE}{line}")).unwrap_err();
         assert!(error.starts_with(&format!("line 11: {cause}")), "{error}");
     }
-    assert_eq!(obj("v 0 0 0").unwrap_err(), "the mesh has no triangles");
+    let error = obj("v 0 0 0").unwrap_err();
+    assert!(error.contains("no line starts with `f`"), "{error}");
 }
 
 #[test]
