@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, bail};
 use motes::{Collider, ColliderHandle, Shape, Transform, World};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::line::position;
@@ -37,12 +38,18 @@ impl Pose {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
-    shape: Option<WrittenShape>,
+    shape: Option<Value>,
     position: Option<Value>,
-    rotation: Option<[f32; 4]>,
-    scale: Option<[f32; 3]>,
-    mask: Option<u32>,
-    tag: Option<i32>,
+    rotation: Option<Value>,
+    scale: Option<Value>,
+    mask: Option<Value>,
+    tag: Option<Value>,
+}
+
+/// The `value` of `key`, if there is one. The error says what `form` it must have.
+fn read<T: DeserializeOwned>(key: &str, value: Option<Value>, form: &str) -> Result<Option<T>> {
+    let read = value.map(serde_json::from_value).transpose();
+    read.with_context(|| format!("`{key}` must be {form}"))
 }
 
 #[derive(Deserialize)]
@@ -92,18 +99,21 @@ impl Change {
         let pose = Pose {
             position: (written.position.as_ref().map(position).transpose())
                 .context("`position`")?,
-            rotation: written.rotation,
-            scale: written.scale,
+            rotation: read("rotation", written.rotation, "a quaternion, [x, y, z, w]")?,
+            scale: read("scale", written.scale, "[x, y, z]")?,
         };
-        let Some(shape) = written.shape else {
-            if written.mask.is_some() || written.tag.is_some() {
+        let mask = read("mask", written.mask, "a whole number from 0 to 4294967295")?;
+        let tag = read("tag", written.tag, "a whole number of 32 bits")?;
+        let form = r#"like {"sphere": 1} or {"box": [2, 1, 2]}"#;
+        let Some(shape) = read::<WrittenShape>("shape", written.shape, form)? else {
+            if mask.is_some() || tag.is_some() {
                 bail!("a `mask` or a `tag` goes with a `shape`");
             }
             return Ok(Self::Move(pose));
         };
         let mut collider = Collider::new(shape.make(files)?, pose.over(Transform::IDENTITY));
-        collider.mask = written.mask.unwrap_or(collider.mask);
-        collider.tag = written.tag.unwrap_or(collider.tag);
+        collider.mask = mask.unwrap_or(collider.mask);
+        collider.tag = tag.unwrap_or(collider.tag);
         Ok(Self::Place(collider))
     }
 }

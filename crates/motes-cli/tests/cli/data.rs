@@ -137,6 +137,17 @@ fn a_bad_line_is_named_before_the_first_step() {
             "unknown field `sphere`",
         ),
         (
+            r#""colliders": {"x": {"shape": "sphere"}}"#,
+            r#"`shape` must be like {"sphere": 1}"#,
+        ),
+        (
+            r#""colliders": {"x": {"rotation": [0, 90, 0]}}"#,
+            "`rotation` must be a quaternion",
+        ),
+        (r#""colliders": {"x": {"scale": 2}}"#, "`scale` must be [x"),
+        (r#""colliders": {"x": {"mask": -1}}"#, "`mask` must be a"),
+        (r#""colliders": {"x": {"tag": "mud"}}"#, "`tag` must be a"),
+        (
             r#""colliders": {"x": {"shape": {"ball": 1}}}"#,
             "expected one of `plane`",
         ),
