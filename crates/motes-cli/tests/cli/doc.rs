@@ -74,5 +74,6 @@ fn an_unknown_name_gets_help() {
         );
     }
     sandbox.fails("doc _unit_or_up", 2, &["`motes doc` lists them"]);
+    sandbox.fails("doc sweep", 2, &["docs/language.md has the built-ins"]);
     sandbox.fails("doc gravity --markdown", 2, &["--markdown"]);
 }
