@@ -13,6 +13,7 @@ mod new;
 mod process;
 mod psi;
 mod render;
+mod samples;
 mod sandbox;
 mod scripts;
 mod sim;
