@@ -62,11 +62,8 @@ impl CpuPool {
                 let mut processor = worker.machine.load(code, context.data);
                 let (stream, mut bare) = (streams.then(Stream::default), Page::bare(0));
                 while let Some((sitting, shown)) = part.split_off_first_mut() {
-                    processor.expect(
-                        part.first()
-                            .filter(|_| prefetches)
-                            .map(|(next, _)| page_of(next)),
-                    );
+                    let next = part.first().filter(|_| prefetches);
+                    tour.expect(next.map(|(next, _)| page_of(next)), &mut processor);
                     let (mut page, row) = (page_of(sitting), rows.row(sitting.slot));
                     tour.present(sitting, page, row, &mut processor, &mut worker.lineage);
                     if copies > 1 {

@@ -4,31 +4,61 @@ use std::iter;
 use std::ops::Range;
 
 use motes_ir::Program;
+use motes_simd::{Lanes, MAX_WIDTH, Simd, Task};
 
-use crate::BLOCK;
 use crate::instance::Instance;
+use crate::{BLOCK, GROUP};
 
 /// From this many lanes with one parent on, it is quicker to fill them than to look each one up.
-const LONG_RUN: usize = 8;
+const LONG_RUN: usize = MAX_WIDTH;
 
-/// Each run of equal words, with its place among `words`. Siblings are mostly born together, so a
-/// column of parents' ids has few.
-pub fn runs(words: &[u32]) -> impl Iterator<Item = (u32, Range<usize>)> {
-    const STRIDE: usize = 16;
-    let mut end = 0;
-    iter::from_fn(move || {
-        let (start, word) = (end, *words.get(end)?);
-        let is_same =
-            |chunk: &[u32; STRIDE]| chunk.iter().fold(0, |any, own| any | (own ^ word)) == 0;
-        end += 1;
-        if words.get(end) == Some(&word) {
-            while words[end..].first_chunk().is_some_and(is_same) {
-                end += STRIDE;
+/// Calls `take` with each run of equal words, and its place among `words`. Siblings are mostly born
+/// together, so a column of parents' ids has few.
+#[inline]
+pub fn for_each_run(words: &[u32], simd: Simd, take: impl FnMut(u32, Range<usize>)) {
+    simd.run(Runs { words, take });
+}
+
+struct Runs<'a, F> {
+    words: &'a [u32],
+    take: F,
+}
+
+impl<F: FnMut(u32, Range<usize>)> Task for Runs<'_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(mut self) {
+        let words = self.words;
+        let Some(last) = words.len().checked_sub(1) else {
+            return;
+        };
+        let (mut start, mut at) = (0, 0);
+        while at < last {
+            // A bit for each word from `at` on that differs from the next.
+            let mut ends = 0;
+            let count = if let Some(words) = words[at..].first_chunk::<{ GROUP + 1 }>() {
+                for lane in (0..GROUP).step_by(V::WIDTH) {
+                    let same = V::read(&words[lane..]).ieq(V::read(&words[lane + 1..]));
+                    ends |= same.bitmask() << lane;
+                }
+                ends = !ends;
+                GROUP
+            } else {
+                for (lane, [word, next]) in words[at..].array_windows().enumerate() {
+                    ends |= u32::from(word != next) << lane;
+                }
+                last - at
+            };
+            while ends != 0 {
+                let end = at + ends.trailing_zeros() as usize + 1;
+                (self.take)(words[start], start..end);
+                (start, ends) = (end, ends & (ends - 1));
             }
-            end += words[end..].iter().take_while(|&&own| own == word).count();
+            at += count;
         }
-        Some((word, start..end))
-    })
+        (self.take)(words[start], start..words.len());
+    }
 }
 
 /// Lanes whose ancestors are in one page.
@@ -56,10 +86,11 @@ impl Generation {
         links: &[u32],
         (slot, lanes): Owner,
         instances: &[Instance],
+        simd: Simd,
     ) {
         let particles = &instances[slot].emitters[self.emitter];
         let mut near = 0;
-        for (id, run) in runs(&links[lanes.clone()]) {
+        for_each_run(&links[lanes.clone()], simd, |id, run| {
             let run = lanes.start + run.start..lanes.start + run.end;
             let (page, place) = particles.find(column, id, near);
             near = page;
@@ -78,20 +109,41 @@ impl Generation {
                     shared,
                 }),
             }
-        }
+        });
     }
+}
 
-    fn fill(&self, column: usize, lanes: &mut [u32], instances: &[Instance]) {
-        for segment in &self.segments {
-            let page = instances[segment.slot].emitters[self.emitter].page(segment.page);
-            let (from, to) = (page.column(column), &mut lanes[segment.lanes.clone()]);
-            match segment.shared {
-                Some(place) => to.fill(from[place]),
-                None => {
-                    let places = &self.places[segment.lanes.clone()];
-                    (to.iter_mut().zip(places))
-                        .for_each(|(to, &place)| *to = from[usize::from(place)]);
+/// Gives each lane a column of its ancestor.
+struct Fill<'a> {
+    generation: &'a Generation,
+    column: usize,
+    lanes: &'a mut [u32],
+    instances: &'a [Instance],
+}
+
+impl Task for Fill<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let generation = self.generation;
+        for segment in &generation.segments {
+            let particles = &self.instances[segment.slot].emitters[generation.emitter];
+            let from = particles.page(segment.page).column(self.column);
+            let lanes = segment.lanes.clone();
+            if let Some(place) = segment.shared {
+                // The first and the last vector may overlap the whole ones between them.
+                let word = V::splat(from[place]);
+                word.write(&mut self.lanes[lanes.start..]);
+                let whole = &mut self.lanes[lanes.start.next_multiple_of(V::WIDTH)..lanes.end];
+                for vector in whole.chunks_exact_mut(V::WIDTH) {
+                    word.write(vector);
                 }
+                word.write(&mut self.lanes[lanes.end - V::WIDTH..]);
+            } else {
+                (self.lanes[lanes.clone()].iter_mut())
+                    .zip(&generation.places[lanes])
+                    .for_each(|(to, &place)| *to = from[usize::from(place)]);
             }
         }
     }
@@ -105,20 +157,20 @@ type Owner = (usize, Range<usize>);
 pub struct Lineage {
     /// Parents first. Any past the end of the line are left from other blocks.
     generations: Vec<Generation>,
+    /// The ids of the generation that is traced next.
+    links: Vec<u32>,
 }
 
 impl Lineage {
-    /// Finds the ancestors of a block of `emitter`'s flyweights. `fill_links` gives their parents' ids.
+    /// Finds the ancestors of a block of `emitter`'s flyweights, whose parents' ids are `links`.
     pub fn trace(
         &mut self,
-        program: &Program,
-        instances: &[Instance],
+        kin: Kin,
         emitter: usize,
         owners: impl Iterator<Item = Owner> + Clone,
-        fill_links: impl FnOnce(&mut [u32]),
+        links: &[u32],
     ) {
-        let mut links = [0; BLOCK];
-        fill_links(&mut links);
+        let program = kin.program;
         let line = iter::successors(program.emitters[emitter].link, |link| {
             program.emitters[link.emitter].link
         });
@@ -134,20 +186,64 @@ impl Lineage {
                 &mut self.generations[depth],
                 &program.emitters[link.emitter],
             );
+            let links = if depth == 0 { links } else { &self.links };
             let id = parents.parent.expect("a parent has its columns").id;
             generation.emitter = link.emitter;
             generation.segments.clear();
-            (owners.clone()).for_each(|owner| generation.trace(id, &links, owner, instances));
+            for owner in owners.clone() {
+                generation.trace(id, links, owner, kin.instances, kin.simd);
+            }
             if let Some(next) = parents.link {
-                generation.fill(next.column, &mut links, instances);
+                self.links.resize(BLOCK, 0);
+                kin.fill(generation, next.column, &mut self.links);
             }
         }
     }
 
     /// Gives each lane a column of its ancestor in `emitter`.
-    pub fn fill(&self, emitter: usize, column: usize, lanes: &mut [u32], instances: &[Instance]) {
+    pub fn fill(&self, kin: Kin, emitter: usize, column: usize, lanes: &mut [u32]) {
         let mut generations = self.generations.iter();
         let found = generations.find(|generation| generation.emitter == emitter);
-        (found.expect("a kernel reads only its own ancestors")).fill(column, lanes, instances);
+        let found = found.expect("a kernel reads only its own ancestors");
+        kin.fill(found, column, lanes);
+    }
+}
+
+/// Where ancestors are looked for.
+#[derive(Clone, Copy)]
+pub struct Kin<'a> {
+    pub program: &'a Program,
+    pub instances: &'a [Instance],
+    pub simd: Simd,
+}
+
+impl Kin<'_> {
+    fn fill(self, generation: &Generation, column: usize, lanes: &mut [u32]) {
+        self.simd.run(Fill {
+            generation,
+            column,
+            lanes,
+            instances: self.instances,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_are_those_that_the_standard_library_finds() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (len, longest) in (0..200).flat_map(|len| [1, 3, 90].map(|longest| (len, longest))) {
+            let runs = (0..).flat_map(|word| iter::repeat_n(word, rng.usize(1..=longest)));
+            let words: Vec<u32> = runs.take(len).collect();
+            for simd in Simd::available() {
+                let mut found = Vec::new();
+                for_each_run(&words, simd, |word, run| found.push((word, &words[run])));
+                let expected = words.chunk_by(u32::eq).map(|run| (run[0], run));
+                assert_eq!(found, Vec::from_iter(expected));
+            }
+        }
     }
 }

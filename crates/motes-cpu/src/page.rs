@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::{Pod, Zeroable};
-use motes_simd::{Lanes, Simd, Task};
+use motes_simd::{Lanes, Simd, Task, prefetch};
 
 use crate::lane_set::LaneSet;
 use crate::{BLOCK, GROUP};
@@ -117,6 +117,12 @@ impl Page {
     #[inline]
     pub fn column(&self, column: usize) -> &[u32] {
         &self.words[column * self.capacity..][..self.len]
+    }
+
+    /// Starts to bring a column into the cache.
+    #[inline]
+    pub fn prefetch(&self, column: usize) {
+        (self.column(column).chunks(LINE)).for_each(|line| prefetch(line.as_ptr()));
     }
 
     pub fn column_mut(&mut self, column: usize) -> &mut [u32] {

@@ -6,7 +6,7 @@ use motes_ir::{Context, FALSE, Parent};
 
 use crate::instance::Particles;
 use crate::lane_set::LaneSet;
-use crate::lineage::runs;
+use crate::lineage::for_each_run;
 use crate::page::Page;
 use crate::pool::CpuPool;
 
@@ -25,9 +25,12 @@ impl CpuPool {
                 .for_each(|page| page.column_mut(columns.links).fill(0));
             let mut near = 0;
             for (index, column) in program.flyweights_of(emitter) {
-                let pages = instance.emitters[index].pages();
-                for (id, run) in pages.flat_map(|(_, page)| runs(page.column(column))) {
-                    *count_of(&mut parents, columns, id, &mut near) += run.len() as u32;
+                let mut pages = instance.emitters[index].pages().peekable();
+                while let Some((_, page)) = pages.next() {
+                    pages.peek().inspect(|(_, next)| next.prefetch(column));
+                    for_each_run(page.column(column), self.codes.simd(), |id, run| {
+                        *count_of(&mut parents, columns, id, &mut near) += run.len() as u32;
+                    });
                 }
             }
             for (index, word) in program.generators_on(emitter) {

@@ -6,7 +6,7 @@ use motes_ir::{Context, Input, Program};
 
 use crate::BLOCK;
 use crate::instance::{Instance, Particles};
-use crate::lineage::Lineage;
+use crate::lineage::{Kin, Lineage};
 use crate::page::Page;
 use crate::vm::Processor;
 
@@ -87,24 +87,26 @@ impl Tour<'_> {
         processor.set_shared_for(sitting.slot, |input| {
             shared_word(input, row, sitting.among * self.copies, self.context)
         });
+        let kin = Kin {
+            program: self.program,
+            instances: self.instances,
+            simd: processor.simd(),
+        };
         if let Some(link) = self.program.emitters[self.emitter].link
             && processor.reads_ancestors()
         {
             let owners = [(sitting.slot, 0..sitting.lanes.len())].into_iter();
-            lineage.trace(
-                self.program,
-                self.instances,
-                self.emitter,
-                owners,
-                |lanes| {
-                    self.fill_column(sitting, page.column(link.column), lanes);
-                },
-            );
+            let links = page.column(link.column);
+            if self.copies == 1 {
+                lineage.trace(kin, self.emitter, owners, links);
+            } else {
+                let mut spread = [0; BLOCK];
+                self.fill_column(sitting, links, &mut spread);
+                lineage.trace(kin, self.emitter, owners, &spread);
+            }
         }
         processor.fill_lanes(|input, lanes| match input {
-            Input::Ancestor { emitter, column } => {
-                lineage.fill(emitter, column, lanes, self.instances)
-            }
+            Input::Ancestor { emitter, column } => lineage.fill(kin, emitter, column, lanes),
             Input::Index if self.copies == 1 => count_up(lanes, sitting.first as u32),
             Input::Index => sitting.spread(self.copies, lanes, |particle| {
                 (sitting.first + particle) as u32
@@ -118,6 +120,17 @@ impl Tour<'_> {
             Input::Field(column) => self.fill_column(sitting, page.column(column), lanes),
             _ => unreachable!("this kernel is not given {input:?}"),
         });
+    }
+
+    /// Says which page comes after the one that is about to run, so that it can be fetched meanwhile.
+    #[inline]
+    pub fn expect(&self, next: Option<&Page>, processor: &mut Processor) {
+        processor.expect(next);
+        if let (Some(next), Some(link)) = (next, self.program.emitters[self.emitter].link)
+            && processor.reads_ancestors()
+        {
+            next.prefetch(link.column);
+        }
     }
 
     fn fill_column(&self, sitting: &Sitting, column: &[u32], lanes: &mut [u32]) {

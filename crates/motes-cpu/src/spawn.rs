@@ -11,6 +11,7 @@ use crate::BLOCK;
 use crate::crew::Shares;
 use crate::instance::Instance;
 use crate::lane_set::LaneSet;
+use crate::lineage::Kin;
 use crate::outbox::deliver;
 use crate::page::{Page, Spares};
 use crate::pool::CpuPool;
@@ -179,6 +180,11 @@ impl CpuPool {
             rows,
             context,
         };
+        let kin = Kin {
+            program: &self.program,
+            instances: &self.instances,
+            simd: self.codes.simd(),
+        };
 
         let shares = Shares::new(
             blocks.len(),
@@ -208,18 +214,13 @@ impl CpuPool {
                     {
                         let owners =
                             (litters.iter()).map(|litter| (litter.slot, litter.lanes.clone()));
-                        let links = |lanes: &mut [u32]| fill(Input::Field(word), lanes);
-                        (worker.lineage).trace(
-                            &self.program,
-                            sources.instances,
-                            definition.emitter,
-                            owners,
-                            links,
-                        );
+                        let mut links = [0; BLOCK];
+                        fill(Input::Field(word), &mut links);
+                        (worker.lineage).trace(kin, definition.emitter, owners, &links);
                     }
                     processor.fill_lanes(|input, lanes| match input {
                         Input::Ancestor { emitter, column } => {
-                            (worker.lineage).fill(emitter, column, lanes, sources.instances);
+                            worker.lineage.fill(kin, emitter, column, lanes);
                         }
                         _ => fill(input, lanes),
                     });

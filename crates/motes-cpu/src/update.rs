@@ -56,11 +56,8 @@ impl CpuPool {
             .run(shares, context.jobs, parts, |mut part, worker, outbox| {
                 let mut processor = worker.machine.load(code, context.data);
                 while let Some((sitting, page)) = part.split_off_first_mut() {
-                    processor.expect(
-                        part.first()
-                            .filter(|_| lanes >= PREFETCH_FROM)
-                            .map(|(_, next)| next),
-                    );
+                    let next = part.first().filter(|_| lanes >= PREFETCH_FROM);
+                    tour.expect(next.map(|(_, next)| next), &mut processor);
                     let row = rows.row(sitting.slot);
                     tour.present(sitting, page, row, &mut processor, &mut worker.lineage);
                     let results = processor.write(page);

@@ -4,7 +4,7 @@
 use std::{mem, ptr};
 
 use motes_ir::{Buffers, Input, SPRITE_WORDS, TRUE};
-use motes_simd::{MAX_WIDTH, stream_fence};
+use motes_simd::{MAX_WIDTH, Simd, stream_fence};
 
 use super::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Role};
 use super::results::Results;
@@ -86,6 +86,10 @@ pub struct Processor<'a> {
 }
 
 impl Processor<'_> {
+    pub fn simd(&self) -> Simd {
+        self.code.simd()
+    }
+
     /// Sets the inputs that are scalars, unless they were last set for the same instance.
     #[inline]
     pub fn set_shared_for(&mut self, slot: usize, word: impl Fn(Input) -> u32) {
