@@ -53,8 +53,8 @@ fn reports_the_memory_of_the_simulation() {
     let bytes = sandbox.json("bench a.motes --warmup 0 --steps 1")["simulation_bytes"]
         .as_f64()
         .unwrap();
-    // A position and the moment of birth, and some pages to spare.
-    assert!((16.0..20.0).contains(&(bytes / 100_000.0)), "{bytes}");
+    // A position, the moment of birth, the instance's size and turn then, and some pages to spare.
+    assert!((24.0..28.0).contains(&(bytes / 100_000.0)), "{bytes}");
 }
 
 #[test]

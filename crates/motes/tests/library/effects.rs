@@ -123,8 +123,8 @@ fn warnings_come_with_the_effect() {
 #[cfg(feature = "presets")]
 #[test]
 fn each_preset_compiles_cleanly_draws_and_ends() {
-    use crate::support::{camera, sprites};
-    use motes::{Preset, World};
+    use crate::support::{camera, whole};
+    use motes::{BatchData, Preset, Sprite, World};
 
     for preset in Preset::all() {
         assert_eq!(Preset::named(preset.name()).unwrap(), *preset);
@@ -132,8 +132,18 @@ fn each_preset_compiles_cleanly_draws_and_ends() {
         assert_eq!(effect.warnings(), []);
         let (name, mut world) = (preset.name(), World::new());
         let handle = world.spawn(&effect, [0.0; 3]).unwrap();
-        world.update(0.5).unwrap();
-        let drawn = sprites(world.draw(&camera()));
+        let mut drawn = Vec::<Sprite>::new();
+        for _ in 0..2 {
+            world.update(0.25).unwrap();
+            for batch in world.draw(whole(&camera())) {
+                drawn.extend(match batch.data {
+                    BatchData::Sprites(sprites) | BatchData::Points(sprites) => sprites.instances,
+                    BatchData::Strips(strips) => bytemuck::cast_slice(strips.points),
+                    BatchData::Meshes(meshes) => meshes.instances,
+                    _ => panic!("{name} draws a new kind of batch"),
+                });
+            }
+        }
         assert!(drawn.len() > 20, "{name}");
         for sprite in drawn {
             let mut numbers = sprite.position.into_iter().chain(sprite.rgba());
