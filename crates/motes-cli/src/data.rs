@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use motes::{Assets, Data, DataType, Shape, load_image, load_mesh, load_points};
+use motes::{Assets, ColliderShape, Data, DataType, load_image, load_mesh, load_points};
 
 use crate::files;
 
@@ -17,7 +17,7 @@ const MAX_BYTES: usize = 1 << 30;
 pub struct DataFiles {
     folder: PathBuf,
     data: HashMap<(DataType, String), Data>,
-    shapes: HashMap<String, Shape>,
+    shapes: HashMap<String, ColliderShape>,
     bytes: usize,
 }
 
@@ -62,11 +62,12 @@ impl DataFiles {
     }
 
     /// The collider's shape that the mesh `name` has.
-    pub fn shape(&mut self, name: &str) -> Result<Shape> {
+    pub fn shape(&mut self, name: &str) -> Result<ColliderShape> {
         if !self.shapes.contains_key(name)
             && let Data::Mesh(mesh) = self.load(DataType::Mesh, name)?
         {
-            self.shapes.insert(name.to_owned(), Shape::mesh(&mesh)?);
+            self.shapes
+                .insert(name.to_owned(), ColliderShape::mesh(&mesh)?);
         }
         Ok(self.shapes[name].clone())
     }

@@ -180,5 +180,5 @@ fn write_table(f: &mut Formatter, kind: &str, terms: &[Term]) -> fmt::Result {
 }
 
 fn anchor(heading: &str) -> String {
-    heading.to_lowercase().replace(' ', "-")
+    heading.to_lowercase().replace('\'', "").replace(' ', "-")
 }

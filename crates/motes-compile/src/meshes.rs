@@ -21,7 +21,7 @@ static SPHERE: LazyLock<Mesh> = LazyLock::new(|| {
     const BANDS: usize = SIDES / 2;
     let ring = |band: usize| {
         let (out, up) = libm::sincosf(PI * band as f32 / BANDS as f32);
-        let out = if band % BANDS == 0 { 0.0 } else { out };
+        let out = if band.is_multiple_of(BANDS) { 0.0 } else { out };
         [out / 2.0, up / 2.0, out, up]
     };
     lathe(&(0..=BANDS).map(ring).collect::<Vec<_>>())

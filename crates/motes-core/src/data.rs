@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Why an [`Image`](crate::Image), a [`Mesh`](crate::Mesh) or a collider's shape could not be made.
+/// Why an [`Image`](crate::Image) or a [`Mesh`](crate::Mesh) could not be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct DataError(String);

@@ -29,4 +29,6 @@ pub use mesh::{Mesh, Vertex};
 pub use meshes::{MeshShape, Meshes};
 pub use quad::Quad;
 pub use strips::{StripPoint, Strips};
-pub use style::{Blend, BlendSpace, BuiltinTexture, Facing, Filter, Material, Style, Texture, Wrap};
+pub use style::{
+    Blend, BlendSpace, BuiltinTexture, Facing, Filter, Material, Style, Texture, Wrap,
+};

@@ -37,6 +37,17 @@ pub struct Drawing {
     pub plain_kernel: KernelId,
 }
 
+impl Drawing {
+    /// A bound on the words that one sprite takes at once: in a pool with some to spare, in the
+    /// outputs and [`Figures`](crate::Figures) of a host that reads it, and again in a sort.
+    pub(crate) fn working_words(&self) -> usize {
+        match self.sort {
+            Sort::OldestBehind => 5 * self.layout.words() + 4,
+            _ => 6 * self.layout.words() + 16,
+        }
+    }
+}
+
 /// What a drawing makes of each particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure {

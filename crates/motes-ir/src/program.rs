@@ -78,7 +78,7 @@ impl Program {
         let sprites = self
             .drawings
             .iter()
-            .map(|drawing| drawing.copies * drawing.layout.words());
+            .map(|drawing| drawing.copies * drawing.working_words());
         let emits = self.kernels.iter().flat_map(|kernel| &kernel.emits);
         let words = columns
             .chain(sprites)

@@ -64,7 +64,7 @@ mod view;
 mod world;
 mod world_builder;
 
-pub use collider::{Collider, ColliderHandle, Shape};
+pub use collider::{Collider, ColliderHandle, ColliderShape};
 pub use diagnostic::{Diagnostic, Severity};
 pub use driver::Batches;
 pub use effect::{Attribute, DataParam, Effect, EffectBuilder, Emitter, Event, Param};

@@ -13,8 +13,8 @@ pub struct Limits {
     pub world_particles: usize,
     /// Particles in one instance. Default: 2²⁴.
     pub instance_particles: usize,
-    /// Bytes for the particles of all the instances of one effect, each taken to need the attributes,
-    /// sprites and events of one particle of every emitter. Default: 2³³.
+    /// Bytes for the particles of all the instances of one effect, each taken to need the attributes
+    /// and events of one particle of every emitter, and the room to draw, sort and read it. Default: 2³³.
     pub effect_bytes: u64,
     /// [Bytes for data parameters and colliders](crate::World::data_bytes). A call that needs more
     /// is refused. Default: 2³⁰.

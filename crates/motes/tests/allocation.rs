@@ -1,6 +1,6 @@
-//! A steady step allocates nothing.
+//! A steady step allocates nothing, and a runaway effect keeps to its budget.
 
-use motes::{Camera, Collider, Effect, Image, Jobs, OneThread, Shape, World};
+use motes::{Camera, Collider, ColliderShape, Effect, Image, Jobs, Limits, OneThread, World};
 
 /// Uses events of each kind, trails, sorting, hiding and shapes.
 const BUSY: &str = "
@@ -124,8 +124,8 @@ fn data_and_moving_colliders_allocate_nothing() {
             .unwrap();
     }
     let shapes = [
-        Shape::sphere(0.5),
-        Shape::height_field(3, &[0.0; 9], [1.0; 2]),
+        ColliderShape::sphere(0.5),
+        ColliderShape::height_field(3, &[0.0; 9], [1.0; 2]),
     ];
     let colliders = shapes.map(|shape| world.add_collider(Collider::new(shape?, [0.0; 3])));
     let colliders = colliders.map(Result::unwrap);
@@ -145,4 +145,39 @@ fn data_and_moving_colliders_allocate_nothing() {
     };
     assert!(frames(240).count_total > 0, "nothing is being counted");
     assert_eq!(frames(60).count_total, 0);
+}
+
+#[test]
+fn what_multiplies_without_end_is_counted_and_keeps_to_its_budget() {
+    let mut limits = Limits::default();
+    limits.effect_bytes = 1 << 23;
+    /// For the effect's code, and since memory comes in whole pages.
+    const FIXED_BYTES: u64 = 1 << 18;
+    for source in [
+        "emitter p { spawn burst(1); spawn burst(3) on p.birth; draw sprite }",
+        "emitter p { spawn burst(1); spawn burst(9) on p.birth; draw sprite(copies: 1000) }",
+        "emitter p { spawn burst(1e9); draw sprite(copies: 99, sort: depth) { position = in_sphere() } }",
+        "emitter p { spawn burst(1e9); draw ribbon(copies: 99, group: copy) { position = in_sphere() } }",
+        "emitter p { spawn burst(1) { lifetime = 0 }; spawn burst(1e9) on p.death { lifetime = 0 } }",
+        "emitter p { spawn burst(1); spawn rate(1e4) on q; draw trail(seconds: 100, points: 4096) }
+         emitter q { spawn each_step(5) on p { velocity = on_sphere(1) } }",
+        "emitter p { spawn burst(1) { lifetime = 0.01 }; spawn burst(2) on q.birth { lifetime = 0.01 } }
+         emitter q of p { spawn burst(9) on p.death; draw mesh }",
+    ] {
+        let effect = Effect::parse(source).unwrap();
+        let mut world = World::builder().jobs(OneThread).limits(limits).build();
+        let handle = world.spawn(&effect, [0.0; 3]).unwrap();
+        world.get_mut(handle).unwrap().set_kept(true);
+        let camera = Camera::perspective([0.0, 1.0, 5.0], [0.0; 3], 1.0, 1.0);
+        let used = allocation_counter::measure(|| {
+            for _ in 0..30 {
+                world.update(1.0 / 60.0).unwrap();
+                world.draw(&camera).for_each(drop);
+            }
+            world.get(handle).unwrap().hash();
+        });
+        let bytes = used.bytes_max;
+        assert!(bytes <= limits.effect_bytes + FIXED_BYTES, "{bytes} bytes for {source}");
+        assert!(world.overruns() > 0 && world.counts().dropped > 0, "{source}");
+    }
 }

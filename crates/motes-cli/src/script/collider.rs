@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail};
-use motes::{Collider, ColliderHandle, Shape, Transform, World};
+use motes::{Collider, ColliderHandle, ColliderShape, Transform, World};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -71,18 +71,18 @@ enum WrittenShape {
 }
 
 impl WrittenShape {
-    fn make(self, files: &mut DataFiles) -> Result<Shape> {
+    fn make(self, files: &mut DataFiles) -> Result<ColliderShape> {
         Ok(match self {
-            Self::Plane(normal) => Shape::plane(normal)?,
-            Self::Sphere(radius) => Shape::sphere(radius)?,
-            Self::Box(size) => Shape::cuboid(size)?,
-            Self::Capsule { radius, start, end } => Shape::capsule(radius, start, end)?,
+            Self::Plane(normal) => ColliderShape::plane(normal)?,
+            Self::Sphere(radius) => ColliderShape::sphere(radius)?,
+            Self::Box(size) => ColliderShape::cuboid(size)?,
+            Self::Capsule { radius, start, end } => ColliderShape::capsule(radius, start, end)?,
             Self::HeightField { heights, spacing } => {
                 let columns = heights.first().map_or(0, Vec::len);
                 if let Some(row) = heights.iter().position(|row| row.len() != columns) {
                     bail!("row {row} of the heights is not as long as row 0, which has {columns}");
                 }
-                Shape::height_field(columns, &heights.concat(), spacing)?
+                ColliderShape::height_field(columns, &heights.concat(), spacing)?
             }
             Self::Mesh(name) => files.shape(&name)?,
         })

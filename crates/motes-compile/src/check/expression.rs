@@ -9,6 +9,7 @@ use super::statement::Tail;
 use super::unknown::Usage;
 use super::value::{Operand, Val, with_article};
 use super::{Checker, builtins};
+use crate::files::Files;
 use crate::report::{Reported, Result};
 
 impl<'a> Checker<'a> {
@@ -114,9 +115,11 @@ impl<'a> Checker<'a> {
         let ExprKind::Name(name) = &expr.kind else {
             return None;
         };
-        (matches!(&*name.text, "self" | "source" | "parent" | "camera")
-            && self.find(name).is_none())
-        .then_some(name)
+        let is_known = match &*name.text {
+            "_parent" => Files::is_standard(name.span.file),
+            text => matches!(text, "self" | "source" | "parent" | "camera"),
+        };
+        (is_known && self.find(name).is_none()).then_some(name)
     }
 
     fn member(&mut self, base: &'a ast::Expr, member: &Name) -> Result<Val<'a>> {
@@ -129,6 +132,7 @@ impl<'a> Checker<'a> {
                 .map(|meaning| self.read(meaning)),
             Some(object) if object.text == "source" => self.member_of_source(object, member),
             Some(object) if object.text == "parent" => self.member_of_parent(object, member),
+            Some(object) if object.text == "_parent" => self.motion_of_parent(object, member),
             Some(camera) => self.member_of_camera(camera, member),
             None => {
                 let base = self.expr(base)?;

@@ -129,15 +129,29 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `_parent.member`, a vector. With it a standard module serves any particle, since it is zero
+    /// for one that no parent carries.
+    pub(super) fn motion_of_parent(&self, parent: &Name, member: &Name) -> Result<Val<'a>> {
+        if self.is_carried() {
+            self.member_of_parent(parent, member)
+        } else {
+            Ok(Val::new(&[self.builder.of(0.0); 3]))
+        }
+    }
+
+    /// Whether `position` and `velocity` count from a parent's here.
+    fn is_carried(&self) -> bool {
+        let emitter = self.run.emitter.filter(|_| self.run.stage.has_particle());
+        emitter.is_some_and(|emitter| self.parent_of(emitter).is_some()) && !self.run.is_trail
+    }
+
     /// `combine` of a point and the parent's position, where `position` is an offset from that.
     pub(super) fn with_parent(
         &self,
         point: Val<'a>,
         combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>,
     ) -> Val<'a> {
-        let is_flyweight =
-            (self.run.emitter).is_some_and(|emitter| self.parent_of(emitter).is_some());
-        if !is_flyweight || !self.run.stage.has_particle() || self.run.is_trail {
+        if !self.is_carried() {
             return point;
         }
         Val::from_fn(point.ty, |k| {

@@ -5,7 +5,7 @@ mod shape;
 use motes_data::collide::{Body, Placement};
 use slotmap::DefaultKey;
 
-pub use shape::Shape;
+pub use shape::ColliderShape;
 use shape::{LARGEST, bounded};
 
 use crate::units::unit_rotation;
@@ -23,7 +23,7 @@ pub struct ColliderHandle(DefaultKey);
 #[non_exhaustive]
 pub struct Collider {
     /// Its shape.
-    pub shape: Shape,
+    pub shape: ColliderShape,
     /// Where it is. No factor of its scale may be 0.
     pub transform: Transform,
     /// An effect meets it if the `mask` that it asks for shares a bit with this one. Default: 1.
@@ -34,7 +34,7 @@ pub struct Collider {
 
 impl Collider {
     /// A `shape` at a position or a [`Transform`].
-    pub fn new(shape: Shape, at: impl Into<Transform>) -> Self {
+    pub fn new(shape: ColliderShape, at: impl Into<Transform>) -> Self {
         Self {
             shape,
             transform: at.into(),
@@ -122,7 +122,7 @@ impl World {
         let found = self.driver.environment.colliders.get(handle.0);
         let (body, &rotation) = found.ok_or_else(|| Error::new(ErrorKind::StaleHandle, message))?;
         Ok(Collider {
-            shape: Shape(body.geometry.clone()),
+            shape: ColliderShape(body.geometry.clone()),
             transform: Transform {
                 position: body.placement.position,
                 rotation,

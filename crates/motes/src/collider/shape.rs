@@ -11,7 +11,7 @@ use crate::{Error, Mesh, Result};
 /// Planes, spheres, boxes and capsules are solid, and push out a particle that is in them. Height
 /// fields and meshes are sheets with two sides. Clones share their data, in a world too.
 #[derive(Clone)]
-pub struct Shape(pub(super) Geometry);
+pub struct ColliderShape(pub(super) Geometry);
 
 /// The greatest length in a collider. The square of a sum of them must stay finite.
 pub(super) const LARGEST: f32 = 1e12;
@@ -31,7 +31,7 @@ fn length(what: &str, length: f32) -> Result<f32> {
     not_negative(what, length)
 }
 
-impl Shape {
+impl ColliderShape {
     /// The most samples in a height field.
     pub const MAX_HEIGHTS: usize = 1 << 27;
 
@@ -111,7 +111,7 @@ impl Shape {
     }
 }
 
-impl fmt::Debug for Shape {
+impl fmt::Debug for ColliderShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Geometry::Field(..) => f.write_str("HeightField"),

@@ -1,7 +1,7 @@
 //! Random data and colliders.
 
 use fastrand::Rng;
-use motes::{Collider, Image, Mesh, Shape, Transform, World};
+use motes::{Collider, ColliderShape, Image, Mesh, Transform, World};
 
 pub fn point(rng: &mut Rng) -> [f32; 3] {
     [0; 3].map(|_| rng.f32() * 4.0 - 2.0)
@@ -18,14 +18,14 @@ pub fn mesh(rng: &mut Rng) -> Mesh {
     Mesh::new(vertices, [0; 5].map(|_| [0; 3].map(|_| rng.u32(..6)))).unwrap()
 }
 
-fn shape(rng: &mut Rng) -> motes::Result<Shape> {
+fn shape(rng: &mut Rng) -> motes::Result<ColliderShape> {
     match rng.u8(..6) {
-        0 => Shape::plane(point(rng)),
-        1 => Shape::sphere(rng.f32()),
-        2 => Shape::cuboid(point(rng).map(f32::abs)),
-        3 => Shape::capsule(rng.f32(), point(rng), point(rng)),
-        4 => Shape::height_field(4, &[0; 12].map(|_| rng.f32()), [1.5, 2.0]),
-        _ => Shape::mesh(&mesh(rng)),
+        0 => ColliderShape::plane(point(rng)),
+        1 => ColliderShape::sphere(rng.f32()),
+        2 => ColliderShape::cuboid(point(rng).map(f32::abs)),
+        3 => ColliderShape::capsule(rng.f32(), point(rng), point(rng)),
+        4 => ColliderShape::height_field(4, &[0; 12].map(|_| rng.f32()), [1.5, 2.0]),
+        _ => ColliderShape::mesh(&mesh(rng)),
     }
 }
 

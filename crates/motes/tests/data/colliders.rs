@@ -1,7 +1,9 @@
 //! The world's colliders, as `sweep` finds them.
 
 use glam::{Quat, Vec3};
-use motes::{Axes, Collider, ColliderHandle, ErrorKind, Limits, Shape, Transform, Units, World};
+use motes::{
+    Axes, Collider, ColliderHandle, ColliderShape, ErrorKind, Limits, Transform, Units, World,
+};
 
 use crate::{Run, assert_near, square};
 
@@ -31,7 +33,7 @@ impl Run {
     }
 
     fn add_floor(&mut self, height: f32, mask: u32, tag: i32) -> ColliderHandle {
-        let floor = Collider::new(Shape::plane(Vec3::Y).unwrap(), [0.0, height, 0.0]);
+        let floor = Collider::new(ColliderShape::plane(Vec3::Y).unwrap(), [0.0, height, 0.0]);
         self.world
             .add_collider(floor.with_mask(mask).with_tag(tag))
             .unwrap()
@@ -122,7 +124,8 @@ fn colliders_are_in_the_hosts_axes_and_units() {
         (Axes::ZUpLeftHanded, Vec3::Z, Vec3::Y),
     ];
     // It is 100 high in the middle, and rises by 1 in 2 along a row and by 1 in 4 from row to row.
-    let slope = Shape::height_field(2, &[0.0, 100.0, 100.0, 200.0], [200.0, 400.0]).unwrap();
+    let slope =
+        ColliderShape::height_field(2, &[0.0, 100.0, 100.0, 200.0], [200.0, 400.0]).unwrap();
     for (axes, up, along) in hosts {
         for settings in ["", "effect { y_down: true }"] {
             let units = Units::new(axes, 100.0).unwrap();
@@ -139,7 +142,7 @@ fn colliders_are_in_the_hosts_axes_and_units() {
                 assert_near(run.vectors("hit_normal")[0], normal, 1e-5);
 
                 run.world.remove_collider(field);
-                run.add(&Shape::sphere(50.0).unwrap(), place + up * 200.0);
+                run.add(&ColliderShape::sphere(50.0).unwrap(), place + up * 200.0);
                 assert_near(
                     run.steps(1).vectors("hit_position")[0],
                     place + up * 250.0,
@@ -157,7 +160,7 @@ fn a_collider_turns_scales_and_shifts() {
         .with_rotation(turn)
         .with_scale([-3.0, 1.0, 1.0]);
     for mut run in Run::keeping(&prober("", "")) {
-        let handle = run.add(&Shape::cuboid([2.0, 1.0, 1.0]).unwrap(), transform);
+        let handle = run.add(&ColliderShape::cuboid([2.0, 1.0, 1.0]).unwrap(), transform);
         assert_eq!(run.world.collider(handle).unwrap().transform, transform);
         assert_near(
             run.steps(1).vectors("hit_position")[0],
@@ -197,21 +200,27 @@ fn bad_shapes_and_places_are_refused() {
     let mut world = World::new();
     let mut add = |transform| {
         world
-            .add_collider(Collider::new(Shape::sphere(1.0)?, transform))
+            .add_collider(Collider::new(ColliderShape::sphere(1.0)?, transform))
             .map(drop)
     };
     let field = |columns, heights: &[f32], spacing| {
-        Shape::height_field(columns, heights, [1.0, spacing]).map(drop)
+        ColliderShape::height_field(columns, heights, [1.0, spacing]).map(drop)
     };
     let cases = [
-        (Shape::plane([0.0, -0.0, 0.0]).map(drop), "all zeros"),
-        (Shape::sphere(-1.0).map(drop), "at least 0"),
-        (Shape::cuboid([1.0, f32::NAN, 1.0]).map(drop), "finite"),
         (
-            Shape::capsule(1.0, [0.0; 3], [1e20; 3]).map(drop),
+            ColliderShape::plane([0.0, -0.0, 0.0]).map(drop),
+            "all zeros",
+        ),
+        (ColliderShape::sphere(-1.0).map(drop), "at least 0"),
+        (
+            ColliderShape::cuboid([1.0, f32::NAN, 1.0]).map(drop),
+            "finite",
+        ),
+        (
+            ColliderShape::capsule(1.0, [0.0; 3], [1e20; 3]).map(drop),
             "at most 1e12",
         ),
-        (Shape::mesh(&square(1e20)).map(drop), "at most 1e12"),
+        (ColliderShape::mesh(&square(1e20)).map(drop), "at most 1e12"),
         (field(0, &[], 1.0), "0 heights in 0 columns"),
         (field(2, &[0.0; 2], 1.0), "2 or more whole rows"),
         (field(2, &[0.0; 5], 1.0), "5 heights in 2 columns"),

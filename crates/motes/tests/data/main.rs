@@ -12,7 +12,7 @@ mod support;
 
 use glam::Vec3;
 use motes::{
-    Collider, ColliderHandle, Effect, Image, Mesh, Shape, Transform, Vertex, WorldBuilder,
+    Collider, ColliderHandle, ColliderShape, Effect, Image, Mesh, Transform, Vertex, WorldBuilder,
 };
 
 use support::{Run, backends};
@@ -43,7 +43,7 @@ impl Run {
         vectors.into_iter().map(Vec3::from).collect()
     }
 
-    fn add(&mut self, shape: &Shape, at: impl Into<Transform>) -> ColliderHandle {
+    fn add(&mut self, shape: &ColliderShape, at: impl Into<Transform>) -> ColliderHandle {
         let collider = Collider::new(shape.clone(), at);
         self.world.add_collider(collider).unwrap()
     }

@@ -1,7 +1,7 @@
 //! `collide_world`, with each kind of collider.
 
 use glam::{Quat, Vec3};
-use motes::{Collider, Mesh, Shape, Transform};
+use motes::{Collider, ColliderShape, Mesh, Transform};
 
 use crate::support::DT;
 use crate::{Run, assert_near, square};
@@ -16,20 +16,23 @@ fn effect(count: u32, spawn: &str, update: &str) -> String {
 }
 
 /// Each kind, placed so that its top is level at (0, 1, 0).
-fn level() -> [(Shape, [f32; 3]); 6] {
+fn level() -> [(ColliderShape, [f32; 3]); 6] {
     [
-        (Shape::plane(Vec3::Y), 1.0),
-        (Shape::sphere(1.0), 0.0),
-        (Shape::cuboid([30.0, 2.0, 40.0]), 0.0),
-        (Shape::capsule(1.0, [-2.0, 0.0, -1.0], [2.0, 0.0, 1.0]), 0.0),
-        (Shape::height_field(9, &[3.0; 81], [4.0; 2]), -2.0),
-        (Shape::mesh(&square(30.0)), 1.0),
+        (ColliderShape::plane(Vec3::Y), 1.0),
+        (ColliderShape::sphere(1.0), 0.0),
+        (ColliderShape::cuboid([30.0, 2.0, 40.0]), 0.0),
+        (
+            ColliderShape::capsule(1.0, [-2.0, 0.0, -1.0], [2.0, 0.0, 1.0]),
+            0.0,
+        ),
+        (ColliderShape::height_field(9, &[3.0; 81], [4.0; 2]), -2.0),
+        (ColliderShape::mesh(&square(30.0)), 1.0),
     ]
     .map(|(shape, height)| (shape.unwrap(), [0.0, height, 0.0]))
 }
 
 /// A run of `source` over each of the [`level`] colliders, on each back end.
-fn over_each(source: &str) -> impl Iterator<Item = (Shape, Run)> {
+fn over_each(source: &str) -> impl Iterator<Item = (ColliderShape, Run)> {
     level().into_iter().flat_map(move |(shape, at)| {
         Run::keeping(source).map(|mut run| {
             let collider = Collider::new(shape.clone(), at).with_tag(42);
@@ -111,12 +114,12 @@ fn a_dropped_ball_rises_to_e_squared_h_and_then_rests() {
 #[test]
 fn nothing_passes_a_thin_collider_at_a_speed_of_1000() {
     let thin = [
-        Shape::plane(Vec3::Y),
-        Shape::sphere(0.01),
-        Shape::cuboid([2.0, 0.0, 2.0]),
-        Shape::capsule(0.01, [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
-        Shape::height_field(5, &[0.0; 25], [0.5; 2]),
-        Shape::mesh(&square(2.0)),
+        ColliderShape::plane(Vec3::Y),
+        ColliderShape::sphere(0.01),
+        ColliderShape::cuboid([2.0, 0.0, 2.0]),
+        ColliderShape::capsule(0.01, [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
+        ColliderShape::height_field(5, &[0.0; 25], [0.5; 2]),
+        ColliderShape::mesh(&square(2.0)),
     ];
     // Each is aimed at zero, where the triangles meet. It reaches the capsule within 0.01 / cos 60° of that.
     let spawn =
@@ -143,7 +146,7 @@ fn nothing_passes_a_thin_collider_at_a_speed_of_1000() {
 /// Runs particles of all speeds in a closed mesh with these four `corners`, which rocks and turns.
 fn assert_caged(corners: [[f32; 3]; 4], count: u32, steps: u32, arguments: &str) {
     let faces = [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]];
-    let cage = Shape::mesh(&Mesh::new(corners, faces).unwrap()).unwrap();
+    let cage = ColliderShape::mesh(&Mesh::new(corners, faces).unwrap()).unwrap();
     // Zero is inside, so a point is too if it is on the same side of each face.
     let is_inside = |point: Vec3| {
         faces.iter().all(|face| {
@@ -201,13 +204,14 @@ fn nothing_leaves_a_closed_mesh_even_while_it_moves() {
 #[test]
 fn particles_come_to_rest_in_grooves_and_pits() {
     let pit = |depth: f32| {
-        Shape::height_field(
+        ColliderShape::height_field(
             3,
             &[1.5, 1.0, 1.5, 0.7, 0.0, 0.7, 1.5, 1.0, 1.5].map(|y| y * depth),
             [1.0; 2],
         )
     };
-    let groove = |depth: f32| Shape::height_field(3, &[depth, 0.0, depth].repeat(2), [1.0, 9.0]);
+    let groove =
+        |depth: f32| ColliderShape::height_field(3, &[depth, 0.0, depth].repeat(2), [1.0, 9.0]);
     for shape in [groove(0.3), groove(1.0), groove(4.0), pit(0.5), pit(3.0)].map(Result::unwrap) {
         let source = effect(
             20,
@@ -237,7 +241,7 @@ fn particles_come_to_rest_in_grooves_and_pits() {
 #[test]
 fn a_particle_slides_down_a_slope_of_many_triangles_as_down_a_plane() {
     let heights: Vec<_> = (0..41 * 41).map(|k| (k % 41 - 20) as f32 * -0.1).collect();
-    let slope = Shape::height_field(41, &heights, [0.2; 2]).unwrap();
+    let slope = ColliderShape::height_field(41, &heights, [0.2; 2]).unwrap();
     for mut run in Run::keeping(&effect(
         1,
         "velocity.z = 0.7",
@@ -265,7 +269,7 @@ fn a_particle_slides_along_a_groove() {
             -4.0,
             depth - 4.0,
         ];
-        let groove = Shape::height_field(3, &heights, [1.0, 16.0]).unwrap();
+        let groove = ColliderShape::height_field(3, &heights, [1.0, 16.0]).unwrap();
         for mut run in Run::keeping(&effect(
             1,
             "position.y = 0.001",
@@ -283,8 +287,11 @@ fn a_particle_slides_along_a_groove() {
 fn a_thin_bat_strikes_a_particle_that_rests_on_the_floor() {
     let source = effect(1, "", "gravity(); collide_world(restitution: 0.5)");
     for mut run in Run::keeping(&source) {
-        run.add(&Shape::plane(Vec3::Y).unwrap(), [0.0; 3]);
-        let bat = run.add(&Shape::cuboid([0.0, 2.0, 2.0]).unwrap(), [-1.0, 0.0, 0.0]);
+        run.add(&ColliderShape::plane(Vec3::Y).unwrap(), [0.0; 3]);
+        let bat = run.add(
+            &ColliderShape::cuboid([0.0, 2.0, 2.0]).unwrap(),
+            [-1.0, 0.0, 0.0],
+        );
         run.steps(5)
             .world
             .move_collider(bat, [1.0, 0.0, 0.0])
@@ -302,7 +309,7 @@ fn a_moving_floor_lifts_and_drags_what_rests_on_it() {
         "",
         "gravity(); collide_world(restitution: 0, friction: 0.3)",
     )) {
-        let floor = run.add(&Shape::mesh(&square(4.0)).unwrap(), [0.0; 3]);
+        let floor = run.add(&ColliderShape::mesh(&square(4.0)).unwrap(), [0.0; 3]);
         let velocity = Vec3::new(2.0, 1.0, 0.0);
         for step in 1..=60 {
             run.world
@@ -329,7 +336,7 @@ fn a_local_emitter_collides_in_world_space_and_a_mask_picks_colliders() {
             .with_scale([2.0, -0.5, 1.25]);
         run.get_mut().set_transform(transform).unwrap();
         run.get_mut().teleport(transform.position).unwrap();
-        run.add(&Shape::mesh(&square(4.0)).unwrap(), [0.0; 3]);
+        run.add(&ColliderShape::mesh(&square(4.0)).unwrap(), [0.0; 3]);
         let places = run.steps(1).positions("p");
         assert_near(places[0], [0.0, 0.9, 0.0], 1e-3);
         assert_near(places[1], [0.0, -9.0, 0.0], 1e-3);

@@ -1,6 +1,6 @@
 //! How a world keeps data, and what it refuses.
 
-use motes::{Collider, Data, DataType, Effect, ErrorKind, Limits, Shape, World};
+use motes::{Collider, ColliderShape, Data, DataType, Effect, ErrorKind, Limits, World};
 
 use crate::{Run, square, white};
 
@@ -89,7 +89,7 @@ fn a_call_past_the_budget_is_refused_and_changes_nothing() {
 
     let builtin =
         Effect::parse("param t: texture = disc; emitter p { spawn burst(t.count) }").unwrap();
-    let field = Shape::height_field(40, &[0.0; 1600], [1.0; 2]).unwrap();
+    let field = ColliderShape::height_field(40, &[0.0; 1600], [1.0; 2]).unwrap();
     let refusals = [
         // Its texels would fit, and the list of those that are visible would not.
         run.get_mut().set_data("t", white(20, 20)),

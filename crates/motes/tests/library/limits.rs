@@ -211,8 +211,8 @@ fn particles_that_can_take_more_memory_are_fewer() {
     };
     let ([plain, plain_on_reference], [busy, busy_on_reference]) = (alive(plain), alive(&busy));
     assert_eq!((plain, busy), (plain_on_reference, busy_on_reference));
-    // A sprite is 32 bytes, and each of the 20 records holds at least a place.
-    assert!((5_000..(1 << 20) / 32).contains(&plain), "{plain}");
+    // A sprite is 32 bytes, in the pool and twice in a reader. Each of the 20 records holds a place.
+    assert!((4_000..(1 << 20) / 96).contains(&plain), "{plain}");
     assert!((100..(1 << 20) / (20 * 12)).contains(&busy), "{busy}");
 }
 
@@ -232,32 +232,5 @@ fn a_long_chain_of_sources_shares_one_budget() {
         let born = run.steps(1).world.counts().born;
         assert!((1000..(1 << 20) / 12).contains(&born), "{born}");
         assert!(run.world.overruns() > 0);
-    }
-}
-
-#[test]
-fn what_multiplies_without_end_is_counted_and_keeps_to_its_budget() {
-    const BUDGET: u64 = 1 << 22;
-    /// Memory comes in whole pages.
-    const PAGES: u64 = 1 << 14;
-    for source in [
-        "emitter p { spawn burst(1); spawn burst(3) on p.birth; draw sprite }",
-        "emitter p { spawn burst(1) { lifetime = 0 }; spawn burst(1e9) on p.death { lifetime = 0 } }",
-        "emitter p { spawn burst(1); spawn rate(1e4) on q; draw trail(seconds: 100, points: 4096) }
-         emitter q { spawn each_step(5) on p { velocity = on_sphere(1) } }",
-        "emitter p { spawn burst(1) { lifetime = 0.01 }; spawn burst(2) on q.birth { lifetime = 0.01 } }
-         emitter q of p { spawn burst(9) on p.death; draw mesh }",
-        "emitter p { spawn burst(1); spawn burst(9) on p.birth; draw sprite(copies: 1000) }",
-    ] {
-        for mut run in limited(source, |limits| limits.effect_bytes = BUDGET) {
-            for _ in 0..30 {
-                let drawn = run.steps(1).world.draw(&crate::support::camera());
-                let sprites: usize = drawn.map(|batch| batch.data.len()).sum();
-                let bytes = run.world.simulation_bytes() + sprites * size_of::<motes::Sprite>();
-                assert!(bytes as u64 <= BUDGET + PAGES, "{bytes} bytes for {source}");
-            }
-            let dropped = run.world.counts().dropped;
-            assert!(run.world.overruns() > 0 && dropped > 0, "{source}");
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Each standard module against its closed form or its statistics, on every back end.
 
+mod carried;
 mod cleaners;
 mod collision;
 mod forces;
