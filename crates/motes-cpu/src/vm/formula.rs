@@ -15,6 +15,10 @@ pub enum Shape {
     Scalar,
     Op(Op, &'static [Shape]),
     /// A look-up in a buffer, at lanes.
+    #[cfg_attr(
+        not(all(feature = "jit", target_arch = "x86_64")),
+        expect(dead_code, reason = "only native code asks which buffer it is")
+    )]
     Fetch(Buffer),
 }
 
