@@ -1,4 +1,4 @@
-//! The surface of a mesh: a [`Header`], a [`Face`] for each triangle, then the vertices.
+//! The surface of a mesh: a `Header`, a `Face` for each triangle, then the vertices.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};

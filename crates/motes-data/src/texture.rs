@@ -1,4 +1,4 @@
-//! Textures: a [`Header`], alone, with all their texels, or with a list of those that can be seen.
+//! Textures: a `Header`, alone, with all their texels, or with a list of those that can be seen.
 
 use std::array;
 
