@@ -34,7 +34,6 @@ const FOREIGN_VALUES: &[(&str, &str)] = &[
     ("angle", "rotation"),
     ("delta_time", "dt"),
     ("deltatime", "dt"),
-    ("kill", "DIE"),
     ("lifespan", "lifetime"),
     ("opacity", "color.a"),
     ("no", "false"),
