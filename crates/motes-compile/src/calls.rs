@@ -29,20 +29,25 @@ impl<'a> Contents<'a> {
 
     pub fn of_emitter(emitter: &'a Emitter) -> Self {
         let mut contents = Self::default();
-        for member in &emitter.members {
+        contents.members(&emitter.members);
+        contents
+    }
+
+    fn members(&mut self, members: &'a [Member]) {
+        for member in members {
             match &member.kind {
-                MemberKind::Attr(binding) => contents.attributes.push(binding),
-                MemberKind::Spawn(Spawn { body, .. }) | MemberKind::Update(body) => {
-                    contents.block(body)
-                }
+                MemberKind::Attr(binding) => self.attributes.push(binding),
+                MemberKind::Spawn(Spawn { body, .. })
+                | MemberKind::Update(body)
+                | MemberKind::Stage(Stage { body, .. }) => self.block(body),
+                MemberKind::Repeat(repeat) => self.members(&repeat.members),
                 MemberKind::Draw(draw) => {
-                    contents.arguments(&draw.settings);
-                    contents.block(&draw.body);
+                    self.arguments(&draw.settings);
+                    self.block(&draw.body);
                 }
                 _ => {}
             }
         }
-        contents
     }
 
     fn block(&mut self, block: &'a Block) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use motes_core::Style;
 use motes_ir::{
-    Builder, DataParam, Expr, Figure, Graph, HostEvent, Input, Param, Preview, Role, Settings,
-    Sort, Type, Value,
+    Builder, DataParam, Expr, Figure, Graph, HostEvent, Input, Param, Place, Preview, Role,
+    Settings, Sort, Type, Value,
 };
 use motes_syntax::Span;
 
@@ -85,6 +85,8 @@ pub struct Checked {
     /// The instance's `update`, which writes words of the row.
     pub advance: Block,
     pub emitters: Vec<Emitter>,
+    pub surveys: Vec<Survey>,
+    pub grids: Vec<Grid>,
     /// They have no listeners yet.
     pub events: Vec<HostEvent>,
     pub exports: Vec<Export>,
@@ -124,15 +126,47 @@ pub struct Emitter {
     pub settings: Block,
     /// For a parent, its result is whether the particle has been moved.
     pub update: Block,
+    pub stages: Vec<Block>,
+    /// The indices of those, in the order in which a step runs them.
+    pub stage_runs: Vec<usize>,
     pub generators: Vec<Generator>,
     pub drawings: Vec<Drawing>,
 }
 
 impl Emitter {
+    /// The blocks that change a particle after its birth.
+    pub fn changes(&self) -> impl Iterator<Item = &Block> + Clone {
+        [&self.update].into_iter().chain(&self.stages)
+    }
+
+    /// Those, and the blocks that give it its first values.
+    pub fn simulation(&self) -> impl Iterator<Item = &Block> + Clone {
+        let births = self.generators.iter().map(|generator| &generator.body);
+        births.chain(self.changes())
+    }
+
     /// Whether its particles store their positions from the instance or a parent, and not the world.
     pub fn has_local_positions(&self) -> bool {
         self.local || self.parent.is_some()
     }
+}
+
+/// A slot that particles read of an emitter's others.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Survey {
+    pub emitter: usize,
+    pub slot: usize,
+}
+
+pub struct Grid {
+    pub name: String,
+    pub emitter: usize,
+    /// Its results are an [`Entrant`](motes_ir::Entrant).
+    pub entrant: Block,
+    /// Its results are a [`GridLayout`](motes_ir::GridLayout).
+    pub layout: Block,
+    pub cap: usize,
+    pub places: Vec<Place>,
 }
 
 pub struct Generator {

@@ -12,6 +12,7 @@ mod check;
 mod checked;
 mod files;
 mod geometry;
+mod lattice;
 pub mod limits;
 pub mod manual;
 mod meshes;

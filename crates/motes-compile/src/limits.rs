@@ -22,7 +22,7 @@ pub const MAX_OPERATIONS: usize = 500_000;
 /// Emitters in an effect.
 pub const MAX_EMITTERS: usize = 256;
 
-/// `spawn` and `draw` blocks in an effect, together.
+/// `spawn`, `stage` and `draw` blocks in an effect, together.
 pub const MAX_BLOCKS: usize = 1024;
 
 /// Attributes that an emitter and its calls declare, private ones included.
@@ -55,3 +55,15 @@ pub const MAX_MATERIAL_ENTRIES: usize = 16;
 
 /// Bytes in all the meshes, images and lists that an effect reads from files, once they are decoded.
 pub const MAX_DATA_BYTES: usize = 1 << 30;
+
+/// `grid` items.
+pub const MAX_GRIDS: usize = 64;
+
+/// The cells of a boxed grid.
+pub const MAX_CELLS: usize = 1 << 24;
+
+/// Queries of grids in an effect, once calls are inlined.
+pub const MAX_QUERIES: usize = 256;
+
+/// The stages that an emitter runs in a step, counting each repetition.
+pub const MAX_STAGE_RUNS: usize = 1024;

@@ -91,11 +91,6 @@ pub fn past_limit(most: usize, what: &str, span: Span) -> Diagnostic {
     Diagnostic::error(format!("this passes the limit of {most} {what}"), span)
 }
 
-/// The error for a part of the language that this release lacks.
-pub fn unsupported(what: &str, span: Span) -> Diagnostic {
-    Diagnostic::error(format!("{what} not supported yet"), span)
-}
-
 /// "`a`, `b` or `c`"
 pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();

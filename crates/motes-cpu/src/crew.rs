@@ -1,10 +1,12 @@
 //! Shares out a list of blocks among threads.
 
+use std::iter;
 use std::sync::Mutex;
 
 use motes_core::Jobs;
 
 use crate::lineage::Lineage;
+use crate::others::Clerk;
 use crate::outbox::Outbox;
 use crate::vm::Machine;
 
@@ -36,6 +38,23 @@ impl Shares {
             blocks: blocks.div_ceil(parts).max(1),
         }
     }
+
+    /// Calls `work` for each of `parts`, on any threads.
+    #[inline]
+    pub fn run<P>(
+        self,
+        jobs: &dyn Jobs,
+        parts: impl Iterator<Item = P> + Send,
+        work: impl Fn(P) + Sync,
+    ) {
+        if self.workers == 1 {
+            return parts.for_each(work);
+        }
+        let parts = Mutex::new(parts);
+        jobs.run(self.workers, &|_| {
+            iter::from_fn(|| take(&parts)).for_each(&work)
+        });
+    }
 }
 
 /// The memory that one thread works with.
@@ -43,6 +62,7 @@ impl Shares {
 pub struct Worker {
     pub machine: Machine,
     pub lineage: Lineage,
+    pub clerk: Clerk,
 }
 
 /// A worker for each thread, and an outbox for each part.

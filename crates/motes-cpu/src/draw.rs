@@ -8,9 +8,10 @@ use crate::crew::Shares;
 use crate::outbox::deliver;
 use crate::page::Page;
 use crate::pool::CpuPool;
-use crate::records::{Stream, WriteShapes, write_records};
+use crate::records::{Stream, WriteRecords, write_records};
+use crate::scene::Scene;
 use crate::sheet::Room;
-use crate::sitting::{Sitting, Tour};
+use crate::sitting::Tour;
 use crate::vm::{Code, Results};
 
 /// From this many sprites on, they would only push the particles out of the cache.
@@ -20,52 +21,52 @@ impl CpuPool {
     pub(crate) fn fill(&mut self, drawing: usize, id: KernelId, rows: &Rows, context: &Context) {
         let (kernel, definition) = (&self.program[id], &self.program.drawings[drawing]);
         let (emitter, copies) = (definition.emitter, definition.copies);
-        let code = self.codes.for_copies(id, emitter, copies);
-        let sheet = &mut self.sheets[drawing];
-        self.sittings.clear();
-        let mut lanes = 0;
-        for &slot in context.slots {
-            let particles = &self.instances[slot].emitters[emitter];
-            Sitting::each(slot, particles, copies, |sitting| {
-                self.sittings.push((sitting, 0))
-            });
-            lanes += particles.tally.stored * copies;
-        }
+        let routine = self.codes.for_copies(id, emitter, copies);
+        let scene = Scene::new(&self.codes, &self.instances, rows, context);
+        let tour = Tour {
+            scene,
+            emitter,
+            copies,
+        };
+        let lanes = tour.seat(context.slots, &mut self.sittings);
+        (self.lookout).prepare_tour(routine, tour, &self.sittings, &mut self.crew);
+        let (scene, answers) = self.lookout.findings(routine, scene);
+        let tour = Tour { scene, ..tour };
 
+        let (code, sheet) = (&routine.code, &mut self.sheets[drawing]);
         let streams =
             lanes >= STREAM_FROM && streaming_pays() && !code.can_remove() && !sheet.is_sorted();
         let prefetches = lanes >= PREFETCH_FROM && copies == 1;
-        let tour = Tour {
-            program: &self.program,
-            instances: &self.instances,
-            emitter,
-            copies,
-            context,
-        };
-        let page_of =
-            |sitting: &Sitting| tour.instances[sitting.slot].emitters[emitter].page(sitting.page);
         let shares = Shares::new(
             self.sittings.len(),
             lanes.saturating_mul(code.cost()),
             context.jobs,
         );
         let mut blank = sheet.blank(lanes);
-        let parts = self.sittings.chunks_mut(shares.blocks).map(|part| {
-            let room = blank.split_off(part.iter().map(|(sitting, _)| sitting.lanes.len()).sum());
-            (part, room)
+        self.shown.resize(self.sittings.len(), 0);
+        let parts = (self.sittings.chunks(shares.blocks)).zip(self.shown.chunks_mut(shares.blocks));
+        let parts = parts.map(|(sittings, shown)| {
+            let room = blank.split_off(sittings.iter().map(|sitting| sitting.lanes.len()).sum());
+            (sittings, shown, room)
         });
         let outboxes = self.crew.run(
             shares,
             context.jobs,
             parts,
-            |(mut part, mut room), worker, outbox| {
+            |(sittings, shown, mut room), worker, outbox| {
                 let mut processor = worker.machine.load(code, context.data);
                 let (stream, mut bare) = (streams.then(Stream::default), Page::bare(0));
-                while let Some((sitting, shown)) = part.split_off_first_mut() {
-                    let next = part.first().filter(|_| prefetches);
-                    tour.expect(next.map(|(next, _)| page_of(next)), &mut processor);
-                    let (mut page, row) = (page_of(sitting), rows.row(sitting.slot));
-                    tour.present(sitting, page, row, &mut processor, &mut worker.lineage);
+                for (index, (sitting, shown)) in sittings.iter().zip(shown).enumerate() {
+                    let next = sittings.get(index + 1).filter(|_| prefetches);
+                    tour.expect(next.map(|next| tour.page(next)), &mut processor);
+                    let mut page = tour.page(sitting);
+                    tour.present(sitting, page, &mut processor, &mut worker.lineage);
+                    answers.present(
+                        sitting.slot,
+                        sitting.at,
+                        sitting.lanes.len(),
+                        &mut processor,
+                    );
                     if copies > 1 {
                         bare.set_len(sitting.lanes.len());
                         page = &bare;
@@ -83,12 +84,11 @@ impl CpuPool {
         );
         deliver(outboxes, kernel, &mut self.instances);
 
-        let (mut sittings, mut from) = (self.sittings.iter().peekable(), 0);
+        let mut sittings = self.sittings.iter().zip(&self.shown).peekable();
         for &slot in context.slots {
             while let Some((sitting, shown)) = sittings.next_if(|(sitting, _)| sitting.slot == slot)
             {
-                sheet.keep(from..from + shown);
-                from += sitting.lanes.len();
+                sheet.keep(sitting.at..sitting.at + shown);
             }
             sheet.end_instance();
         }
@@ -100,8 +100,10 @@ impl CpuPool {
 fn complete(results: &Results, code: &Code, layout: Layout, mut room: Room) -> usize {
     let [_, shapes, values, keys] = &mut room.parts;
     if layout.shape == SHAPE_WORDS {
-        code.simd().run(WriteShapes {
+        code.simd().run(WriteRecords {
             results,
+            first: SPRITE_WORDS,
+            width: SHAPE_WORDS,
             to: shapes,
         });
     } else {

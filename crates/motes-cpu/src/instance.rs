@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use motes_ir::{Place, Program, Tally};
+use motes_ir::{Emitter, Place, Program, Tally};
 
 use crate::BLOCK;
 use crate::page::{Page, Spares};
@@ -77,16 +77,8 @@ pub struct Particles {
 }
 
 impl Particles {
-    /// Each page, with the index of its first particle.
-    pub fn pages(&self) -> impl Iterator<Item = (usize, &Page)> + Clone {
-        self.pages.iter().scan(0, |index, page| {
-            *index += page.len();
-            Some((*index - page.len(), page))
-        })
-    }
-
-    pub fn page(&self, index: usize) -> &Page {
-        &self.pages[index]
+    pub fn pages(&self) -> &[Page] {
+        &self.pages
     }
 
     pub fn pages_mut(&mut self) -> &mut [Page] {
@@ -117,6 +109,21 @@ impl Particles {
             pages.find_map(|(page, ids)| Some((page, ids.iter().position(|&own| own == id)?)))
         };
         (found.or_else(scan)).expect("a parent is kept while it has flyweights")
+    }
+
+    pub fn living(&self) -> usize {
+        self.tally.stored - self.tally.retired
+    }
+
+    /// Counts the dead that are kept, after a pass that may have added to them.
+    pub fn count_retired(&mut self, emitter: &Emitter) {
+        if let Some(parent) = emitter.parent {
+            let living = self
+                .pages
+                .iter()
+                .map(|page| page.living(Some(parent.alive)));
+            self.tally.retired = self.tally.stored - living.sum::<usize>();
+        }
     }
 
     /// Takes all its particles out.

@@ -3,10 +3,10 @@
 use std::iter;
 use std::ops::Range;
 
-use motes_ir::Program;
 use motes_simd::{Lanes, MAX_WIDTH, Simd, Task};
 
 use crate::instance::Instance;
+use crate::scene::Scene;
 use crate::{BLOCK, GROUP};
 
 /// From this many lanes with one parent on, it is quicker to fill them than to look each one up.
@@ -111,6 +111,15 @@ impl Generation {
             }
         });
     }
+
+    fn fill(&self, scene: &Scene, column: usize, lanes: &mut [u32]) {
+        scene.codes.simd().run(Fill {
+            generation: self,
+            column,
+            lanes,
+            instances: scene.instances,
+        });
+    }
 }
 
 /// Gives each lane a column of its ancestor.
@@ -129,7 +138,7 @@ impl Task for Fill<'_> {
         let generation = self.generation;
         for segment in &generation.segments {
             let particles = &self.instances[segment.slot].emitters[generation.emitter];
-            let from = particles.page(segment.page).column(self.column);
+            let from = particles.pages()[segment.page].column(self.column);
             let lanes = segment.lanes.clone();
             if let Some(place) = segment.shared {
                 // The first and the last vector may overlap the whole ones between them.
@@ -165,12 +174,12 @@ impl Lineage {
     /// Finds the ancestors of a block of `emitter`'s flyweights, whose parents' ids are `links`.
     pub fn trace(
         &mut self,
-        kin: Kin,
+        scene: &Scene,
         emitter: usize,
         owners: impl Iterator<Item = Owner> + Clone,
         links: &[u32],
     ) {
-        let program = kin.program;
+        let program = scene.program();
         let line = iter::successors(program.emitters[emitter].link, |link| {
             program.emitters[link.emitter].link
         });
@@ -191,40 +200,21 @@ impl Lineage {
             generation.emitter = link.emitter;
             generation.segments.clear();
             for owner in owners.clone() {
-                generation.trace(id, links, owner, kin.instances, kin.simd);
+                generation.trace(id, links, owner, scene.instances, scene.codes.simd());
             }
             if let Some(next) = parents.link {
                 self.links.resize(BLOCK, 0);
-                kin.fill(generation, next.column, &mut self.links);
+                generation.fill(scene, next.column, &mut self.links);
             }
         }
     }
 
     /// Gives each lane a column of its ancestor in `emitter`.
-    pub fn fill(&self, kin: Kin, emitter: usize, column: usize, lanes: &mut [u32]) {
+    pub fn fill(&self, scene: &Scene, emitter: usize, column: usize, lanes: &mut [u32]) {
         let mut generations = self.generations.iter();
         let found = generations.find(|generation| generation.emitter == emitter);
         let found = found.expect("a kernel reads only its own ancestors");
-        kin.fill(found, column, lanes);
-    }
-}
-
-/// Where ancestors are looked for.
-#[derive(Clone, Copy)]
-pub struct Kin<'a> {
-    pub program: &'a Program,
-    pub instances: &'a [Instance],
-    pub simd: Simd,
-}
-
-impl Kin<'_> {
-    fn fill(self, generation: &Generation, column: usize, lanes: &mut [u32]) {
-        self.simd.run(Fill {
-            generation,
-            column,
-            lanes,
-            instances: self.instances,
-        });
+        found.fill(scene, column, lanes);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::{Pod, Zeroable};
+use motes_ir::FALSE;
 use motes_simd::{Lanes, Simd, Task, prefetch};
 
 use crate::lane_set::LaneSet;
@@ -60,6 +61,12 @@ pub struct Page {
     len: usize,
 }
 
+impl Default for Page {
+    fn default() -> Self {
+        Self::bare(0)
+    }
+}
+
 impl Page {
     /// A page of `len` particles that store nothing.
     pub fn bare(len: usize) -> Self {
@@ -76,6 +83,25 @@ impl Page {
             capacity,
             len: 0,
         }
+    }
+
+    /// Makes it a page of `len` particles with other columns, whose words may be anything.
+    pub fn reshape(&mut self, columns: usize, len: usize) {
+        (self.columns, self.capacity) = (columns, CAPACITIES[size(len)]);
+        self.words.grow_to(columns * self.capacity);
+        self.set_len(len);
+    }
+
+    /// How many of its particles have not died, if a column flags that.
+    #[inline]
+    pub fn living(&self, alive: Option<usize>) -> usize {
+        let dead = |column| {
+            self.column(column)
+                .iter()
+                .filter(|&&flag| flag == FALSE)
+                .count()
+        };
+        self.len - alive.map_or(0, dead)
     }
 
     pub fn len(&self) -> usize {

@@ -10,11 +10,12 @@ use crate::BLOCK;
 use crate::codes::Codes;
 use crate::crew::{Crew, Worker};
 use crate::instance::Instance;
+use crate::others::Lookout;
 use crate::page::{Page, Spares};
+use crate::scene::{RowSource, Scene};
 use crate::sheet::Sheet;
-use crate::sitting::{Sitting, Tour, shared_word};
+use crate::sitting::{Sitting, Tour};
 use crate::spawn::Nursery;
-use crate::update::Lent;
 use crate::vm::Target;
 
 /// The particles of all the instances of one effect, in this CPU's memory.
@@ -30,12 +31,14 @@ pub struct CpuPool {
     /// For each drawing.
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) crew: Crew,
-    pub(crate) lent: Lent,
+    pub(crate) lookout: Lookout,
     pub(crate) nursery: Nursery,
-    /// The blocks of a drawing, each with how many of its lanes are drawn.
-    pub(crate) sittings: Vec<(Sitting, usize)>,
-    /// The pages of the parents that are being released.
-    pub(crate) loose: Vec<Page>,
+    /// The blocks of a pass.
+    pub(crate) sittings: Vec<Sitting>,
+    /// For each block of a drawing, how many of its lanes are drawn.
+    pub(crate) shown: Vec<usize>,
+    /// The pages that are out of their instances for a pass.
+    pub(crate) lent: Vec<Page>,
 }
 
 impl CpuPool {
@@ -51,10 +54,11 @@ impl CpuPool {
                 .collect(),
             sheets: program.drawings.iter().map(Sheet::new).collect(),
             crew: Crew::default(),
+            lookout: Lookout::new(&program),
             lent: Vec::new(),
             nursery: Nursery::default(),
             sittings: Vec::new(),
-            loose: Vec::new(),
+            shown: Vec::new(),
             program,
         }
     }
@@ -78,6 +82,7 @@ impl Pool for CpuPool {
             particles.drain().for_each(|page| spares.give(page));
         }
         instance.queues.iter_mut().for_each(Vec::clear);
+        self.lookout.forget(slot);
     }
 
     fn copy(&mut self, from: usize, to: usize) {
@@ -85,7 +90,7 @@ impl Pool for CpuPool {
         let [from, to] =
             (self.instances.get_disjoint_mut([from, to])).expect("a copy has a slot of its own");
         for (index, (copy, original)) in to.emitters.iter_mut().zip(&from.emitters).enumerate() {
-            for (_, page) in original.pages() {
+            for page in original.pages() {
                 copy.append(page, 0..page.len(), &mut self.spares[index]);
             }
             copy.tally = original.tally;
@@ -97,18 +102,26 @@ impl Pool for CpuPool {
 
     fn shift(&mut self, slot: usize, offset: [f32; 3]) {
         self.instances[slot].shift(offset, &self.program);
+        self.lookout.forget(slot);
     }
 
     /// Each instance is a lane.
     fn run_rows(&mut self, id: KernelId, rows: &mut Rows, context: &Context) {
-        let mut processor = self
-            .crew
-            .machine()
-            .load(self.codes.for_instances(id), context.data);
+        let routine = self.codes.for_instances(id);
+        let scene = Scene::new(&self.codes, &self.instances, rows, context);
+        (self.lookout).refresh(
+            routine,
+            scene,
+            context.slots.iter().copied(),
+            &mut self.crew,
+        );
+        let mut processor = self.crew.machine().load(&routine.code, context.data);
         for slots in context.slots.chunks(BLOCK) {
+            let scene = Scene::new(&self.codes, &self.instances, rows, context);
+            let (scene, _) = self.lookout.findings(routine, scene);
             processor.fill_lanes(|input, lanes| {
                 for (lane, &slot) in lanes.iter_mut().zip(slots) {
-                    *lane = shared_word(input, rows.row(slot), 1, context);
+                    *lane = scene.shared(slot, 1)(input);
                 }
             });
             let page = Page::bare(slots.len());
@@ -131,7 +144,25 @@ impl Pool for CpuPool {
 
     fn run_pass(&mut self, pass: Pass, rows: &Rows, context: &Context) {
         match pass {
-            Pass::Update(emitter) => self.update(emitter, rows, context),
+            Pass::Update(emitter) => self.update(
+                emitter,
+                self.program.emitters[emitter].update,
+                rows,
+                context,
+            ),
+            Pass::Stage {
+                emitter,
+                kernel,
+                repetition,
+            } => self.update(
+                emitter,
+                kernel,
+                rows,
+                &Context {
+                    repetition,
+                    ..*context
+                },
+            ),
             Pass::Spawn(generator) => self.spawn(generator, rows, context),
             Pass::Release(emitter) => self.release(emitter, context),
         }
@@ -153,7 +184,9 @@ impl Pool for CpuPool {
     ) {
         self.fill(drawing, kernel, rows, context);
         let scale = |place: usize| rows.header(context.slots[place]).look.scale;
-        self.sheets[drawing].finish(scale, |place, data| sight(context.slots[place], data));
+        self.sheets[drawing].finish(context.jobs, scale, |place, data| {
+            sight(context.slots[place], data)
+        });
     }
 
     fn drawn(&self, drawing: usize, instances: Range<usize>) -> Drawn<'_> {
@@ -168,31 +201,38 @@ impl Pool for CpuPool {
         row: &[u32],
         context: &Context,
     ) -> Vec<u32> {
-        let (slot, outputs) = (context.slots[0], self.program[id].stores.len());
-        let particles = &self.instances[slot].emitters[emitter];
-        let tour = Tour {
-            program: &self.program,
+        let routine = self.codes.for_copies(id, emitter, copies);
+        let scene = Scene {
+            codes: &self.codes,
             instances: &self.instances,
-            emitter,
-            copies,
+            others: &[],
+            rows: RowSource::One(row),
             context,
         };
-        let mut worker = Worker::default();
-        let mut processor =
-            (worker.machine).load(self.codes.for_copies(id, emitter, copies), context.data);
-        let mut words = Vec::with_capacity(particles.tally.stored * copies * outputs);
-        Sitting::each(slot, particles, copies, |sitting| {
-            let (page, bare) = (
-                particles.page(sitting.page),
-                Page::bare(sitting.lanes.len()),
-            );
-            tour.present(&sitting, page, row, &mut processor, &mut worker.lineage);
+        let (mut sittings, mut lookout) = (Vec::new(), Lookout::new(&self.program));
+        let tour = Tour {
+            scene,
+            emitter,
+            copies,
+        };
+        let lanes = tour.seat(context.slots, &mut sittings);
+        lookout.prepare_tour(routine, tour, &sittings, &mut Crew::default());
+        let (scene, answers) = lookout.findings(routine, scene);
+        let tour = Tour { scene, ..tour };
+
+        let (mut worker, outputs) = (Worker::default(), self.program[id].stores.len());
+        let mut processor = worker.machine.load(&routine.code, context.data);
+        let mut words = Vec::with_capacity(lanes * outputs);
+        for sitting in &sittings {
+            let (page, bare) = (tour.page(sitting), Page::bare(sitting.lanes.len()));
+            tour.present(sitting, page, &mut processor, &mut worker.lineage);
+            answers.present(sitting.slot, sitting.at, bare.len(), &mut processor);
             let results = processor.read(if copies == 1 { page } else { &bare });
             let hidden = results.removed().unwrap_or_default();
             for lane in hidden.complement(results.count()).lanes() {
                 words.extend((0..outputs).map(|output| results.output(output)[lane]));
             }
-        });
+        }
         words
     }
 
@@ -216,6 +256,7 @@ impl Pool for CpuPool {
     fn bytes(&self) -> usize {
         let queues = self.instances.iter().flat_map(|instance| &instance.queues);
         let queues = queues.map(|queue| queue.capacity() * size_of::<u32>());
-        self.spares.iter().map(Spares::bytes).chain(queues).sum()
+        let pages = self.spares.iter().map(Spares::bytes);
+        pages.chain(queues).sum::<usize>() + self.lookout.bytes()
     }
 }

@@ -1,11 +1,11 @@
-//! From a kernel's outputs, which are columns, to records that a renderer reads.
+//! From a kernel's outputs, which are columns, to records.
 #![allow(unsafe_code)]
 
 use std::array;
 use std::marker::PhantomData;
 
-use motes_ir::{SHAPE_WORDS, SPRITE_WORDS};
-use motes_simd::{Lanes, MAX_WIDTH, Task, stream_fence};
+use motes_ir::SPRITE_WORDS;
+use motes_simd::{Lanes, Task, stream_fence};
 
 use crate::vm::Results;
 
@@ -51,39 +51,36 @@ impl Task for WriteSprites<'_> {
     }
 }
 
-/// Writes a shape for each live lane, from the outputs after the sprite's.
-pub struct WriteShapes<'a> {
+/// Writes a record for each live lane, from the outputs that start at `first`.
+pub struct WriteRecords<'a> {
     pub results: &'a Results<'a>,
+    pub first: usize,
+    /// The words in a record: a multiple of 4. Any past the last output may be anything.
+    pub width: usize,
     pub to: &'a mut [u32],
 }
 
-impl Task for WriteShapes<'_> {
+impl Task for WriteRecords<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let count = self.results.count();
-        let quarters: [[_; 4]; SHAPE_WORDS / 4] = array::from_fn(|quarter| {
-            array::from_fn(|word| self.results.output(SPRITE_WORDS + 4 * quarter + word))
-        });
-        let mut last = [0; MAX_WIDTH * SHAPE_WORDS];
-        let vectors = self.to[..count * SHAPE_WORDS].chunks_mut(V::WIDTH * SHAPE_WORDS);
-        for (vector, to) in vectors.enumerate() {
-            let is_whole = to.len() == V::WIDTH * SHAPE_WORDS;
-            let records = if is_whole {
-                to.as_mut_ptr()
-            } else {
-                last.as_mut_ptr()
-            };
-            for (quarter, &fields) in quarters.iter().enumerate() {
-                // SAFETY: outputs are rounded up to whole vectors, and `records` holds a vector's.
+        let (results, width) = (self.results, self.width);
+        let to = &mut self.to[..results.count() * width];
+        let whole = results.count() - results.count() % V::WIDTH;
+        for quarter in 0..width / 4 {
+            let output = |word: usize| (self.first + 4 * quarter + word).min(results.outputs() - 1);
+            let fields: [_; 4] = array::from_fn(|word| results.output(output(word)));
+            for lane in (0..whole).step_by(V::WIDTH) {
+                // SAFETY: outputs are rounded up to whole vectors, and `to` has these lanes' records.
                 unsafe {
-                    let fields = load::<V, 4>(fields, vector * V::WIDTH);
-                    V::store_records4(fields, records.add(4 * quarter), SHAPE_WORDS);
+                    let records = to.as_mut_ptr().add(lane * width + 4 * quarter);
+                    V::store_records4(load::<V, 4>(fields, lane), records, width);
                 }
             }
-            if !is_whole {
-                to.copy_from_slice(&last[..to.len()]);
+            for lane in whole..results.count() {
+                to[lane * width + 4 * quarter..][..4]
+                    .copy_from_slice(&fields.map(|field| field[lane]));
             }
         }
     }

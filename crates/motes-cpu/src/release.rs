@@ -25,9 +25,9 @@ impl CpuPool {
                 .for_each(|page| page.column_mut(columns.links).fill(0));
             let mut near = 0;
             for (index, column) in program.flyweights_of(emitter) {
-                let mut pages = instance.emitters[index].pages().peekable();
-                while let Some((_, page)) = pages.next() {
-                    pages.peek().inspect(|(_, next)| next.prefetch(column));
+                let mut pages = instance.emitters[index].pages().iter().peekable();
+                while let Some(page) = pages.next() {
+                    pages.peek().inspect(|next| next.prefetch(column));
                     for_each_run(page.column(column), self.codes.simd(), |id, run| {
                         *count_of(&mut parents, columns, id, &mut near) += run.len() as u32;
                     });
@@ -42,8 +42,8 @@ impl CpuPool {
             }
 
             self.stored -= parents.tally.stored;
-            self.loose.extend(parents.drain());
-            for mut page in self.loose.drain(..) {
+            self.lent.extend(parents.drain());
+            for mut page in self.lent.drain(..) {
                 let (unwanted, retired) = sort_out(&mut page, columns);
                 page.remove(unwanted, self.codes.simd());
                 parents.tally.retired += retired;
@@ -51,6 +51,7 @@ impl CpuPool {
             }
             self.stored += parents.tally.stored;
             instance.emitters[emitter] = parents;
+            self.lookout.note_writes(slot, emitter, [columns.links]);
         }
     }
 }

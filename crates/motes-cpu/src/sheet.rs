@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::{array, mem};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use motes_core::BatchData;
+use motes_core::{BatchData, Jobs};
 use motes_ir::{Drawing, Drawn, Figure, Joining, SPRITE_WORDS, Sort};
 
 use crate::page::Aligned;
@@ -132,11 +132,12 @@ impl Sheet {
     /// gives the scale of its look. Both take the instance's place in this draw.
     pub fn finish(
         &mut self,
+        jobs: &dyn Jobs,
         scale: impl Fn(usize) -> f32,
         is_seen: impl Fn(usize, BatchData) -> bool,
     ) {
         if self.is_sorted() {
-            self.sort();
+            self.sort(jobs);
         }
         self.lengths.clear();
         self.kept = 0;
@@ -156,7 +157,7 @@ impl Sheet {
         }
     }
 
-    fn sort(&mut self) {
+    fn sort(&mut self, jobs: &dyn Jobs) {
         // As much as the sheet has to spare, so that a load that wavers soon stops asking.
         let capacity = self.parts[0].len() / SPRITE_WORDS;
         self.sorter.reserve(capacity);
@@ -170,7 +171,8 @@ impl Sheet {
                 order.reverse();
             }
             for key in (0..count).rev() {
-                self.sorter.sort(order, |index| keys[index * count + key]);
+                self.sorter
+                    .sort(order, jobs, |index| keys[index * count + key]);
             }
         }
         // Only strips need their keys again.

@@ -2,46 +2,31 @@
 
 use std::ops::Range;
 
-use motes_ir::{Context, Input, Program};
+use motes_ir::{FALSE, Input};
 
 use crate::BLOCK;
-use crate::instance::{Instance, Particles};
-use crate::lineage::{Kin, Lineage};
+use crate::lineage::Lineage;
 use crate::page::Page;
+use crate::scene::Scene;
 use crate::vm::Processor;
 
 /// A block of lanes: a page's particles, or some of the copies of them.
 #[derive(Clone)]
 pub struct Sitting {
     pub slot: usize,
-    /// The index of the page in the instance, and of its first particle.
+    /// The index of the page in the instance.
     pub page: usize,
+    /// How many living particles the pages before it have.
     pub first: usize,
     /// How many particles the instance has.
     pub among: usize,
     /// Which of the page's copies, counted particle by particle.
     pub lanes: Range<usize>,
+    /// How many lanes of the pass come before it.
+    pub at: usize,
 }
 
 impl Sitting {
-    /// Calls `take` with the blocks for `copies` of each of an instance's `particles`.
-    #[inline]
-    pub fn each(slot: usize, particles: &Particles, copies: usize, mut take: impl FnMut(Self)) {
-        for (index, (first, page)) in particles.pages().enumerate() {
-            let (mut start, end) = (0, page.len() * copies);
-            while start < end {
-                take(Self {
-                    slot,
-                    page: index,
-                    first,
-                    among: particles.tally.stored,
-                    lanes: start..end.min(start + BLOCK),
-                });
-                start += BLOCK;
-            }
-        }
-    }
-
     /// Gives each lane the word of its particle.
     fn spread(&self, copies: usize, lanes: &mut [u32], word: impl Fn(usize) -> u32) {
         self.for_each_particle(copies, lanes, |particle, _, own| own.fill(word(particle)));
@@ -66,51 +51,79 @@ impl Sitting {
 /// What the blocks of one pass over an emitter have in common.
 #[derive(Clone, Copy)]
 pub struct Tour<'a> {
-    pub program: &'a Program,
-    pub instances: &'a [Instance],
+    pub scene: Scene<'a>,
     pub emitter: usize,
     pub copies: usize,
-    pub context: &'a Context<'a>,
 }
 
-impl Tour<'_> {
-    /// Gives `processor` the inputs for `sitting`, which is of `page`. `row` is its instance's.
+impl<'a> Tour<'a> {
+    /// Makes `sittings` the blocks of these instances, and returns how many lanes they have.
+    pub fn seat(&self, slots: &[usize], sittings: &mut Vec<Sitting>) -> usize {
+        sittings.clear();
+        let (alive, mut at) = (self.alive_column(), 0);
+        for &slot in slots {
+            let (particles, mut first) = (&self.scene.instances[slot].emitters[self.emitter], 0);
+            for (index, page) in particles.pages().iter().enumerate() {
+                let (mut start, end) = (0, page.len() * self.copies);
+                while start < end {
+                    let lanes = start..end.min(start + BLOCK);
+                    sittings.push(Sitting {
+                        slot,
+                        page: index,
+                        first,
+                        among: particles.tally.stored,
+                        lanes,
+                        at: at + start,
+                    });
+                    start += BLOCK;
+                }
+                (first, at) = (first + page.living(alive), at + end);
+            }
+        }
+        at
+    }
+
+    #[inline]
+    pub fn page(&self, sitting: &Sitting) -> &'a Page {
+        &self.scene.instances[sitting.slot].emitters[self.emitter].pages()[sitting.page]
+    }
+
+    /// The column that flags the living, if the dead are kept.
+    #[inline]
+    pub fn alive_column(&self) -> Option<usize> {
+        Some(self.scene.program().emitters[self.emitter].parent?.alive)
+    }
+
+    /// Gives `processor` the inputs for `sitting`, which is of `page`, apart from any answers.
     #[inline]
     pub fn present(
         &self,
         sitting: &Sitting,
         page: &Page,
-        row: &[u32],
         processor: &mut Processor,
         lineage: &mut Lineage,
     ) {
-        processor.set_shared_for(sitting.slot, |input| {
-            shared_word(input, row, sitting.among * self.copies, self.context)
-        });
-        let kin = Kin {
-            program: self.program,
-            instances: self.instances,
-            simd: processor.simd(),
-        };
-        if let Some(link) = self.program.emitters[self.emitter].link
+        let scene = &self.scene;
+        processor.set_shared_for(
+            sitting.slot,
+            scene.shared(sitting.slot, sitting.among * self.copies),
+        );
+        if let Some(link) = scene.program().emitters[self.emitter].link
             && processor.reads_ancestors()
         {
             let owners = [(sitting.slot, 0..sitting.lanes.len())].into_iter();
             let links = page.column(link.column);
             if self.copies == 1 {
-                lineage.trace(kin, self.emitter, owners, links);
+                lineage.trace(scene, self.emitter, owners, links);
             } else {
                 let mut spread = [0; BLOCK];
                 self.fill_column(sitting, links, &mut spread);
-                lineage.trace(kin, self.emitter, owners, &spread);
+                lineage.trace(scene, self.emitter, owners, &spread);
             }
         }
         processor.fill_lanes(|input, lanes| match input {
-            Input::Ancestor { emitter, column } => lineage.fill(kin, emitter, column, lanes),
-            Input::Index if self.copies == 1 => count_up(lanes, sitting.first as u32),
-            Input::Index => sitting.spread(self.copies, lanes, |particle| {
-                (sitting.first + particle) as u32
-            }),
+            Input::Ancestor { emitter, column } => lineage.fill(scene, emitter, column, lanes),
+            Input::Index => self.fill_indices(sitting, page, lanes),
             Input::Copy => {
                 sitting.for_each_particle(self.copies, lanes, |_, copy, own| {
                     count_up(own, copy as u32)
@@ -118,6 +131,7 @@ impl Tour<'_> {
             }
             // The code for copies takes each column as a field.
             Input::Field(column) => self.fill_column(sitting, page.column(column), lanes),
+            Input::Symbol(_) => {}
             _ => unreachable!("this kernel is not given {input:?}"),
         });
     }
@@ -126,10 +140,25 @@ impl Tour<'_> {
     #[inline]
     pub fn expect(&self, next: Option<&Page>, processor: &mut Processor) {
         processor.expect(next);
-        if let (Some(next), Some(link)) = (next, self.program.emitters[self.emitter].link)
+        if let (Some(next), Some(link)) = (next, self.scene.program().emitters[self.emitter].link)
             && processor.reads_ancestors()
         {
             next.prefetch(link.column);
+        }
+    }
+
+    fn fill_indices(&self, sitting: &Sitting, page: &Page, lanes: &mut [u32]) {
+        let mut next = sitting.first as u32;
+        match self.alive_column() {
+            None if self.copies == 1 => count_up(lanes, next),
+            None => sitting.spread(self.copies, lanes, |particle| next + particle as u32),
+            Some(alive) => {
+                let mut indices = [0; BLOCK];
+                for (index, &flag) in indices.iter_mut().zip(page.column(alive)) {
+                    (*index, next) = (next, next + u32::from(flag != FALSE));
+                }
+                self.fill_column(sitting, &indices, lanes);
+            }
         }
     }
 
@@ -138,16 +167,6 @@ impl Tour<'_> {
             1 => lanes[..column.len()].copy_from_slice(column),
             copies => sitting.spread(copies, lanes, |particle| column[particle]),
         }
-    }
-}
-
-/// An input that is the same for all of an instance's `count` particles.
-#[inline]
-pub fn shared_word(input: Input, row: &[u32], count: usize, context: &Context) -> u32 {
-    match input {
-        Input::Uniform(word) => row[word],
-        Input::TurnLimit => context.budget.turn_limit(count),
-        _ => unreachable!("this kernel is not given {input:?}"),
     }
 }
 

@@ -1,6 +1,12 @@
-//! A stable sort by keys, which keeps its memory.
+//! A stable sort by keys, in counting passes that threads share. It keeps its memory.
 
 use std::mem;
+
+use bytemuck::{Pod, Zeroable};
+use motes_core::Jobs;
+
+use crate::crew::Shares;
+use crate::scatter::Scatter;
 
 /// The bits that one pass sorts by.
 const DIGIT: u32 = 11;
@@ -8,8 +14,12 @@ const DIGIT: u32 = 11;
 /// Below this many, a pass would spend its time on its counts.
 const FEW: usize = 256;
 
+/// The work of a pass for one entry, in the units of [`Shares`].
+const ENTRY_WORK: usize = 32;
+
 /// An index, and the key that it is being sorted by.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 struct Entry {
     key: u32,
     index: u32,
@@ -19,6 +29,8 @@ struct Entry {
 pub struct Sorter {
     entries: Vec<Entry>,
     spare: Vec<Entry>,
+    /// For each part of the entries and each digit, a count and then the place of the next one.
+    places: Vec<[u32; 1 << DIGIT]>,
 }
 
 impl Sorter {
@@ -28,50 +40,84 @@ impl Sorter {
             list.clear();
             list.reserve(count);
         }
+        self.places.reserve(usize::from(self.places.is_empty()));
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.entries.capacity() + self.spare.capacity()) * size_of::<Entry>()
     }
 
     /// Puts `indices` in order of rising `key`. Those with equal keys keep their order.
-    pub fn sort(&mut self, indices: &mut [u32], key: impl Fn(usize) -> u32) {
-        self.entries.clear();
-        let places = indices.iter().zip(0..);
-        (self.entries).extend(places.map(|(&index, place)| Entry {
-            key: key(index as usize),
-            index: place,
-        }));
+    pub fn sort(
+        &mut self,
+        indices: &mut [u32],
+        jobs: &dyn Jobs,
+        key: impl Fn(usize) -> u32 + Sync,
+    ) {
+        let shares = Shares::new(indices.len(), indices.len() * ENTRY_WORK, jobs);
+        self.entries.resize(indices.len(), Entry::default());
+        let parts = (self.entries.chunks_mut(shares.blocks)).zip(indices.chunks(shares.blocks));
+        shares.run(jobs, parts, |(entries, indices)| {
+            for (entry, &index) in entries.iter_mut().zip(indices) {
+                *entry = Entry {
+                    key: key(index as usize),
+                    index,
+                };
+            }
+        });
         if self.entries.is_sorted_by_key(|entry| entry.key) {
             return;
         }
         if indices.len() < FEW {
-            (self.entries)
-                .sort_unstable_by_key(|entry| u64::from(entry.key) << 32 | u64::from(entry.index));
+            self.sort_by_comparing(indices);
         } else {
-            self.sort_by_digits();
+            self.sort_by_digits(shares, jobs);
         }
-        (self.entries.iter_mut()).for_each(|entry| entry.index = indices[entry.index as usize]);
         (indices.iter_mut().zip(&self.entries)).for_each(|(index, entry)| *index = entry.index);
     }
 
+    /// The standard stable sort would allocate, so ties are broken by place.
+    fn sort_by_comparing(&mut self, indices: &[u32]) {
+        let entries = &mut self.entries;
+        (entries.iter_mut().zip(0..)).for_each(|(entry, place)| entry.index = place);
+        entries.sort_unstable_by_key(|entry| u64::from(entry.key) << 32 | u64::from(entry.index));
+        (entries.iter_mut()).for_each(|entry| entry.index = indices[entry.index as usize]);
+    }
+
     /// Keys that lie close together, as ids do, need only one pass.
-    fn sort_by_digits(&mut self) {
+    fn sort_by_digits(&mut self, shares: Shares, jobs: &dyn Jobs) {
         let keys = self.entries.iter().map(|entry| entry.key);
         let (least, most) = keys.fold((u32::MAX, 0), |(least, most), key| {
             (key.min(least), key.max(most))
         });
         self.spare.resize(self.entries.len(), Entry::default());
+        (self.places).resize(self.entries.len().div_ceil(shares.blocks), [0; 1 << DIGIT]);
         for shift in (0..u32::BITS - (most - least).leading_zeros()).step_by(DIGIT as usize) {
             let digit = |entry: &Entry| ((entry.key - least) >> shift) as usize % (1 << DIGIT);
-            let mut starts = [0u32; 1 << DIGIT];
-            self.entries
-                .iter()
-                .for_each(|entry| starts[digit(entry)] += 1);
-            starts
-                .iter_mut()
-                .fold(0, |sum, count| sum + mem::replace(count, sum));
-            for entry in &self.entries {
-                let start = &mut starts[digit(entry)];
-                self.spare[*start as usize] = *entry;
-                *start += 1;
+            let parts = self.entries.chunks(shares.blocks);
+            shares.run(
+                jobs,
+                parts.clone().zip(&mut self.places),
+                |(entries, counts)| {
+                    counts.fill(0);
+                    entries.iter().for_each(|entry| counts[digit(entry)] += 1);
+                },
+            );
+            let mut sum = 0;
+            for digit in 0..1 << DIGIT {
+                (self.places.iter_mut())
+                    .for_each(|part| sum += mem::replace(&mut part[digit], sum));
             }
+            let sorted = Scatter::new(bytemuck::cast_slice_mut(&mut self.spare));
+            shares.run(jobs, parts.zip(&mut self.places), |(entries, places)| {
+                for entry in entries {
+                    let place = &mut places[digit(entry)];
+                    sorted
+                        .record(*place as usize, 2)
+                        .write([entry.key, entry.index]);
+                    *place += 1;
+                }
+            });
             mem::swap(&mut self.entries, &mut self.spare);
         }
     }
@@ -81,10 +127,23 @@ impl Sorter {
 mod tests {
     use super::*;
 
+    /// Three threads' jobs, last first.
+    struct Backwards;
+
+    impl Jobs for Backwards {
+        fn threads(&self) -> usize {
+            3
+        }
+
+        fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+            (0..count).rev().for_each(job);
+        }
+    }
+
     #[test]
     fn it_agrees_with_the_standard_stable_sort() {
         let (mut rng, mut sorter) = (fastrand::Rng::with_seed(1), Sorter::default());
-        for count in [0, 1, 2, FEW - 1, FEW, 5000] {
+        for count in [0, 1, 2, FEW - 1, FEW, 5000, 100_000] {
             for spread in [0, 5, 1 << DIGIT, 1 << 23, u32::MAX] {
                 let least = rng.u32(..=u32::MAX - spread);
                 let keys: Vec<_> = (0..count).map(|_| least + rng.u32(..=spread)).collect();
@@ -92,7 +151,7 @@ mod tests {
                 rng.shuffle(&mut indices);
                 let mut expected = indices.clone();
                 expected.sort_by_key(|&index| keys[index as usize]);
-                sorter.sort(&mut indices, |index| keys[index]);
+                sorter.sort(&mut indices, &Backwards, |index| keys[index]);
                 assert_eq!(indices, expected);
             }
         }

@@ -5,18 +5,19 @@
 
 use std::ops::Range;
 
-use motes_ir::{Context, Input, Rows};
+use motes_ir::{Context, Generator, Input, Rows};
 
 use crate::BLOCK;
 use crate::crew::Shares;
-use crate::instance::Instance;
 use crate::lane_set::LaneSet;
-use crate::lineage::Kin;
+use crate::lineage::Lineage;
+use crate::others::Answers;
 use crate::outbox::deliver;
 use crate::page::{Page, Spares};
 use crate::pool::CpuPool;
-use crate::sitting::{count_up, shared_word};
-use crate::vm::{Role, Sharing};
+use crate::scene::Scene;
+use crate::sitting::count_up;
+use crate::vm::{Processor, Role, Sharing};
 
 /// The births of one instance in one block.
 #[derive(Clone)]
@@ -37,6 +38,8 @@ struct Litter {
 struct Block {
     /// A range of the nursery's litters.
     litters: Range<usize>,
+    /// How many births of the pass come before it.
+    at: usize,
     page: Page,
     dead: Option<LaneSet>,
 }
@@ -50,16 +53,23 @@ pub struct Nursery {
 
 impl Nursery {
     /// Finds lanes for `count` births, which go on from `litter`, out of the records in `queue`.
-    fn admit(&mut self, mut litter: Litter, mut count: usize, queue: Queue, spares: &mut Spares) {
+    /// If they are to be `apart`, they share no block with another instance's.
+    fn admit(
+        &mut self,
+        mut litter: Litter,
+        mut count: usize,
+        queue: Queue,
+        apart: bool,
+        spares: &mut Spares,
+    ) {
         loop {
-            if self
-                .blocks
-                .last()
-                .is_none_or(|block| block.page.room() == 0)
-            {
+            let last = self.blocks.last();
+            if apart || last.is_none_or(|block| block.page.room() == 0) {
+                let at = last.map_or(0, |block| block.at + block.page.len());
                 self.blocks.push(Block {
                     litters: self.litters.len()..self.litters.len(),
-                    page: spares.take(BLOCK),
+                    at,
+                    page: spares.take(if apart { count } else { BLOCK }),
                     dead: None,
                 });
             }
@@ -121,31 +131,44 @@ impl Queue<'_> {
 /// What the lanes of a pass's births are filled from.
 struct Sources<'a> {
     generator: usize,
-    record_words: usize,
-    instances: &'a [Instance],
-    rows: &'a Rows,
-    context: &'a Context<'a>,
+    scene: Scene<'a>,
 }
 
 impl Sources<'_> {
-    fn shared_word(&self, input: Input, litter: &Litter) -> u32 {
-        shared_word(
-            input,
-            self.rows.row(litter.slot),
-            litter.among,
-            self.context,
-        )
+    /// Gives `processor` the inputs for a block of these litters, apart from any answers.
+    #[inline]
+    fn present(&self, litters: &[Litter], processor: &mut Processor, lineage: &mut Lineage) {
+        let (scene, first) = (&self.scene, &litters[0]);
+        let definition = &scene.program().generators[self.generator];
+        processor.set_shared_for(first.slot, scene.shared(first.slot, first.among));
+        let fill = |input, lanes: &mut [u32]| {
+            (litters.iter()).for_each(|litter| self.fill(input, litter, lanes));
+        };
+        if let Some(word) = definition.link
+            && processor.reads_ancestors()
+        {
+            let owners = (litters.iter()).map(|litter| (litter.slot, litter.lanes.clone()));
+            let mut links = [0; BLOCK];
+            fill(Input::Field(word), &mut links);
+            lineage.trace(scene, definition.emitter, owners, &links);
+        }
+        processor.fill_lanes(|input, lanes| match input {
+            Input::Ancestor { emitter, column } => lineage.fill(scene, emitter, column, lanes),
+            Input::Symbol(_) => {}
+            _ => fill(input, lanes),
+        });
     }
 
     fn fill(&self, input: Input, litter: &Litter, lanes: &mut [u32]) {
+        let record_words = self.scene.program().generators[self.generator].record_words;
         let queue = || Queue {
-            words: &self.instances[litter.slot].queues[self.generator],
-            record_words: self.record_words,
+            words: &self.scene.instances[litter.slot].queues[self.generator],
+            record_words,
         };
         let own = litter.lanes.clone();
         match input {
             Input::Field(word) if litter.singles => {
-                let records = queue().words[litter.record..].chunks_exact(self.record_words);
+                let records = queue().words[litter.record..].chunks_exact(record_words);
                 (lanes[own].iter_mut().zip(records))
                     .for_each(|(lane, record)| *lane = record[word]);
             }
@@ -158,34 +181,61 @@ impl Sources<'_> {
             }
             Input::Id => count_up(&mut lanes[own], litter.id),
             Input::Index => count_up(&mut lanes[own], litter.index as u32),
-            _ => lanes[own].fill(self.shared_word(input, litter)),
+            _ => lanes[own].fill(self.scene.shared(litter.slot, litter.among)(input)),
         }
     }
 }
 
 impl CpuPool {
     pub(crate) fn spawn(&mut self, generator: usize, rows: &Rows, context: &Context) {
+        let waits = |&slot: &usize| !self.instances[slot].queues[generator].is_empty();
+        if !context.slots.iter().any(waits) {
+            return;
+        }
+        let id = self.program.generators[generator].birth;
+        let emitter = self.program.generators[generator].emitter;
+        if self.codes.reads_others(id) {
+            let routine =
+                (self.codes).for_particles(id, emitter, Role::Writes, Sharing::OneInstance);
+            let scene = Scene::new(&self.codes, &self.instances, rows, context);
+            let slots = context.slots.iter().copied().filter(waits);
+            self.lookout.refresh(routine, scene, slots, &mut self.crew);
+        }
         let births = self.admit_births(generator, rows, context);
-        let definition = &self.program.generators[generator];
-        let kernel = &self.program[definition.birth];
-        let code = |sharing| {
-            self.codes
-                .for_particles(definition.birth, definition.emitter, Role::Writes, sharing)
-        };
-        let Nursery { litters, blocks } = &mut self.nursery;
-        let sources = Sources {
-            generator,
-            record_words: definition.record_words,
-            instances: &self.instances,
-            rows,
-            context,
-        };
-        let kin = Kin {
-            program: &self.program,
-            instances: &self.instances,
-            simd: self.codes.simd(),
-        };
+        self.bear(generator, births, rows, context);
+        self.settle_births(emitter);
+    }
 
+    /// Runs the kernel on the nursery's blocks.
+    fn bear(&mut self, generator: usize, births: usize, rows: &Rows, context: &Context) {
+        let Generator { birth, emitter, .. } = self.program.generators[generator];
+        let kernel = &self.program[birth];
+        let routine = |sharing| (self.codes).for_particles(birth, emitter, Role::Writes, sharing);
+        let Nursery { litters, blocks } = &mut self.nursery;
+        let litters_of = |block: &Block| &litters[block.litters.clone()];
+        let mut scene = Scene::new(&self.codes, &self.instances, rows, context);
+        let mut answers = Answers::default();
+        if self.codes.reads_others(birth) {
+            let (routine, blocks) = (routine(Sharing::OneInstance), &*blocks);
+            let sizes = (blocks.iter()).map(|block| (litters_of(block)[0].slot, block.page.len()));
+            self.lookout.run_errands(
+                routine,
+                scene,
+                sizes,
+                &mut self.crew,
+                &|scene, index, processor, lineage| {
+                    Sources { generator, scene }.present(
+                        litters_of(&blocks[index]),
+                        processor,
+                        lineage,
+                    );
+                    Some(&blocks[index].page)
+                },
+            );
+            (scene, answers) = self.lookout.findings(routine, scene);
+        }
+
+        let sources = Sources { generator, scene };
         let shares = Shares::new(
             blocks.len(),
             births.saturating_mul(kernel.graph.size()),
@@ -196,34 +246,15 @@ impl CpuPool {
             .crew
             .run(shares, context.jobs, parts, |part, worker, outbox| {
                 for block in part {
-                    let litters = &litters[block.litters.clone()];
-                    let code = code(if litters.len() == 1 {
-                        Sharing::OneInstance
-                    } else {
-                        Sharing::Mixed
-                    });
+                    let litters = litters_of(block);
+                    let code = &routine(match litters.len() {
+                        1 => Sharing::OneInstance,
+                        _ => Sharing::Mixed,
+                    })
+                    .code;
                     let mut processor = worker.machine.load(code, context.data);
-                    processor.set_shared_for(litters[0].slot, |input| {
-                        sources.shared_word(input, &litters[0])
-                    });
-                    let fill = |input, lanes: &mut [u32]| {
-                        (litters.iter()).for_each(|litter| sources.fill(input, litter, lanes));
-                    };
-                    if let Some(word) = definition.link
-                        && processor.reads_ancestors()
-                    {
-                        let owners =
-                            (litters.iter()).map(|litter| (litter.slot, litter.lanes.clone()));
-                        let mut links = [0; BLOCK];
-                        fill(Input::Field(word), &mut links);
-                        (worker.lineage).trace(kin, definition.emitter, owners, &links);
-                    }
-                    processor.fill_lanes(|input, lanes| match input {
-                        Input::Ancestor { emitter, column } => {
-                            worker.lineage.fill(kin, emitter, column, lanes);
-                        }
-                        _ => fill(input, lanes),
-                    });
+                    sources.present(litters, &mut processor, &mut worker.lineage);
+                    answers.present(litters[0].slot, block.at, block.page.len(), &mut processor);
                     let results = processor.write(&mut block.page);
                     outbox.collect(kernel, &results, |lane| {
                         litters[litters.partition_point(|litter| litter.lanes.end <= lane)].slot
@@ -239,13 +270,13 @@ impl CpuPool {
             self.instances[slot].queues[generator].clear();
         }
         deliver(outboxes, kernel, &mut self.instances);
-        self.settle_births(definition.emitter);
     }
 
     /// Gives ids and lanes to the births that there is room for, and returns how many they are.
     fn admit_births(&mut self, generator: usize, rows: &Rows, context: &Context) -> usize {
         let definition = &self.program.generators[generator];
         let (emitter, mut births) = (definition.emitter, 0);
+        let apart = self.codes.reads_others(definition.birth);
         for &slot in context.slots {
             let instance = &mut self.instances[slot];
             if instance.queues[generator].is_empty() {
@@ -268,11 +299,11 @@ impl CpuPool {
                     record: 0,
                     nth: 0,
                     id: tally.born as u32,
-                    index: tally.stored,
+                    index: tally.stored - tally.retired,
                     among: tally.stored + count,
                     singles: asked == (queue.words.len() / queue.record_words) as u64,
                 };
-                (self.nursery).admit(litter, count, queue, &mut self.spares[emitter]);
+                (self.nursery).admit(litter, count, queue, apart, &mut self.spares[emitter]);
             }
             births += count;
             tally.born += count as u64;
@@ -288,6 +319,7 @@ impl CpuPool {
             litters,
             page,
             dead,
+            ..
         } in self.nursery.blocks.drain(..)
         {
             self.stored += page.len();
@@ -302,6 +334,10 @@ impl CpuPool {
                 self.instances[*slot].emitters[emitter].append(&page, survivors, spares);
             }
             spares.give(page);
+        }
+        let definition = &self.program.emitters[emitter];
+        for litters in self.nursery.litters.chunk_by(|a, b| a.slot == b.slot) {
+            self.instances[litters[0].slot].emitters[emitter].count_retired(definition);
         }
         self.nursery.litters.clear();
     }

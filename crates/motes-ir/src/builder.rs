@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::fold::{Folded, fold};
 use crate::graph::Entry;
 use crate::{
-    Buffer, Carried, Expr, FALSE, Graph, Input, IntoExpr, Loop, LoopId, Node, Op, Rate, Type, Value,
+    Buffer, Carried, Expr, FALSE, Graph, Input, IntoExpr, Loop, LoopId, Node, Op, Query, Rate,
+    Request, Type, Value,
 };
 
 /// Makes a [`Graph`], folding what is constant and sharing what is equal.
@@ -93,6 +94,7 @@ impl Builder {
             loops.push(Loop {
                 parent,
                 node: enter.value(),
+                query: None,
                 carried: Vec::new(),
                 body: Vec::new(),
             });
@@ -100,6 +102,23 @@ impl Builder {
         };
         self.carry(id, enter);
         id
+    }
+
+    /// Has a loop that has just been opened take its turns from a query of the grid at this index.
+    pub fn query<'b>(&'b self, id: LoopId, grid: usize, request: [Expr<'b>; Request::WORDS]) {
+        let request = request.map(Expr::value);
+        self.graph.borrow_mut().loops[id.0 as usize].query = Some(Query { grid, request });
+    }
+
+    /// [`Node::Found`] of an open loop.
+    pub fn found(&self, id: LoopId) -> Expr<'_> {
+        self.intern(Node::Found(id), Type::Int, Rate::Particle, Some(id))
+    }
+
+    /// [`Node::Spent`] of a loop that has been closed.
+    pub fn spent(&self, id: LoopId) -> Expr<'_> {
+        let parent = self.graph.borrow().loop_of(id).parent;
+        self.intern(Node::Spent(id), Type::Int, Rate::Particle, parent)
     }
 
     /// Adds a variable to an open loop, and gives its value as a turn begins.

@@ -1,6 +1,6 @@
 //! The SSA graph.
 
-use crate::{Op, Type};
+use crate::{Op, Query, Type};
 
 /// A node of a [`Graph`], and the value that it computes. Operands come before their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,12 +39,31 @@ pub enum Input {
     Id,
     /// Its place among the births of its record.
     Nth,
-    /// The particle's place among those of its emitter and instance, in order of id.
+    /// How many living particles of its emitter and instance have a lower id than the particle.
     Index,
+    /// How many living particles the emitter at this index has in the instance.
+    Count(usize),
+    /// Where the [`Survey`](crate::Survey) at this index starts in [`Buffer::Others`].
+    Survey(usize),
+    /// Where the roll of the [`Grid`](crate::Grid) at this index starts there.
+    Roll(usize),
+    /// How often the stage has run before in this step.
+    Repetition,
     /// How many loop turns the particle may take in one block.
     TurnLimit,
-    /// A placeholder of the compiler's. None is left in a kernel.
+    /// A placeholder, for whoever rewrites a graph. None is left in a program's kernels.
     Symbol(usize),
+}
+
+impl Input {
+    /// Whether it is the same for all of an instance's particles in a pass.
+    pub fn is_shared(self) -> bool {
+        use Input::*;
+        matches!(
+            self,
+            Uniform(_) | TurnLimit | Count(_) | Survey(_) | Roll(_) | Repetition
+        )
+    }
 }
 
 /// Read-only words that kernels look things up in.
@@ -56,11 +75,13 @@ pub enum Buffer {
     Colliders,
     /// The images, meshes and lists that instances have as parameters.
     Params,
+    /// What an instance's particles read of each other. The pool supplies it.
+    Others,
 }
 
 impl Buffer {
     /// Each of them, in the order of [`Buffers`].
-    pub const ALL: [Self; 3] = [Self::Cameras, Self::Colliders, Self::Params];
+    pub const ALL: [Self; 4] = [Self::Cameras, Self::Colliders, Self::Params, Self::Others];
 }
 
 /// The words of each [`Buffer`].
@@ -83,6 +104,10 @@ pub enum Node {
     Loop(LoopId),
     /// One of a loop's variables once it has run.
     Exit(LoopId, usize),
+    /// The index of the particle that a loop's query has found for this turn.
+    Found(LoopId),
+    /// What a loop's query cost, or [`Request::REFUSED`](crate::Request::REFUSED).
+    Spent(LoopId),
 }
 
 /// How often a value can change.
@@ -114,6 +139,8 @@ pub struct Loop {
     pub parent: Option<LoopId>,
     /// Its [`Node::Loop`].
     pub node: Value,
+    /// If it has one, it also ends when that finds no more.
+    pub query: Option<Query>,
     /// Its variables.
     pub carried: Vec<Carried>,
     /// The nodes that change with its turns, and not with those of an inner loop.
@@ -175,6 +202,26 @@ impl Graph {
         }
     }
 
+    /// Every loop, outer ones first.
+    pub fn loops(&self) -> impl Iterator<Item = (LoopId, &Loop)> {
+        (0..).map(LoopId).zip(&self.loops)
+    }
+
+    /// Every input that it has.
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.entries.iter().filter_map(|entry| match entry.node {
+            Node::Input(_, input) => Some(input),
+            _ => None,
+        })
+    }
+
+    /// Whether it reads anything of other particles.
+    pub fn reads_others(&self) -> bool {
+        let is_of_others =
+            |input| matches!(input, Input::Count(_) | Input::Survey(_) | Input::Roll(_));
+        self.inputs().any(is_of_others) || self.loops.iter().any(|own| own.query.is_some())
+    }
+
     /// A loop's definition.
     pub fn loop_of(&self, id: LoopId) -> &Loop {
         &self.loops[id.0 as usize]
@@ -187,11 +234,15 @@ impl Graph {
             Node::Op(op, operands) => operands[..op.arity()].iter().copied().for_each(need),
             Node::Fetch(_, _, index) => need(index),
             Node::Carried(id, variable) => {
-                let carried = self.loop_of(id).carried[variable];
-                need(carried.first);
-                need(carried.next);
+                let definition = self.loop_of(id);
+                need(definition.carried[variable].first);
+                need(definition.carried[variable].next);
+                if let (Some(query), 0) = (definition.query, variable) {
+                    query.request.into_iter().for_each(need);
+                }
             }
-            Node::Loop(id) => need(self.loop_of(id).carried[0].current),
+            Node::Loop(id) | Node::Found(id) => need(self.loop_of(id).carried[0].current),
+            Node::Spent(id) => need(self.loop_of(id).node),
             Node::Exit(id, variable) => {
                 need(self.loop_of(id).node);
                 need(self.loop_of(id).carried[variable].current);

@@ -66,9 +66,13 @@ impl Import<'_, '_> {
             Node::Fetch(ty, buffer, index) => target.fetch(ty, buffer, copies[&index]),
             Node::Carried(id, 0) => {
                 let definition = source.loop_of(id);
-                let parent = definition.parent.map(|parent| loops[&parent].0);
-                let enter = copies[&definition.carried[0].first];
-                loops.insert(id, (target.begin_loop(parent, enter), Vec::new()));
+                // One turn of a loop can be copied without the loop.
+                let parent = (definition.parent).and_then(|parent| Some(loops.get(&parent)?.0));
+                let copy = target.begin_loop(parent, copies[&definition.carried[0].first]);
+                if let Some(query) = definition.query {
+                    target.query(copy, query.grid, query.request.map(|word| copies[&word]));
+                }
+                loops.insert(id, (copy, Vec::new()));
                 return;
             }
             Node::Carried(id, variable) => {
@@ -95,6 +99,8 @@ impl Import<'_, '_> {
                 return;
             }
             Node::Exit(id, variable) => copies[&source.loop_of(id).carried[variable].current],
+            Node::Found(id) => target.found(loops[&id].0),
+            Node::Spent(id) => target.spent(loops[&id].0),
         };
         copies.insert(value, copy);
     }

@@ -1,6 +1,6 @@
 //! A graph, and what is done with its results.
 
-use crate::{Builder, Graph, Value};
+use crate::{Builder, Expr, Graph, Value};
 
 /// A graph that runs once for each particle, or each instance. All reads come before all writes.
 #[derive(Clone, Debug, Default)]
@@ -70,9 +70,21 @@ impl Kernel {
     /// The same kernel with no dead code.
     #[must_use]
     pub fn pruned(mut self) -> Self {
+        let graph = std::mem::take(&mut self.graph);
+        self.imported(&graph, |_, _| None)
+    }
+
+    /// Takes its results to be values of `source`, and gives it a graph of what they need.
+    /// `replace` is as for [`Builder::import`].
+    #[must_use]
+    pub fn imported(
+        mut self,
+        source: &Graph,
+        mut replace: impl for<'b> FnMut(&'b Builder, Value) -> Option<Expr<'b>>,
+    ) -> Self {
         let builder = Builder::default();
         let roots: Vec<_> = self.results().collect();
-        let copies = builder.import(&self.graph, &roots, |_| None);
+        let copies = builder.import(source, &roots, |value| replace(&builder, value));
         self.results_mut()
             .zip(copies)
             .for_each(|(value, copy)| *value = copy.value());

@@ -86,6 +86,8 @@ pub struct Context<'a> {
     pub slots: &'a [usize],
     /// What [`Node::Fetch`](crate::Node::Fetch) reads.
     pub data: Buffers<'a>,
+    /// [`Input::Repetition`](crate::Input::Repetition).
+    pub repetition: u32,
     /// The limits on the work.
     pub budget: Budget,
     /// The threads.

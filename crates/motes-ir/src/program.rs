@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use motes_core::BlendSpace;
 
-use crate::{DataParam, Drawing, Export, HostEvent, Kernel, Type};
+use crate::{DataParam, Drawing, Export, Grid, HostEvent, Kernel, Request, Survey, Type};
 
 /// All that a driver and a back end need to run an effect. A "word" indexes an instance's row.
 #[derive(Clone, Debug)]
@@ -38,6 +38,10 @@ pub struct Program {
     pub generators: Vec<Generator>,
     /// The `draw` blocks of all emitters, in file order.
     pub drawings: Vec<Drawing>,
+    /// The words that particles read of others.
+    pub surveys: Vec<Survey>,
+    /// The `grid` items, in file order.
+    pub grids: Vec<Grid>,
     /// The `event` items, in file order.
     pub events: Vec<HostEvent>,
     /// The `export` items, in file order.
@@ -83,7 +87,23 @@ impl Program {
         let words = columns
             .chain(sprites)
             .chain(emits.map(|emit| 2 * emit.record.len()));
-        4 * words.sum::<usize>() as u64
+        4 * (words.sum::<usize>() + self.words_of_others()) as u64
+    }
+
+    /// A bound on the words that it takes for one particle to be seen by others, and to see them.
+    fn words_of_others(&self) -> usize {
+        /// An entrant, its places in a sort, in the roll and in the cells, and its share of those.
+        const GRID_WORDS: usize = 32;
+        let asked = |kernel: &Kernel| -> usize {
+            let queries = kernel.graph.loops().filter(|(_, own)| own.query.is_some());
+            // What a loop reads from outside it, and of those that it finds, is less than its body.
+            let words = queries.map(|(_, own)| Request::WORDS + own.carried.len() + own.body.len());
+            words.sum()
+        };
+        let drawn =
+            (self.drawings.iter()).map(|drawing| drawing.copies * asked(&self[drawing.kernel]));
+        let most = self.kernels.iter().map(asked).chain(drawn).max();
+        self.surveys.len() + GRID_WORDS * self.grids.len() + most.unwrap_or(0)
     }
 }
 
@@ -106,6 +126,15 @@ pub enum Pass {
     Update(usize),
     /// Serves the records that wait for the generator at this index.
     Spawn(usize),
+    /// Runs a `stage` block as an update kernel is run.
+    Stage {
+        /// The index of its emitter.
+        emitter: usize,
+        /// Its kernel.
+        kernel: KernelId,
+        /// How often it has run before in the step.
+        repetition: u32,
+    },
     /// Counts the flyweights of each particle of the emitter at this index. It removes the dead
     /// that have none, unless a waiting record asks for some.
     Release(usize),

@@ -32,7 +32,7 @@ pub enum Step {
     Emit(usize),
 }
 
-/// The steps of `kernel`. After them, its stores, `removes` and `overrun` are ready.
+/// The steps of `kernel`, which queries no grid. After them, its stores, `removes` and `overrun` are ready.
 pub fn schedule(kernel: &Kernel) -> Vec<Step> {
     let graph = &kernel.graph;
     let mut tree = Tree::new(graph);

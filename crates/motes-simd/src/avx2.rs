@@ -157,6 +157,23 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn from_records4<'a>(record: impl Fn(usize) -> &'a [u32; 4]) -> [Self; 4] {
+        let mut pairs = [Self::splat(0); 4];
+        for (lane, pair) in pairs.iter_mut().enumerate() {
+            let (low, high) = (record(lane).as_ptr(), record(lane + 4).as_ptr());
+            // SAFETY: each record has the four words that are read, and this CPU has the level.
+            pair.0 = unsafe { _mm256_loadu2_m128i(high.cast(), low.cast()) };
+        }
+        let [a, b, c, d] = transpose(pairs[0], pairs[1], pairs[2], pairs[3]);
+        [
+            Self(words(a)),
+            Self(words(b)),
+            Self(words(c)),
+            Self(words(d)),
+        ]
+    }
+
+    #[inline(always)]
     unsafe fn store_records4([a, b, c, d]: [Self; 4], to: *mut u32, stride_words: usize) {
         for (lane, &pair) in transpose(a, b, c, d).iter().enumerate() {
             // SAFETY: the caller vouches for each lane's record.

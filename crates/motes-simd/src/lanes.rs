@@ -182,6 +182,27 @@ pub trait Lanes: Sealed + Copy + 'static {
     /// `to` is valid for writing `WIDTH` words, all of which may change.
     unsafe fn compress_store(self, keep_bits: u32, to: *mut u32);
 
+    /// As [`compress_store`](Self::compress_store), over the first `WIDTH` words. Panics if there
+    /// are fewer.
+    #[inline(always)]
+    fn write_compressed(self, keep_bits: u32, to: &mut [u32]) {
+        // SAFETY: the slice has just been cut to `WIDTH` words, for which any bits are valid.
+        unsafe { self.compress_store(keep_bits, to[..Self::WIDTH].as_mut_ptr()) }
+    }
+
+    /// Takes a record of four words for each lane: field `k` has word `k` of each.
+    #[inline(always)]
+    fn from_records4<'a>(record: impl Fn(usize) -> &'a [u32; 4]) -> [Self; 4] {
+        let mut fields = [[0; MAX_WIDTH]; 4];
+        for lane in 0..Self::WIDTH {
+            for (field, &word) in fields.iter_mut().zip(record(lane)) {
+                field[lane] = word;
+            }
+        }
+        let [a, b, c, d] = &fields;
+        [Self::read(a), Self::read(b), Self::read(c), Self::read(d)]
+    }
+
     /// Stores a record of four words for each lane, `stride_words` apart: word `k` of a record is
     /// that lane of `fields[k]`.
     ///

@@ -134,6 +134,18 @@ impl Lanes for Sse {
     }
 
     #[inline(always)]
+    fn from_records4<'a>(record: impl Fn(usize) -> &'a [u32; 4]) -> [Self; 4] {
+        let (a, b) = (Self::read(record(0)), Self::read(record(1)));
+        let [a, b, c, d] = transpose(a, b, Self::read(record(2)), Self::read(record(3)));
+        [
+            Self(words(a)),
+            Self(words(b)),
+            Self(words(c)),
+            Self(words(d)),
+        ]
+    }
+
+    #[inline(always)]
     unsafe fn store_records4([a, b, c, d]: [Self; 4], to: *mut u32, stride_words: usize) {
         for (lane, &record) in transpose(a, b, c, d).iter().enumerate() {
             // SAFETY: the caller vouches for each lane's record.

@@ -288,6 +288,11 @@ at_each_level!(records_are_transposed, {
     assert_eq!(stored[1..], expected(8, 8));
     assert_eq!(streamed.0, expected(8, 8));
     assert_eq!(strided, expected(4, 13));
+
+    let loaded = V::from_records4(|lane| strided[13 * lane..].first_chunk().unwrap());
+    for (loaded, field) in loaded.into_iter().zip(fields::<V, 4>()) {
+        assert_eq!(loaded.ieq(field).bitmask().count_ones() as usize, V::WIDTH);
+    }
 });
 
 #[test]

@@ -1,12 +1,13 @@
 //! Matches a call's arguments to what the callee takes.
 
-use motes_ir::{DataType, Expr};
+use motes_ir::Expr;
 use motes_syntax::ast::{self, Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::data::DataRef;
+use super::object::{Kind, Object};
 use super::settings::misplaced;
 use super::value::Operand;
 use crate::report::{Reported, Result, duplicate, one_of, unknown};
@@ -14,7 +15,7 @@ use crate::report::{Reported, Result, duplicate, one_of, unknown};
 /// The values of a call's arguments, in the callee's order.
 pub struct Given<'a> {
     values: Vec<Option<Operand<'a>>>,
-    data: Vec<Option<DataRef>>,
+    objects: Vec<Option<Object>>,
     call: Span,
 }
 
@@ -23,9 +24,17 @@ impl<'a> Given<'a> {
         self.values[index]
     }
 
-    /// An argument that the callee takes as data.
+    /// An argument that the callee takes as an object.
+    pub fn object(&self, index: usize) -> Object {
+        self.objects[index].expect("an object is always required")
+    }
+
+    /// One that it takes as data.
     pub fn data(&self, index: usize) -> DataRef {
-        self.data[index].expect("data is always required")
+        match self.object(index) {
+            Object::Data(data) => data,
+            _ => unreachable!("its kind has been checked"),
+        }
     }
 
     /// An argument that is required, and so is there.
@@ -63,28 +72,30 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// `data_types` says which of the first arguments are data.
+    /// `kinds` says which of the first arguments are objects.
     pub(super) fn arguments_with(
         &mut self,
         callee: &Name,
         names: &[&str],
         is_required: impl Fn(usize) -> bool,
-        data_types: &[Option<DataType>],
+        kinds: &[Option<Kind>],
         arguments: impl IntoIterator<Item = &'a Argument>,
         call: Span,
     ) -> Result<Given<'a>> {
-        let (mut values, mut data) = (vec![None; names.len()], vec![None; names.len()]);
+        let (mut values, mut objects) = (vec![None; names.len()], vec![None; names.len()]);
         let mut outcome = Ok(());
         for (index, expr) in self.match_arguments(callee, names, arguments, &mut outcome) {
-            let given = match data_types.get(index).copied().flatten() {
-                Some(ty) => self.data_of_type(expr, ty).map(|it| data[index] = Some(it)),
+            let given = match kinds.get(index).copied().flatten() {
+                Some(kind) => self
+                    .object_of_kind(expr, kind)
+                    .map(|it| objects[index] = Some(it)),
                 None => self.operand(expr).map(|it| values[index] = Some(it)),
             };
             outcome = outcome.and(given);
         }
         outcome?;
         let missing: Vec<_> = (0..names.len())
-            .filter(|&k| is_required(k) && values[k].is_none() && data[k].is_none())
+            .filter(|&k| is_required(k) && values[k].is_none() && objects[k].is_none())
             .map(|k| format!("`{}`", names[k]))
             .collect();
         if !missing.is_empty() {
@@ -94,7 +105,11 @@ impl<'a> Checker<'a> {
             );
             return Err(self.fail(error.note(signature(callee, names))));
         }
-        Ok(Given { values, data, call })
+        Ok(Given {
+            values,
+            objects,
+            call,
+        })
     }
 
     /// Each argument that fits, with its place among `names`. Any that does not spoils `outcome`.

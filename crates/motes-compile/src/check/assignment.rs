@@ -37,9 +37,13 @@ impl<'a> Checker<'a> {
 
     fn target(&mut self, target: &'a ast::Expr) -> Result<(ValueType, [Variable; 4])> {
         if let ExprKind::Member { base, .. } = &target.kind
-            && self.named_object(base).is_some()
+            && let Some(object) = self.as_subject(base)
         {
-            return Err(self.immutable(target.span, Fixed::Builtin));
+            let why = match object? {
+                Object::Particle(_) => Fixed::Other,
+                _ => Fixed::Builtin,
+            };
+            return Err(self.immutable(target.span, why));
         }
         let why = match self.named_object(target) {
             Some(Object::Data(_)) => Some(Fixed::Param),
@@ -99,6 +103,9 @@ impl<'a> Checker<'a> {
             Fixed::Param => error.note("it is a `param`, which only the host sets"),
             Fixed::InstanceVariable => error
                 .note("it belongs to the instance, and only the instance's `update` changes it"),
+            Fixed::Other => error
+                .note("a particle changes only itself")
+                .help("have each work out what the others do to it"),
             Fixed::Builtin if name == "life" => {
                 error.note("it is `age / lifetime`, and read-only").fix(
                     "to say how long the particle lives, set `lifetime`",

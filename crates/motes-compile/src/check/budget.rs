@@ -19,6 +19,8 @@ pub struct Spent {
     depth: usize,
     /// The variables that branches have joined. Each is work, even if it folds to no operation.
     pub joins: usize,
+    /// The queries of grids.
+    pub queries: usize,
     /// The bytes of the data that has been read from files.
     pub data_bytes: usize,
     /// Whether a limit was passed. Nothing is checked after that.

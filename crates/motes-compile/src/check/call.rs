@@ -2,26 +2,26 @@
 
 use std::rc::Rc;
 
-use motes_ir::{DataType, Input, ValueType};
+use motes_ir::{Input, ValueType};
 use motes_syntax::ast::{self, Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::arguments::Given;
 use super::control::Exits;
-use super::data::{DataRef, data_type};
+use super::data::DataRef;
 use super::declaration::is_whole_literal;
 use super::items::Item;
-use super::object::Object;
+use super::object::{Kind, Object};
 use super::run::{Frame, Local, Run, Stage};
 use super::statement::Tail;
 use super::value::Val;
 use crate::files::Files;
 use crate::report::{Reported, Result, duplicate};
 
-/// The type of data that an input takes, if it takes data.
-fn taken_data(input: &ast::Input) -> Option<DataType> {
-    data_type(input.ty.as_ref()?)
+/// The kind of object that an input takes, if it takes one.
+fn taken_object(input: &ast::Input) -> Option<Kind> {
+    Kind::of(input.ty.as_ref()?)
 }
 
 impl<'a> Checker<'a> {
@@ -36,13 +36,13 @@ impl<'a> Checker<'a> {
             Some(Item::Function(index)) => {
                 let inputs = &self.items.functions[index].tree.inputs;
                 let names: Vec<_> = inputs.iter().map(|input| &*input.name.text).collect();
-                let data_types: Vec<_> = inputs.iter().map(taken_data).collect();
+                let kinds: Vec<_> = inputs.iter().map(taken_object).collect();
                 self.items.functions[index].is_called = true;
                 let given = self.arguments_with(
                     name,
                     &names,
-                    |k| inputs[k].default.is_none() || data_types[k].is_some(),
-                    &data_types,
+                    |k| inputs[k].default.is_none() || kinds[k].is_some(),
+                    &kinds,
                     arguments,
                     span,
                 );
@@ -90,15 +90,21 @@ impl<'a> Checker<'a> {
         let mut outcome = Ok(());
         for (index, input) in function.inputs.iter().enumerate() {
             let span = input.name.span;
-            let local = match (taken_data(input), &input.default) {
-                (Some(ty), Some(default)) => Err(self.error(
-                    format!("an argument of type `{ty}` has no default"),
+            let local = match (taken_object(input), &input.default, &input.ty) {
+                (Some(_), Some(default), Some(ty)) => Err(self.error(
+                    format!(
+                        "an argument of type `{}` has no default",
+                        self.text(ty.span)
+                    ),
                     default.span,
                 )),
-                (Some(ty), None) => {
-                    let data = given.map_or(DataRef { ty, param: None }, |given| given.data(index));
-                    Ok(Local::Object(Object::Data(data), span))
+                (Some(kind), ..) => match (given, kind) {
+                    (Some(given), _) => Ok(given.object(index)),
+                    (None, Kind::Data(ty)) => Ok(Object::Data(DataRef { ty, param: None })),
+                    // What it has depends on the caller, and there is none.
+                    (None, _) => Err(Reported),
                 }
+                .map(|object| Local::Object(object, span)),
                 _ => (self.input(input, index, given)).map(|value| Local::Fixed(value, span)),
             };
             outcome = outcome.and(local.map(drop));

@@ -1,11 +1,9 @@
-//! Branches, loops and early exits, as selects and masks.
+//! Branches and early exits, as selects and masks.
 
 use motes_ir::{Builder, Expr, ValueType};
-use motes_syntax::Diagnostic;
-use motes_syntax::ast::{self, Iterable};
+use motes_syntax::ast;
 
 use super::Checker;
-use super::run::{Local, OVERRUN, TURNS_LEFT};
 use super::statement::Tail;
 use super::value::{Operand, Val};
 use super::variables::{Changes, Mark};
@@ -168,86 +166,5 @@ impl<'a> Checker<'a> {
             .or(no.0.dividend)
             .filter(|_| value.ty == ValueType::Int);
         Ok(Some(value))
-    }
-
-    pub(super) fn for_loop(
-        &mut self,
-        counter: &'a ast::Name,
-        over: &'a Iterable,
-        body: &'a ast::Block,
-    ) {
-        let range = self.range(over);
-        self.unless_exited(|this| this.repeat(counter, range, body));
-    }
-
-    fn repeat(
-        &mut self,
-        counter: &'a ast::Name,
-        range: Result<(Expr<'a>, Expr<'a>)>,
-        body: &'a ast::Block,
-    ) {
-        let (start, end) = range.unwrap_or((self.builder.of(0), self.builder.of(1)));
-        let enter = self.take_turn(self.run.reached & start.lt(end));
-        let id = self.run.variables.begin_loop(enter);
-        let index = self.builder.carry(id, start);
-
-        let (outer_exits, outer_reached, outer_turns) =
-            (self.run.exits, self.run.reached, self.run.turns);
-        self.run.exits = Exits::none(self.builder);
-        self.run.reached = self.builder.of(true);
-        self.run.turns = (outer_turns + (index - start) + 1).hash();
-        let declarations = self.run.frame().declarations();
-        self.run.frame().declare(
-            counter,
-            range.map(|_| Local::Fixed(index.into(), counter.span)),
-        );
-        self.run.frame().loops += 1;
-        self.statements(body);
-        self.run.frame().loops -= 1;
-        self.run.frame().forget_since(declarations);
-
-        let exits = self.run.exits;
-        let again =
-            self.take_turn(!(exits.broke | exits.returned | exits.killed) & (index + 1).lt(end));
-        let flag = |taken| (self.builder.carry(id, self.builder.of(false)), taken);
-        let own = [(index, index + 1), flag(exits.returned), flag(exits.killed)];
-        let [_, returned, killed] = self.run.variables.end_loop(again, own);
-
-        (self.run.reached, self.run.turns) = (outer_reached, outer_turns);
-        self.run.exits = Exits {
-            returned: outer_exits.returned | returned,
-            killed: outer_exits.killed | killed,
-            ..outer_exits
-        };
-    }
-
-    /// Spends a turn where one is `wanted` and left, and gives where that is.
-    fn take_turn(&mut self, wanted: Expr<'a>) -> Expr<'a> {
-        let variables = &mut self.run.variables;
-        let (left, overrun) = (variables.get(TURNS_LEFT), variables.get(OVERRUN));
-        let taken = wanted & left.gt(0);
-        variables.set(OVERRUN, overrun | (wanted & !left.gt(0)));
-        variables.set(TURNS_LEFT, taken.select(left - 1, left));
-        taken
-    }
-
-    fn range(&mut self, over: &'a Iterable) -> Result<(Expr<'a>, Expr<'a>)> {
-        match over {
-            Iterable::Range(range) => {
-                let [start, end] = [&range.start, &range.end]
-                    .map(|end| self.operand(end).and_then(|end| self.whole(end)));
-                Ok((start?, end?))
-            }
-            Iterable::Query(query) => {
-                let (value, span) = self.operand(query)?;
-                let error = Diagnostic::error("a loop needs a range, such as `0..10`", span);
-                Err(self.fail(match value.ty {
-                    ValueType::Int | ValueType::Float => {
-                        error.fix("count from 0", span.before(), "0..")
-                    }
-                    _ => error,
-                }))
-            }
-        }
     }
 }

@@ -7,7 +7,7 @@ use motes_syntax::ast::{self, Binding, ExprKind, UnaryOp};
 use super::Checker;
 use super::data::data_type;
 use super::items::Lazy;
-use super::object::Object;
+use super::object::Kind;
 use super::run::{Local, Run, Stage};
 use super::value::Val;
 use crate::files::Files;
@@ -54,8 +54,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declare_fixed(&mut self, binding: &'a Binding) {
         let name = &binding.name;
-        let object = match binding.ty.as_ref().map(data_type) {
-            Some(Some(ty)) => Some(self.data_of_type(&binding.value, ty).map(Object::Data)),
+        let object = match binding.ty.as_ref().map(Kind::of) {
+            Some(Some(kind)) => Some(self.object_of_kind(&binding.value, kind)),
             Some(None) => None,
             None => self.as_object(&binding.value),
         };

@@ -10,11 +10,12 @@ use super::Checker;
 use super::random::{place_in, place_named};
 use super::run::{INTEGRATED, Run, Stage};
 use super::settings::{Chosen, entry};
+use super::stages::{Stages, with_repeated};
 use super::trail::remember;
 use crate::calls::Contents;
 use crate::checked::{Block, Emitter, Export};
 use crate::limits::{MAX_BLOCKS, MAX_EMITTERS};
-use crate::report::{Result, duplicate, past_limit, unsupported};
+use crate::report::{Result, duplicate, past_limit};
 
 /// The emitter that a block is in.
 #[derive(Clone, Copy)]
@@ -40,7 +41,6 @@ impl<'a> Checker<'a> {
                 .iter()
                 .flat_map(|contents| contents.calls.iter().copied()),
         )?;
-        self.find_parents(&trees);
         // A block may read the attributes of any emitter, through `source`.
         for (tree, contents) in trees.iter().zip(&contents) {
             self.declare_attributes(contents, place_named(0, &tree.name.text));
@@ -64,13 +64,17 @@ impl<'a> Checker<'a> {
                 tree.name.span,
             )));
         }
-        let members = trees.iter().flat_map(|tree| &tree.members);
-        let mut blocks = members
-            .filter(|member| matches!(member.kind, MemberKind::Spawn(_) | MemberKind::Draw(_)));
+        let members = trees.iter().flat_map(|tree| with_repeated(&tree.members));
+        let mut blocks = members.filter(|member| {
+            matches!(
+                member.kind,
+                MemberKind::Spawn(_) | MemberKind::Stage(_) | MemberKind::Draw(_)
+            )
+        });
         if let Some(member) = blocks.nth(MAX_BLOCKS) {
             return Err(self.give_up(past_limit(
                 MAX_BLOCKS,
-                "`spawn` and `draw` blocks in an effect",
+                "`spawn`, `stage` and `draw` blocks in an effect",
                 member.span.before(),
             )));
         }
@@ -122,18 +126,12 @@ impl<'a> Checker<'a> {
                     }
                     None => update = Some((heading(body.span.before()), body)),
                 },
-                MemberKind::Stage(stage) => {
-                    _ = self.fail(unsupported("stages are", heading(stage.name.span)))
-                }
-                MemberKind::Repeat(repeat) => {
-                    _ = self.fail(unsupported("stages are", heading(repeat.count.span)))
-                }
                 MemberKind::Attr(ast::Binding { name, .. }) => {
                     if let Some(first) = attributes.insert(&name.text, name.span) {
                         self.fail(duplicate(&name.text, name.span, first));
                     }
                 }
-                MemberKind::Setting(_) | MemberKind::Error => {}
+                _ => {}
             }
         }
         if generators.is_empty() && self.report.check().is_ok() {
@@ -142,14 +140,20 @@ impl<'a> Checker<'a> {
                 tree.name.span,
             ));
         }
+        let settings = self.emitter_settings(&chosen, home);
+        let update = self.update(update.map(|(_, body)| body), home);
+        let mut stages = Stages::default();
+        self.stages(&tree.members, home, &mut stages);
         let emitter = Emitter {
             name: tree.name.text.clone(),
             span: tree.name.span,
             local: home.is_local,
             parent: self.parent_of(index),
             follows: None,
-            settings: self.emitter_settings(&chosen, home),
-            update: self.update(update.map(|(_, body)| body), home),
+            settings,
+            update,
+            stages: stages.blocks,
+            stage_runs: stages.runs,
             attributes: self.attributes[index].clone(),
             generators: generators.into_iter().flatten().collect(),
             drawings,

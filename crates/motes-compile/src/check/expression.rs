@@ -5,12 +5,13 @@ use motes_ir::ValueType;
 use motes_syntax::ast::{self, ExprKind, Name, UnaryOp};
 use motes_syntax::{Diagnostic, Span};
 
+use super::object::Object;
 use super::statement::Tail;
 use super::unknown::Usage;
 use super::value::{Operand, Val, with_article};
 use super::{Checker, builtins};
 use crate::files::Files;
-use crate::report::{Reported, Result};
+use crate::report::{Reported, Result, unknown};
 
 impl<'a> Checker<'a> {
     pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand<'a>> {
@@ -44,14 +45,12 @@ impl<'a> Checker<'a> {
                 receiver,
                 method,
                 arguments,
-            } => match this.object(receiver) {
-                Some(camera) if camera.text == "camera" => {
-                    this.method_of_camera(camera, method, arguments, span)
-                }
-                _ => Err(this.no_method(receiver, method)),
+            } => match this.as_object(expr) {
+                Some(object) => Err(this.not_a_value(object?, span)),
+                None => this.method(receiver, method, arguments, span),
             },
             ExprKind::Member { base, member } => this.member(base, member),
-            ExprKind::Index { base, index } => match this.as_object(base) {
+            ExprKind::Index { base, index } => match this.as_subject(base) {
                 Some(object) => this.item_of(object?, index, span),
                 None => this.index(base, index),
             },
@@ -123,7 +122,7 @@ impl<'a> Checker<'a> {
     }
 
     fn member(&mut self, base: &'a ast::Expr, member: &Name) -> Result<Val<'a>> {
-        if let Some(object) = self.as_object(base) {
+        if let Some(object) = self.as_subject(base) {
             return self.member_of_object(object?, member);
         }
         match self.object(base) {
@@ -209,16 +208,31 @@ impl<'a> Checker<'a> {
         self.fail(error.help("call it on a line of its own; a function that gives a value says so, as in `fn f() -> float`"))
     }
 
-    fn no_method(&mut self, receiver: &'a ast::Expr, method: &Name) -> Reported {
-        let checked = match self.as_object(receiver) {
-            Some(object) => object.map(drop),
-            None => self.expr(receiver).map(drop),
-        };
-        if let Err(reported) = checked {
-            return reported;
+    fn method(
+        &mut self,
+        receiver: &'a ast::Expr,
+        method: &Name,
+        arguments: &'a [ast::Argument],
+        span: Span,
+    ) -> Result<Val<'a>> {
+        if let Some(camera) = self.object(receiver).filter(|name| name.text == "camera") {
+            return self.method_of_camera(camera, method, arguments, span);
+        }
+        match self.as_subject(receiver).transpose()? {
+            Some(Object::Grid(grid)) => {
+                return self.method_of_grid(self.grid_at(grid, method)?, method, arguments, span);
+            }
+            Some(Object::Emitter(_)) => {
+                let error = unknown("method", &method.text, method.span, ["by_id"]);
+                return Err(self.fail(
+                    error.help("to find who is near, declare a `grid` of the emitter and ask that"),
+                ));
+            }
+            Some(_) => {}
+            None => drop(self.expr(receiver)?),
         }
         let error = Diagnostic::error("values have no methods", method.span);
-        self.fail(self.as_function(error, method))
+        Err(self.fail(self.as_function(error, method)))
     }
 
     /// Shows how to call `member`, if there is a function of that name.

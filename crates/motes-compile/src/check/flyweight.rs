@@ -13,15 +13,19 @@ use super::run::Stage;
 use super::value::Val;
 use crate::attributes::slot;
 use crate::checked::{Sender, Symbol};
-use crate::limits::MAX_GENERATIONS;
+use crate::limits::{MAX_EMITTERS, MAX_GENERATIONS};
 use crate::report::{Reported, Result, past_limit};
 
 impl<'a> Checker<'a> {
     /// Finds the emitter after each `of`.
-    pub(super) fn find_parents(&mut self, trees: &[&'a ast::Emitter]) {
+    pub(super) fn find_parents(&mut self) {
+        let trees = self.items.emitters.clone();
+        if trees.len() > MAX_EMITTERS {
+            return;
+        }
         let named = trees
             .iter()
-            .map(|tree| Some(self.emitter_named(tree.parent.as_ref()?)));
+            .map(|tree| Some(self.emitter_named(tree.parent.as_ref()?, "flyweights")));
         self.parents = named.collect();
         for (index, tree) in trees.iter().enumerate() {
             let Some(name) = &tree.parent else { continue };
@@ -38,12 +42,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn emitter_named(&self, name: &Name) -> Result<usize> {
+    /// The emitter after `of`, which is to have `what`.
+    pub(super) fn emitter_named(&self, name: &Name, what: &str) -> Result<usize> {
         match self.sender(name, None)? {
             Sender::Emitter(source) => Ok(source.emitter),
             Sender::Host(_) => {
                 let message = format!(
-                    "`{}` is an event, and only an emitter has flyweights",
+                    "`{}` is an event, and only an emitter has {what}",
                     name.text
                 );
                 Err(self.error(message, name.span))
@@ -165,7 +170,10 @@ impl<'a> Checker<'a> {
     /// Whether `kill` does anything. A parent that is dead already runs on past it.
     pub(super) fn can_die(&self) -> Expr<'a> {
         match self.run.emitter {
-            Some(emitter) if self.run.stage == Stage::Update && self.is_parent(emitter) => {
+            Some(emitter)
+                if matches!(self.run.stage, Stage::Update | Stage::Pass)
+                    && self.is_parent(emitter) =>
+            {
                 Symbol::Own(slot::ALIVE).expr(self.builder, Type::Bool)
             }
             _ => self.builder.of(true),

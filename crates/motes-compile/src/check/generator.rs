@@ -204,12 +204,7 @@ impl<'a> Checker<'a> {
         let sources = generators.filter_map(Generator::source).chain(exported);
         for source in sources.filter(|_| self.is_intact && !self.spent.gave_up) {
             let emitter = &emitters[source.emitter];
-            let blocks = emitter
-                .generators
-                .iter()
-                .map(|generator| &generator.body)
-                .chain([&emitter.update]);
-            let raised = blocks
+            let raised = (emitter.simulation())
                 .flat_map(|block| &block.signals)
                 .map(|signal| &*signal.0);
             // A block with an error may have stopped short of its `signal`.

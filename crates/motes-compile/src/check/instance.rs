@@ -115,6 +115,7 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
+            this.grid_settings();
             Vec::new()
         })
     }

@@ -26,6 +26,7 @@ pub enum Item {
     Shared(usize),
     /// A `param` that is a texture, a mesh or a list.
     Data(usize),
+    Grid(usize),
     /// A name that two used files define, in these places.
     Ambiguous(Span, Span),
     /// Something that has been reported.
@@ -88,6 +89,7 @@ pub struct Items<'a> {
     pub constants: Vec<Constant<'a>>,
     pub functions: Vec<Function<'a>>,
     pub emitters: Vec<&'a ast::Emitter>,
+    pub grids: Vec<&'a ast::Grid>,
     pub events: Vec<&'a Name>,
     pub shared: Vec<Shared>,
     pub data: Vec<DataItem<'a>>,
@@ -156,7 +158,9 @@ impl<'a> Items<'a> {
                 return define(&mut scope.functions, &tree.name, item, report);
             }
             ItemKind::Error(Some(name)) => return scope.reserve(name),
-            ItemKind::Grid(grid) if is_effect => return scope.reserve(&grid.name),
+            ItemKind::Grid(grid) if is_effect => {
+                (&grid.name, Item::Grid(push(&mut self.grids, grid)))
+            }
             // Both can follow `on`, so an event has its name among the emitters'.
             ItemKind::Event(event) if is_effect => {
                 let item = Item::Event(push(&mut self.events, &event.name));

@@ -22,17 +22,22 @@ mod environment;
 mod expression;
 mod flyweight;
 mod generator;
+mod grid;
 mod instance;
 mod items;
 mod links;
+mod loops;
 mod material;
 mod names;
+mod neighbours;
 mod object;
 mod operators;
+mod others;
 mod queries;
 mod random;
 mod run;
 mod settings;
+mod stages;
 mod statement;
 mod style;
 mod trail;
@@ -40,22 +45,24 @@ mod unknown;
 mod value;
 mod variables;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use motes_core::Assets;
 use motes_ir::{Builder, Data, DataType, Header, HostEvent, Settings};
-use motes_syntax::ast::ItemKind;
 use motes_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::attributes::Attributes;
-use crate::checked::{Checked, Emitter};
+use crate::checked::{Checked, Emitter, Survey};
 use crate::files::Files;
-use crate::report::{Report, Reported, Result, unsupported};
+use crate::report::{Report, Reported, Result};
 use crate::{Loader, Options};
 use budget::Spent;
+use grid::Grid;
 use items::Items;
 use object::Record;
+use others::Other;
 use run::{Run, Stage};
 
 pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked> {
@@ -76,6 +83,10 @@ pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked
         knots: Vec::new(),
         loaded: FxHashMap::default(),
         records: Vec::new(),
+        others: Vec::new(),
+        grids: None,
+        surveys: FxHashMap::default(),
+        count_words: BTreeMap::new(),
         sweeps_in_draw: false,
         attribute_owners: FxHashMap::default(),
         broken_attributes: FxHashSet::default(),
@@ -115,6 +126,14 @@ struct Checker<'a> {
     loaded: FxHashMap<(DataType, Arc<str>), Result<Data>>,
     /// What the queries so far have given.
     records: Vec<Record<'a>>,
+    /// The other particles that blocks have named.
+    others: Vec<Other<'a>>,
+    /// `None` until the instance's `update` has set them up.
+    grids: Option<Vec<Result<Grid<'a>>>>,
+    /// Each with its index.
+    surveys: FxHashMap<Survey, usize>,
+    /// For each emitter whose `count` is read from the row, the word.
+    count_words: BTreeMap<usize, usize>,
     sweeps_in_draw: bool,
     spent: Spent,
     /// Whether every file was read and parsed with no error.
@@ -125,19 +144,25 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn effect(&mut self) -> Result<Checked> {
-        self.refuse_unsupported_items();
         self.effect_settings();
         let preview = self.preview();
         self.all_constants();
         let params = self.params();
         self.data_defaults();
         self.host_events();
-        let advance = self.instance_update();
+        self.find_parents();
+        let mut advance = self.instance_update();
         let emitters = self.emitters();
+        let grids = emitters.is_ok().then(|| self.grid_blocks());
         self.uncalled_functions();
         self.report.check()?;
 
         let (emitters, exports) = emitters?;
+        let counts = self.count_words.iter();
+        (advance.writes)
+            .extend(counts.map(|(&emitter, &word)| (word, self.living(emitter).value())));
+        let mut surveys = Vec::from_iter(self.surveys.keys().copied());
+        surveys.sort_unstable_by_key(|survey| self.surveys[survey]);
         let used = &self.files.user[..self.files.user.len() - 1];
         let used = used
             .iter()
@@ -152,19 +177,12 @@ impl Checker<'_> {
             first_row: std::mem::take(&mut self.first_row),
             advance,
             emitters,
+            surveys,
+            grids: grids.unwrap_or_default(),
             events: self.events.drain(..).collect::<Result<_>>()?,
             exports,
             assets: used.chain(self.asset_names.drain(..)).collect(),
         })
-    }
-
-    fn refuse_unsupported_items(&self) {
-        for item in &self.files.main().tree.items {
-            if let ItemKind::Grid(grid) = &item.kind {
-                let heading = item.span.before().to(grid.name.span);
-                self.report.add(unsupported("grids are", heading));
-            }
-        }
     }
 
     /// Reports a diagnostic, with the call that led to it. One inside a standard module is moved to

@@ -6,6 +6,7 @@ use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::items::Item;
+use super::object::Object;
 use super::run::{Local, Stage, Word};
 use super::unknown::Usage;
 use super::value::Val;
@@ -31,6 +32,8 @@ pub enum Fixed {
     Constant,
     Param,
     InstanceVariable,
+    /// It belongs to another particle.
+    Other,
     Builtin,
 }
 
@@ -92,6 +95,7 @@ impl<'a> Checker<'a> {
             }
             Item::Shared(index) => &self.items.shared[index],
             Item::Data(index) => return Err(self.not_a_value(self.data_object(index), name.span)),
+            Item::Grid(index) => return Err(self.not_a_value(Object::Grid(index), name.span)),
             _ => return Err(self.unusable(item, name)),
         };
         self.require_running(name)?;
@@ -198,14 +202,23 @@ impl<'a> Checker<'a> {
         member: &Name,
         symbol: fn(usize) -> Symbol,
     ) -> Result<Val<'a>> {
+        let attribute = self.attribute_named(attributes, member)?;
+        let lifetime = symbol(slot::LIFETIME).expr(self.builder, Type::Float);
+        Ok(self.particle_value(attribute, symbol, lifetime))
+    }
+
+    /// What `member` of another particle means to the file that names it.
+    pub(super) fn attribute_named<'t>(
+        &self,
+        attributes: &'t Attributes,
+        member: &Name,
+    ) -> Result<&'t Attribute> {
         let found = if Files::is_standard(member.span.file) {
             attributes.in_library(&member.text)
         } else {
             attributes.named(&member.text)
         };
-        let attribute = found.ok_or_else(|| self.unknown_attribute(attributes, member))?;
-        let lifetime = symbol(slot::LIFETIME).expr(self.builder, Type::Float);
-        Ok(self.particle_value(attribute, symbol, lifetime))
+        found.ok_or_else(|| self.unknown_attribute(attributes, member))
     }
 
     /// The emitter whose particle `name` needs.

@@ -1,4 +1,4 @@
-//! What has a name and members, but is no value: data, and the records that queries give.
+//! What has a name and members, but is no value: data, grids, emitters, and what queries give.
 
 use motes_data::{points, surface, texture};
 use motes_ir::{DataType, Expr, Table, ValueType};
@@ -7,8 +7,11 @@ use motes_syntax::{Diagnostic, Span};
 
 use super::Checker;
 use super::assets::is_builtin;
-use super::data::DataRef;
+use super::data::{DataRef, data_type};
+use super::environment::NAMES;
 use super::items::Item;
+use super::neighbours::GRID_MEMBERS;
+use super::others::PARTICLE_MEMBERS;
 use super::queries::QUERIES;
 use super::run::Local;
 use super::value::{Val, with_article};
@@ -20,6 +23,29 @@ pub enum Object {
     Data(DataRef),
     /// The index of a [`Record`].
     Record(usize),
+    Grid(usize),
+    Emitter(usize),
+    /// The index of an [`Other`](super::others::Other).
+    Particle(usize),
+}
+
+/// A type of object that an argument can have.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Data(DataType),
+    Grid,
+    Emitter,
+}
+
+impl Kind {
+    /// The kind that `ty` names, if it names one.
+    pub fn of(ty: &ast::Type) -> Option<Self> {
+        match (&*ty.name.text, ty.is_array) {
+            ("grid", false) => Some(Self::Grid),
+            ("emitter", false) => Some(Self::Emitter),
+            _ => data_type(ty).map(Self::Data),
+        }
+    }
 }
 
 /// What a query gives.
@@ -66,13 +92,51 @@ impl<'a> Checker<'a> {
             } if QUERIES.contains(&&*function.text) && self.items.function(function).is_none() => {
                 Some(self.nested(1, span, |this| this.query(function, arguments, span)))
             }
-            ExprKind::Index { base, index } => match self.named_object(base)? {
+            ExprKind::Index { base, index } => match self.named_subject(base)? {
                 Object::Data(data) if data.ty == DataType::Texture => {
                     Some(self.as_object(base)?.and_then(|_| self.texel(data, index)))
                 }
+                Object::Emitter(emitter) => {
+                    Some(self.nested(1, span, |this| this.particle_at(emitter, index, span)))
+                }
+                _ => None,
+            },
+            ExprKind::MethodCall {
+                receiver,
+                method,
+                arguments,
+            } => match (self.named_subject(receiver)?, &*method.text) {
+                (Object::Emitter(emitter), "by_id") => Some(self.nested(1, span, |this| {
+                    this.particle_by_id(emitter, method, arguments, span)
+                })),
+                (Object::Grid(grid), "nearest") => Some(self.nested(1, span, |this| {
+                    this.nearest(this.grid_at(grid, method)?, method, arguments, span)
+                })),
                 _ => None,
             },
             _ => None,
+        }
+    }
+
+    /// As [`as_object`](Self::as_object), where a member or a method follows.
+    pub(super) fn as_subject(&mut self, expr: &'a ast::Expr) -> Option<Result<Object>> {
+        (self.as_object(expr)).or_else(|| self.named_subject(expr).map(Ok))
+    }
+
+    /// As [`named_object`](Self::named_object), or else an emitter. Emitters have names of their
+    /// own, so one is meant only if nothing else is.
+    pub(super) fn named_subject(&mut self, expr: &ast::Expr) -> Option<Object> {
+        let ExprKind::Name(name) = &expr.kind else {
+            return None;
+        };
+        let is_taken = self.run.frame().locals.contains_key(&*name.text)
+            || (self.own_attributes()).is_some_and(|own| own.named(&name.text).is_some())
+            || self.items.value_in_file(name).is_some()
+            || self.items.standard_value(name).is_some()
+            || NAMES.contains(&&*name.text);
+        match self.items.emitter(name) {
+            Some(Item::Emitter(emitter)) if !is_taken => Some(Object::Emitter(emitter)),
+            _ => self.named_object(expr),
         }
     }
 
@@ -86,13 +150,37 @@ impl<'a> Checker<'a> {
             Some(_) => return None,
             None => {}
         }
-        let Item::Data(index) = self.items.value_in_file(name)? else {
-            return None;
+        let object = match self.items.value_in_file(name)? {
+            Item::Data(index) => self.data_object(index),
+            Item::Grid(index) => Object::Grid(index),
+            _ => return None,
         };
         let attribute = self
             .own_attributes()
             .and_then(|own| own.in_file(&name.text));
-        attribute.is_none().then(|| self.data_object(index))
+        attribute.is_none().then_some(object)
+    }
+
+    /// An expression that must give an object of this kind.
+    pub(super) fn object_of_kind(&mut self, expr: &'a ast::Expr, kind: Kind) -> Result<Object> {
+        let wanted = match kind {
+            Kind::Data(ty) => return self.data_of_type(expr, ty).map(Object::Data),
+            Kind::Grid => "a grid",
+            Kind::Emitter => "an emitter",
+        };
+        let found = match (kind, self.as_subject(expr).transpose()?) {
+            (Kind::Grid, Some(it @ Object::Grid(_)))
+            | (Kind::Emitter, Some(it @ Object::Emitter(_))) => return Ok(it),
+            (_, Some(other)) => self.describe(other),
+            (_, None) => with_article(self.expr(expr)?.ty),
+        };
+        let error = Diagnostic::error(format!("expected {wanted}, found {found}"), expr.span);
+        Err(self.fail(match kind {
+            Kind::Grid => error.help(
+                "declare one, as in `grid near of EMITTER { cell_size: 1 }`, and name it here",
+            ),
+            _ => error,
+        }))
     }
 
     /// An expression that must give data of type `ty`.
@@ -132,6 +220,10 @@ impl<'a> Checker<'a> {
                 .find(|known| known.0 == text)
                 .filter(|_| !text.starts_with('_') || Files::is_standard(member.span.file))
                 .map(|known| known.1),
+            Object::Grid(grid) => return self.member_of_grid(self.grid_at(grid, member)?, member),
+            Object::Emitter(emitter) if text == "count" => return self.count_of(emitter, member),
+            Object::Emitter(_) => None,
+            Object::Particle(other) => return self.member_of_particle(self.others[other], member),
         };
         found.ok_or_else(|| {
             self.fail(unknown(
@@ -162,6 +254,10 @@ impl<'a> Checker<'a> {
                 let texel = self.texel(data, index)?;
                 Err(self.not_a_value(texel, span))
             }
+            Object::Emitter(emitter) => {
+                let particle = self.particle_at(emitter, index, span)?;
+                Err(self.not_a_value(particle, span))
+            }
             _ => Err(self.error(format!("{} cannot be indexed", self.describe(object)), span)),
         }
     }
@@ -176,6 +272,9 @@ impl<'a> Checker<'a> {
                 _ => "index it, as in `[nth]`",
             },
             Object::Record(_) => "name it with `let`",
+            Object::Grid(_) => "ask it who is near, as in `.within(position, 1)`",
+            Object::Emitter(_) => "pick a particle, as in `[0]` or `.by_id(7)`",
+            Object::Particle(_) => "read an attribute, as in `.position`",
         };
         self.fail(error.help(format!("{reader}, or take its member {members}")))
     }
@@ -192,6 +291,9 @@ impl<'a> Checker<'a> {
         match object {
             Object::Data(data) => format!("a `{}`", data.ty),
             Object::Record(index) => format!("a {}", self.records[index].noun),
+            Object::Grid(_) => "a grid".into(),
+            Object::Emitter(_) => "an emitter".into(),
+            Object::Particle(_) => "a particle".into(),
         }
     }
 
@@ -203,6 +305,9 @@ impl<'a> Checker<'a> {
             Object::Record(index) => (self.records[index].members.iter())
                 .filter_map(|known| (!known.0.starts_with('_')).then_some(known.0))
                 .collect(),
+            Object::Grid(_) => GRID_MEMBERS.into(),
+            Object::Emitter(_) => vec!["count"],
+            Object::Particle(_) => PARTICLE_MEMBERS.into(),
         }
     }
 }

@@ -9,7 +9,7 @@ use motes_syntax::ast::{self, Argument, Name};
 
 use super::Checker;
 use super::data::DataRef;
-use super::object::{Object, Record};
+use super::object::{Kind, Object, Record};
 use super::run::{OVERRUN, Stage, TURNS_LEFT};
 use super::value::{Val, all};
 use crate::checked::Symbol;
@@ -32,7 +32,14 @@ impl<'a> Checker<'a> {
             "mesh_point" => ("mesh", DataType::Mesh),
             _ => return self.sweep(name, arguments, span),
         };
-        let given = self.arguments_with(name, &[input], |_| true, &[Some(ty)], arguments, span)?;
+        let given = self.arguments_with(
+            name,
+            &[input],
+            |_| true,
+            &[Some(Kind::Data(ty))],
+            arguments,
+            span,
+        )?;
         let (data, (chance, within)) = (given.data(0), self.draws_for_a_point());
         if ty == DataType::Texture {
             let table = self.table(data, Table::Visible);
@@ -78,7 +85,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<Val<'a>> {
         self.require_running(name)?;
-        let data = [Some(DataType::Texture)];
+        let data = [Some(Kind::Data(DataType::Texture))];
         let given =
             self.arguments_with(name, &["image", "uv"], |_| true, &data, arguments, span)?;
         let uv = self.convert(given.get(1), Vec2)?.array();

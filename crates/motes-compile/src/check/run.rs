@@ -33,7 +33,11 @@ pub enum Stage {
     Arguments,
     Spawn,
     Update,
+    /// A `stage` block.
+    Pass,
     Draw,
+    /// A grid's `where`.
+    Entry,
     /// A function that nothing calls. It may do whatever some block could.
     Uncalled,
 }
@@ -49,7 +53,9 @@ impl Stage {
             Self::Arguments => "a generator's arguments",
             Self::Spawn => "`spawn`",
             Self::Update => "`update`",
+            Self::Pass => "a `stage`",
             Self::Draw => "`draw`",
+            Self::Entry => "a grid's `where`",
             Self::Uncalled => "a function",
         }
     }
@@ -58,7 +64,7 @@ impl Stage {
     pub fn has_particle(self) -> bool {
         matches!(
             self,
-            Self::Spawn | Self::Update | Self::Draw | Self::Uncalled
+            Self::Spawn | Self::Update | Self::Pass | Self::Draw | Self::Entry | Self::Uncalled
         )
     }
 }

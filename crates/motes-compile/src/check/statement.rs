@@ -176,11 +176,12 @@ impl<'a> Checker<'a> {
 
     fn require_living(&self, keyword: &str, span: Span) -> Result<()> {
         match self.run.stage {
-            Stage::Spawn | Stage::Update | Stage::Uncalled => Ok(()),
+            Stage::Spawn | Stage::Update | Stage::Pass | Stage::Uncalled => Ok(()),
             stage => {
                 let error =
                     Diagnostic::error(format!("cannot `{keyword}` in {}", stage.describe()), span);
-                Err(self.fail(error.help("only an emitter's `spawn` and `update` can")))
+                Err(self
+                    .fail(error.help("only an emitter's `spawn`, `update` and `stage` blocks can")))
             }
         }
     }

@@ -84,6 +84,8 @@ impl<'a> Checker<'a> {
             attributes: Attributes::default(),
             settings: self.emitter_settings(&Chosen::default(), home),
             update: plain_block(builder, &[], &[]),
+            stages: Vec::new(),
+            stage_runs: Vec::new(),
             generators: generators.into(),
             drawings: Vec::new(),
         };

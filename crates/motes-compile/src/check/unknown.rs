@@ -4,10 +4,11 @@ use motes_syntax::ast::{self, ItemKind, Name};
 use motes_syntax::{Diagnostic, FileId, RESERVED_WORDS, Severity, Span};
 
 use super::items::Item;
+use super::object::Object;
 use super::run::Stage;
 use super::{Checker, builtins, environment};
 use crate::attributes::Attributes;
-use crate::report::{Reported, unsupported};
+use crate::report::Reported;
 
 /// What other languages and engines call our functions.
 const FOREIGN_FUNCTIONS: &[(&str, &str)] = &[
@@ -141,10 +142,10 @@ impl<'a> Checker<'a> {
             }
             (_, Some(_)) if self.run.stage == Stage::Uncalled => return Reported,
             (_, Some(owner)) => self.attribute_of_another(name, owner),
-            _ if self.items.emitter(name).is_some() => {
-                return self.fail(unsupported("reading an emitter's other particles is", span));
-            }
-            _ => self.stranger(name, usage),
+            _ => match self.items.emitter(name) {
+                Some(Item::Emitter(emitter)) => return self.not_a_value(Object::Emitter(emitter), span),
+                _ => self.stranger(name, usage),
+            },
         };
         if self.run.stage == Stage::Uncalled {
             error.severity = severity;

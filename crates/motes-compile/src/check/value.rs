@@ -9,7 +9,7 @@ use motes_syntax::{Diagnostic, Span};
 use super::Checker;
 use super::data::data_type;
 use super::run::Stage;
-use crate::report::{Reported, Result, unknown, unsupported};
+use crate::report::{Reported, Result, unknown};
 
 pub const TYPES: [(&str, ValueType); 6] = [
     ("float", ValueType::Float),
@@ -112,7 +112,10 @@ impl<'a> Checker<'a> {
         let name = &*ty.name.text;
         let known = TYPES.iter().find(|known| known.0 == name);
         Err(self.fail(match (name, known) {
-            ("grid", _) => unsupported("grids are", ty.span),
+            ("grid" | "emitter", _) if !ty.is_array => Diagnostic::error(
+                format!("only an argument of a function or a `let` can be of type `{name}`"),
+                ty.span,
+            ),
             _ if data_type(ty).is_some() => Diagnostic::error(
                 format!("a `{}` cannot be kept here", self.text(ty.span)),
                 ty.span,
@@ -122,7 +125,12 @@ impl<'a> Checker<'a> {
             (_, Some(known)) => return Ok(known.1),
             _ => {
                 let known = TYPES.iter().map(|known| known.0);
-                unknown("type", name, ty.span, known.chain(["texture", "mesh"]))
+                unknown(
+                    "type",
+                    name,
+                    ty.span,
+                    known.chain(["texture", "mesh", "grid", "emitter"]),
+                )
             }
         }))
     }

@@ -41,7 +41,7 @@ pub fn can_grow_old(checked: &Checked, emitter: usize) -> bool {
         .iter()
         .map(|generator| assigned(&generator.body));
     is_parent
-        || assigned(&emitter.update).is_some()
+        || emitter.changes().any(|block| assigned(block).is_some())
         || !births.all(|lifetime| lifetime.is_some_and(is_short))
 }
 

@@ -8,7 +8,7 @@ use super::flyweight::linking_slots;
 use super::scene::{Circumstances, Particle, Scene};
 use crate::attributes::slot;
 
-/// How often the guess is narrowed before all that `update` assigns is taken to vary.
+/// How often the guess is narrowed before all that any block assigns is taken to vary.
 const ROUNDS: usize = 4;
 
 impl<'b> Scene<'b> {
@@ -71,7 +71,7 @@ impl<'b> Scene<'b> {
     }
 
     /// Guesses that whatever all generators set alike is constant, and narrows the guess until
-    /// `update` bears it out.
+    /// `update` and the stages bear it out.
     fn constant_slots(&self, index: usize, births: &[Birth<'b>]) -> Vec<Option<u32>> {
         let emitter = &self.checked.emitters[index];
         let at_birth = |slot: usize| {
@@ -104,21 +104,19 @@ impl<'b> Scene<'b> {
                 ..trial.now()
             };
             let particle = trial.load(index, &constants, Input::Column);
-            let updated = trial.run(&emitter.update, &particle, &at).particle;
-            let narrowed: Vec<_> = constants
-                .iter()
-                .zip(updated)
-                .map(|(&guess, value)| guess.filter(|_| value.constant() == guess))
-                .collect();
+            let mut narrowed = constants.clone();
+            for block in emitter.changes() {
+                let changed = trial.run(block, &particle, &at).particle;
+                for (guess, value) in narrowed.iter_mut().zip(changed) {
+                    guess.take_if(|&mut guess| value.constant() != Some(guess));
+                }
+            }
             if narrowed == constants {
                 return constants;
             }
             constants = narrowed;
         }
-        emitter
-            .update
-            .writes
-            .iter()
+        (emitter.changes().flat_map(|block| &block.writes))
             .for_each(|&(slot, _)| constants[slot] = None);
         constants
     }

@@ -72,6 +72,8 @@ pub struct Drafts {
     pub prepared: Vec<Store>,
     /// Whether a loop in those was cut short.
     pub overruns: Vec<Value>,
+    /// For each survey, the bits that all particles have there, if they do.
+    pub surveyed: Vec<Option<u32>>,
     row_words: usize,
 }
 
@@ -81,6 +83,7 @@ impl Drafts {
             kernels: Vec::new(),
             prepared: Vec::new(),
             overruns: Vec::new(),
+            surveyed: Vec::new(),
             row_words,
         }
     }

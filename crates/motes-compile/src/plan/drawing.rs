@@ -112,16 +112,16 @@ impl<'b> Scene<'b> {
         set(&mut drawn, slot::POSITION, position);
         [stored.to_vec(), drawn].map(|mut particle| {
             particle[slot::LIFE] = particle[slot::AGE] / particle[slot::LIFETIME];
-            Draft {
-                removes: flag(!self.is_alive(emitter, stored)),
-                ..Draft::new(
-                    Some(emitter),
-                    Target::Words,
-                    None,
-                    &particle[attribute.slots()],
-                )
-            }
+            self.of_the_living(emitter, stored, &particle[attribute.slots()])
         })
+    }
+
+    /// A kernel that can run at any time, and outputs `words` for each living particle.
+    pub fn of_the_living(&self, emitter: usize, stored: &[Expr<'b>], words: &[Expr<'b>]) -> Draft {
+        Draft {
+            removes: flag(!self.is_alive(emitter, stored)),
+            ..Draft::new(Some(emitter), Target::Words, None, words)
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Extractor<'a> {
     graph: &'a Graph,
     storage: &'a Storage,
     row: Vec<u32>,
+    /// [`Drafts::surveyed`].
+    surveyed: Vec<Option<u32>>,
     words: FxHashMap<(Phase, Value), usize>,
     /// What the instance's kernel for each phase computes.
     hoisted: [Vec<Store>; 2],
@@ -29,12 +31,14 @@ impl<'a> Extractor<'a> {
             graph,
             storage,
             row,
+            surveyed: Vec::new(),
             words: FxHashMap::default(),
             hoisted: Default::default(),
         }
     }
 
     pub fn extract(mut self, drafts: Drafts) -> Kernels {
+        self.surveyed = drafts.surveyed;
         for store in drafts.prepared {
             let constant = self.graph.constant(store.value);
             self.row.push(constant.unwrap_or(0));
@@ -122,6 +126,9 @@ impl<'a> Extractor<'a> {
         draft: &Draft,
         value: Value,
     ) -> Option<Expr<'b>> {
+        if let Some((survey, _)) = self.graph.surveyed(value) {
+            return Some(builder.constant(self.graph.ty(value), self.surveyed[survey]?));
+        }
         let input = match (self.graph.node(value), draft.target) {
             (Node::Input(_, Input::Column(slot)), _) => {
                 Input::Column(self.storage.columns[draft.emitter?].place_of(slot)?)

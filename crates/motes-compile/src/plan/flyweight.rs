@@ -92,12 +92,7 @@ impl<'b> Scene<'b> {
     /// Those of them that it never sets, and so always reads from its parent.
     pub fn borrowed_slots(&self, emitter: usize) -> impl Iterator<Item = usize> + use<'b> {
         let definition = &self.checked.emitters[emitter];
-        let blocks = (definition
-            .generators
-            .iter()
-            .map(|generator| &generator.body))
-        .chain([&definition.update]);
-        let writes = blocks.flat_map(|block| &block.writes);
+        let writes = definition.simulation().flat_map(|block| &block.writes);
         (self.inheritance(emitter)).filter(move |&slot| writes.clone().all(|write| write.0 != slot))
     }
 }

@@ -14,6 +14,7 @@ mod extract;
 mod figure;
 mod flyweight;
 mod links;
+mod others;
 mod scene;
 mod step;
 mod storage;
@@ -40,8 +41,11 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         emitters: Vec::new(),
         generators: Vec::new(),
         drawings: Vec::new(),
+        stages: Vec::new(),
         events: checked.events.clone(),
     };
+    let surveys = planner.scene.surveys(&mut planner.drafts);
+    let grids = planner.scene.grids(&mut planner.drafts);
     for (index, emitter) in checked.emitters.iter().enumerate() {
         planner.emitter(index, keep);
         if planner.scene.is_too_large() {
@@ -59,6 +63,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         mut emitters,
         mut generators,
         drawings,
+        stages,
         events,
         ..
     } = planner;
@@ -105,6 +110,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     let plan = (0..emitters.len())
         .map(Pass::Update)
         .chain(timed_first.map(|(index, _)| Pass::Spawn(index)))
+        .chain(stages)
         .chain(releases);
     Ok(Program {
         settings: checked.settings,
@@ -121,6 +127,8 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         emitters,
         generators,
         drawings,
+        surveys,
+        grids,
         events,
         exports,
         assets: checked.assets,
@@ -133,6 +141,7 @@ struct Planner<'b> {
     emitters: Vec<Emitter>,
     generators: Vec<Generator>,
     drawings: Vec<Drawing>,
+    stages: Vec<Pass>,
     events: Vec<HostEvent>,
 }
 
@@ -182,6 +191,24 @@ impl Planner<'_> {
                 kernel: self.drafts.add(general),
                 plain_kernel: self.drafts.add(plain),
             });
+        }
+
+        let stages = emitter.stages.iter();
+        let stages = stages.map(|stage| {
+            (
+                self.drafts.add(scene.stage_kernel(index, stage, &stored)),
+                0,
+            )
+        });
+        let mut stages: Vec<_> = stages.collect();
+        for &stage in &emitter.stage_runs {
+            let (kernel, repetition) = &mut stages[stage];
+            self.stages.push(Pass::Stage {
+                emitter: index,
+                kernel: *kernel,
+                repetition: *repetition,
+            });
+            *repetition += 1;
         }
 
         let hidden = emitter.follows.is_some();

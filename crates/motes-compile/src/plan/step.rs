@@ -1,4 +1,4 @@
-//! One step of one particle: ageing, `update` and death. A newborn takes what is left of its step.
+//! One step of one particle: ageing, `update`, stages and death. A newborn takes what is left of its step.
 
 use motes_ir::{Expr, Type, header_word};
 
@@ -8,7 +8,7 @@ use super::draft::{Draft, Phase, Target, flag};
 use super::events::{Lived, Outbox};
 use super::scene::{Circumstances, Particle, Scene, choose, remember_motion, set, vector};
 use crate::attributes::slot;
-use crate::checked::Event;
+use crate::checked::{Block, Event};
 
 /// How much of a step a particle has before it.
 #[derive(Clone, Copy)]
@@ -59,6 +59,21 @@ impl<'b> Scene<'b> {
             stillborn: spawned.killed,
         };
         self.step(Target::Birth(generator), particle, stint, outbox)
+    }
+
+    pub fn stage_kernel(&self, emitter: usize, stage: &'b Block, stored: &[Expr<'b>]) -> Draft {
+        let is_parent = self.checked.is_parent(emitter);
+        let lives = stored[slot::ALIVE] | !is_parent;
+        let ran = self.run(stage, stored, &self.now_in(emitter));
+        let mut after = ran.particle;
+        let mut outbox = Outbox::new(self, emitter);
+        outbox.overrun = lives & ran.overrun;
+        outbox.signal(&ran.signals, lives, &after);
+        outbox.raise(&Event::Death, ran.killed, self.clock(), &after);
+        if is_parent {
+            after[slot::ALIVE] = lives & !ran.killed;
+        }
+        outbox.into_draft(Target::Update, ran.killed & !is_parent, &after)
     }
 
     /// `before` has its age at the end of the step already.
@@ -127,11 +142,17 @@ impl<'b> Scene<'b> {
                     stalled.select(position + velocity * stint.dt, position);
             }
         }
+        outbox.into_draft(target, dies & !is_parent, &after)
+    }
+}
+
+impl<'b> Outbox<'_, 'b> {
+    fn into_draft(self, target: Target, removes: Expr<'b>, after: &[Expr<'b>]) -> Draft {
         Draft {
-            removes: flag(dies & !is_parent),
-            overrun: flag(outbox.overrun),
-            emits: outbox.emits,
-            ..Draft::new(Some(emitter), target, Some(Phase::Step), &after)
+            removes: flag(removes),
+            overrun: flag(self.overrun),
+            emits: self.emits,
+            ..Draft::new(Some(self.emitter), target, Some(Phase::Step), after)
         }
     }
 }

@@ -3,8 +3,8 @@
 
 use std::{mem, ptr};
 
-use motes_ir::{Buffers, Input, SPRITE_WORDS, TRUE};
-use motes_simd::{MAX_WIDTH, Simd, stream_fence};
+use motes_ir::{Buffer, Buffers, Input, SPRITE_WORDS, TRUE};
+use motes_simd::{MAX_WIDTH, stream_fence};
 
 use super::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Role};
 use super::results::Results;
@@ -85,9 +85,11 @@ pub struct Processor<'a> {
     pub(super) next_page: usize,
 }
 
-impl Processor<'_> {
-    pub fn simd(&self) -> Simd {
-        self.code.simd()
+impl<'a> Processor<'a> {
+    /// Sets the words of [`Buffer::Others`].
+    #[inline]
+    pub fn show_others(&mut self, words: &'a [u32]) {
+        self.data[Buffer::Others as usize] = words;
     }
 
     /// Sets the inputs that are scalars, unless they were last set for the same instance.

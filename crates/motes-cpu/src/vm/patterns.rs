@@ -68,7 +68,8 @@ pub static TEST_SCALAR: Pattern = test::<S>();
 pub static AND: Pattern = condition::<And<L, L>>();
 pub static SELECT: Pattern = value::<Select<L, L, L>>();
 /// For each buffer.
-pub static FETCH: [Pattern; Buffer::ALL.len()] = [fetch::<0>(), fetch::<1>(), fetch::<2>()];
+pub static FETCH: [Pattern; Buffer::ALL.len()] =
+    [fetch::<0>(), fetch::<1>(), fetch::<2>(), fetch::<3>()];
 
 macro_rules! patterns {
     ($($make:ident: [$($formula:ty),+ $(,)?])+) => {

@@ -81,6 +81,11 @@ impl Results<'_> {
         (self.code.emits[emit].1.iter()).map(move |&place| self.word(place, lane))
     }
 
+    /// How many stores the kernel has.
+    pub fn outputs(&self) -> usize {
+        self.code.outputs.len()
+    }
+
     /// The value of the kernel's store at this index, for lanes rounded up to a whole [`GROUP`].
     pub fn output(&self, store: usize) -> &[u32] {
         self.slot(self.code.outputs[store])

@@ -73,9 +73,7 @@ impl Selector<'_> {
     fn is_scalar(&self, value: Value) -> bool {
         match self.graph.node(value) {
             Node::Const(..) => true,
-            Node::Input(_, Input::Uniform(_) | Input::TurnLimit) => {
-                self.sharing == Sharing::OneInstance
-            }
+            Node::Input(_, input) if input.is_shared() => self.sharing == Sharing::OneInstance,
             _ => false,
         }
     }

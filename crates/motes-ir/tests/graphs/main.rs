@@ -14,10 +14,14 @@ fn column(builder: &Builder, ty: Type, index: usize) -> Expr<'_> {
 /// The bits of `value`, given the columns. The read-only data is 10, 20, 30.
 fn evaluate(graph: &Graph, value: Value, columns: &[u32]) -> u32 {
     let mut evaluator = Evaluator::default();
-    evaluator.run(graph, &[&[1], &[10, 20, 30], &[]], |input| match input {
-        Input::Column(index) => columns[index],
-        _ => panic!("{input:?} is no column"),
-    });
+    evaluator.run(
+        graph,
+        &[&[1], &[10, 20, 30], &[], &[]],
+        |input| match input {
+            Input::Column(index) => columns[index],
+            _ => panic!("{input:?} is no column"),
+        },
+    );
     evaluator.word(value)
 }
 

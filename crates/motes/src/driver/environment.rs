@@ -61,7 +61,8 @@ impl Environment {
     pub(super) fn context<'a>(&'a self, slots: &'a [usize], cameras: &'a [u32]) -> Context<'a> {
         Context {
             slots,
-            data: [cameras, self.colliders.words(), self.tables.words()],
+            data: [cameras, self.colliders.words(), self.tables.words(), &[]],
+            repetition: 0,
             budget: Budget {
                 pool_particles: self.limits.world_particles,
                 instance_particles: self.limits.instance_particles,

@@ -168,6 +168,11 @@ impl Driver {
                 member.path.shift(converted);
                 member.inbox.shift(converted.into(), &group.program.events);
                 group.pool.shift(slot, converted.into());
+                let row = group.rows.row_mut(slot);
+                for place in group.program.grids.iter().flat_map(|grid| &grid.places) {
+                    row[place.word] =
+                        (f32::from_bits(row[place.word]) + converted[place.axis]).to_bits();
+                }
             }
         }
         for camera in &mut self.environment.cameras {

@@ -21,7 +21,7 @@ mod names;
 mod programs;
 mod random;
 mod run;
+mod samples;
 mod sources;
 mod spaces;
-mod unsupported;
 mod values;

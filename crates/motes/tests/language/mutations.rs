@@ -3,7 +3,7 @@
 use motes::{Effect, Limits, Severity};
 
 use crate::run::Run;
-use crate::unsupported::SAMPLES;
+use crate::samples::SAMPLES;
 
 /// The parts of the language that the samples leave out.
 const MEDLEY: &str = "

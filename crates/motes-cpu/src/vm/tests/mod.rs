@@ -12,7 +12,7 @@ use crate::page::{Aligned, Page, Spares};
 use crate::records::Stream;
 use kernels::{COLUMNS, random_kernel, type_of, word};
 
-const DATA: Buffers = [&[7, 0, 3, u32::MAX, 1 << 31], &[], &[2, 9]];
+const DATA: Buffers = [&[7, 0, 3, u32::MAX, 1 << 31], &[], &[2, 9], &[5]];
 
 /// A page with rubbish past its end. With few kinds of particle, whole blocks take one side of a branch.
 fn random_page(rng: &mut Rng) -> Page {

@@ -1,13 +1,16 @@
 //! The back end that defines the others: one particle at a time, with no thought for speed.
 
+mod others;
+
 use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{
-    Context, Drawn, Evaluator, FALSE, Figures, Input, Kernel, KernelId, Pass, Place, Pool, Program,
-    Rows, Sight, Tally,
+    Buffer, Context, Drawn, Evaluator, FALSE, Figures, Input, Kernel, KernelId, Pass, Place, Pool,
+    Program, Rows, Sight, Tally,
 };
+use others::Others;
 
 type Words = Vec<u32>;
 
@@ -57,12 +60,21 @@ struct Outcome {
 }
 
 /// Runs `kernel` on `lanes`, which are among `count` particles.
-fn run(kernel: &Kernel, lanes: &[Lane], count: usize, row: &[u32], context: &Context) -> Outcome {
+fn run(
+    kernel: &Kernel,
+    lanes: &[Lane],
+    count: usize,
+    others: &Others,
+    row: &[u32],
+    context: &Context,
+) -> Outcome {
+    let mut data = context.data;
+    data[Buffer::Others as usize] = &others.words;
     let mut evaluator = Evaluator::default();
     let mut outcome = Outcome::default();
     outcome.emitted.resize(kernel.emits.len(), Vec::new());
     for lane in lanes {
-        evaluator.run(&kernel.graph, &context.data, |input| match input {
+        let input = |input| match input {
             Input::Uniform(word) => row[word],
             Input::Column(column) => lane.columns[column],
             Input::Ancestor { emitter, column } => {
@@ -76,8 +88,12 @@ fn run(kernel: &Kernel, lanes: &[Lane], count: usize, row: &[u32], context: &Con
             Input::Nth => lane.nth,
             Input::Index => lane.index as u32,
             Input::TurnLimit => context.budget.turn_limit(count),
+            Input::Repetition => context.repetition,
+            Input::Count(_) | Input::Survey(_) | Input::Roll(_) => others.word(input),
             Input::Symbol(_) => unreachable!("the compiler replaces every symbol"),
-        });
+        };
+        let ask = |grid, request| others.answer(grid, request);
+        evaluator.run_among(&kernel.graph, &data, input, &ask);
         for (emit, records) in kernel.emits.iter().zip(&mut outcome.emitted) {
             if evaluator.holds(emit.when) {
                 records.push(
@@ -102,8 +118,14 @@ fn run(kernel: &Kernel, lanes: &[Lane], count: usize, row: &[u32], context: &Con
 }
 
 /// The outputs of `kernel` for the lanes that it does not remove, end to end, and its overruns.
-fn outputs(kernel: &Kernel, lanes: &[Lane], row: &[u32], context: &Context) -> (Vec<u32>, u64) {
-    let outcome = run(kernel, lanes, lanes.len(), row, context);
+fn outputs(
+    kernel: &Kernel,
+    lanes: &[Lane],
+    others: &Others,
+    row: &[u32],
+    context: &Context,
+) -> (Vec<u32>, u64) {
+    let outcome = run(kernel, lanes, lanes.len(), others, row, context);
     let outputs = (outcome.kept.iter()).flat_map(|words| &words[..kernel.stores.len()]);
     (outputs.copied().collect(), outcome.overruns)
 }
@@ -116,7 +138,57 @@ fn shift(words: &mut [Words], places: &[Place], offset: [f32; 3]) {
     }
 }
 
+/// False for a parent that is kept only for its flyweights.
+fn is_alive(program: &Program, emitter: usize, columns: &[u32]) -> bool {
+    (program.emitters[emitter].parent).is_none_or(|parent| columns[parent.alive] != FALSE)
+}
+
 impl Instance {
+    fn living(&self, program: &Program, emitter: usize) -> usize {
+        let stored = self.emitters[emitter].stored.iter();
+        stored
+            .filter(|columns| is_alive(program, emitter, columns))
+            .count()
+    }
+
+    /// Its particles, as `kernel` would find them now.
+    fn others(&self, program: &Program, kernel: &Kernel, row: &[u32], context: &Context) -> Others {
+        let mut others = Others::default();
+        if !kernel.graph.reads_others() {
+            return others;
+        }
+        let emitters = 0..self.emitters.len();
+        others.counts = emitters
+            .map(|emitter| self.living(program, emitter))
+            .collect();
+        let table = |emitter, kernel: KernelId| {
+            let lanes = self.lanes(program, emitter, 1);
+            outputs(&program[kernel], &lanes, &Others::default(), row, context).0
+        };
+        for survey in &program.surveys {
+            others.add_survey(&table(survey.emitter, survey.kernel));
+        }
+        for grid in &program.grids {
+            let entrants = table(grid.emitter, grid.kernel);
+            others.add_grid(bytemuck::cast_slice(&entrants), row[grid.cap] as usize);
+        }
+        others
+    }
+
+    /// The [`outputs`] of `kernel` for `copies` of each particle of an emitter.
+    fn read(
+        &self,
+        program: &Program,
+        (emitter, copies): (usize, usize),
+        kernel: KernelId,
+        row: &[u32],
+        context: &Context,
+    ) -> (Vec<u32>, u64) {
+        let (kernel, lanes) = (&program[kernel], self.lanes(program, emitter, copies));
+        let others = self.others(program, kernel, row, context);
+        outputs(kernel, &lanes, &others, row, context)
+    }
+
     fn stored(&self) -> usize {
         let emitters = self.emitters.iter();
         emitters.map(|particles| particles.stored.len()).sum()
@@ -141,8 +213,10 @@ impl Instance {
     /// Each of `copies` of each particle of an emitter.
     fn lanes(&self, program: &Program, emitter: usize, copies: usize) -> Vec<Lane<'_>> {
         let link = program.emitters[emitter].link;
-        let stored = self.emitters[emitter].stored.iter().enumerate();
-        let lanes = stored.flat_map(|(index, columns)| {
+        let mut living = 0;
+        let lanes = self.emitters[emitter].stored.iter().flat_map(|columns| {
+            let index = living;
+            living += usize::from(is_alive(program, emitter, columns));
             let link = link.map_or(0, |link| columns[link.column]);
             (0..copies as u32).map(move |copy| Lane {
                 columns,
@@ -174,11 +248,18 @@ impl ReferencePool {
         }
     }
 
-    fn update(&mut self, emitter: usize, slot: usize, row: &[u32], context: &Context) {
-        let kernel = &self.program[self.program.emitters[emitter].update];
-        let instance = &mut self.instances[slot];
+    fn update(
+        &mut self,
+        emitter: usize,
+        kernel: KernelId,
+        slot: usize,
+        row: &[u32],
+        context: &Context,
+    ) {
+        let (kernel, instance) = (&self.program[kernel], &mut self.instances[slot]);
         let lanes = instance.lanes(&self.program, emitter, 1);
-        let outcome = run(kernel, &lanes, lanes.len(), row, context);
+        let others = instance.others(&self.program, kernel, row, context);
+        let outcome = run(kernel, &lanes, lanes.len(), &others, row, context);
         instance.emitters[emitter].stored.clear();
         instance.accept(emitter, kernel, outcome);
     }
@@ -193,9 +274,15 @@ impl ReferencePool {
     ) {
         let instance = &mut self.instances[slot];
         let records = mem::take(&mut instance.queues[generator]);
+        if records.is_empty() {
+            return;
+        }
         let generator = &self.program.generators[generator];
         let capacity = row[self.program.emitters[generator.emitter].capacity];
-        let in_instance = instance.stored();
+        let (in_instance, living) = (
+            instance.stored(),
+            instance.living(&self.program, generator.emitter),
+        );
         let particles = &mut instance.emitters[generator.emitter];
         let (in_emitter, first_id) = (particles.stored.len(), particles.born as u32);
 
@@ -225,12 +312,20 @@ impl ReferencePool {
                 record,
                 nth,
                 id: first_id.wrapping_add(k as u32),
-                index: in_emitter + k,
+                index: living + k,
                 ..Lane::default()
             })
             .collect();
         let kernel = &self.program[generator.birth];
-        let outcome = run(kernel, &lanes, in_emitter + born as usize, row, context);
+        let others = instance.others(&self.program, kernel, row, context);
+        let outcome = run(
+            kernel,
+            &lanes,
+            in_emitter + born as usize,
+            &others,
+            row,
+            context,
+        );
         instance.accept(generator.emitter, kernel, outcome);
     }
 
@@ -296,7 +391,9 @@ impl Pool for ReferencePool {
                 columns: row,
                 ..Lane::default()
             };
-            let outcome = run(&self.program[kernel], &[lane], 1, row, context);
+            let kernel = &self.program[kernel];
+            let others = self.instances[slot].others(&self.program, kernel, row, context);
+            let outcome = run(kernel, &[lane], 1, &others, row, context);
             rows.set(slot, &outcome.kept[0]);
             self.instances[slot].overruns += outcome.overruns;
         }
@@ -318,7 +415,21 @@ impl Pool for ReferencePool {
         for &slot in context.slots {
             let row = rows.row(slot);
             match pass {
-                Pass::Update(emitter) => self.update(emitter, slot, row, context),
+                Pass::Update(emitter) => {
+                    let kernel = self.program.emitters[emitter].update;
+                    self.update(emitter, kernel, slot, row, context);
+                }
+                Pass::Stage {
+                    emitter,
+                    kernel,
+                    repetition,
+                } => {
+                    let context = Context {
+                        repetition,
+                        ..*context
+                    };
+                    self.update(emitter, kernel, slot, row, &context);
+                }
                 Pass::Spawn(generator) => self.spawn(generator, slot, row, &mut in_pool, context),
                 Pass::Release(emitter) => self.release(emitter, slot),
             }
@@ -341,10 +452,9 @@ impl Pool for ReferencePool {
         let definition = &self.program.drawings[drawing];
         let mut figures = Figures::default();
         for (place, &slot) in context.slots.iter().enumerate() {
-            let lanes =
-                self.instances[slot].lanes(&self.program, definition.emitter, definition.copies);
+            let lanes = (definition.emitter, definition.copies);
             let (outputs, overruns) =
-                outputs(&self.program[kernel], &lanes, rows.row(slot), context);
+                self.instances[slot].read(&self.program, lanes, kernel, rows.row(slot), context);
             self.instances[slot].overruns += overruns;
             figures.push(definition, &outputs, rows.header(slot).look.scale);
             if !sight(slot, figures.drawn(definition, place..place + 1).data) {
@@ -366,18 +476,16 @@ impl Pool for ReferencePool {
         row: &[u32],
         context: &Context,
     ) -> Vec<u32> {
-        let lanes = self.instances[context.slots[0]].lanes(&self.program, emitter, copies);
-        outputs(&self.program[kernel], &lanes, row, context).0
+        let instance = &self.instances[context.slots[0]];
+        (instance.read(&self.program, (emitter, copies), kernel, row, context)).0
     }
 
     fn tally(&self, slot: usize, emitter: usize) -> Tally {
-        let particles = &self.instances[slot].emitters[emitter];
-        let parent = self.program.emitters[emitter].parent;
-        let is_retired =
-            |columns: &&Words| parent.is_some_and(|parent| columns[parent.alive] == FALSE);
+        let instance = &self.instances[slot];
+        let particles = &instance.emitters[emitter];
         Tally {
             stored: particles.stored.len(),
-            retired: particles.stored.iter().filter(is_retired).count(),
+            retired: particles.stored.len() - instance.living(&self.program, emitter),
             born: particles.born,
             dropped: particles.dropped,
         }

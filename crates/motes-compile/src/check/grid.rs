@@ -1,0 +1,247 @@
+//! `grid` items.
+//!
+//! The instance's `update` works their settings out and keeps them in its row. So for a whole step,
+//! those who fill a grid and those who query it agree on its cells.
+
+use std::array;
+
+use motes_ir::{Expr, Input, Place, Type, ValueType};
+use motes_syntax::Diagnostic;
+use motes_syntax::ast;
+
+use super::Checker;
+use super::control::Exits;
+use super::random::place_named;
+use super::run::{Frame, Run, Stage, Word};
+use super::settings::{Chosen, entry};
+use super::value::{Val, all};
+use crate::attributes::slot;
+use crate::checked::{self, Block};
+use crate::geometry::{Pose, Vec3};
+use crate::lattice::{Boxed, Lattice, is_finite, whole_cells};
+use crate::limits::{MAX_CELLS, MAX_EMITTERS, MAX_GRIDS};
+use crate::report::{Result, past_limit};
+
+const SETTINGS: [&str; 6] = [
+    "cell_size",
+    "size",
+    "cells",
+    "center",
+    "max_per_cell",
+    "where",
+];
+
+/// A grid whose settings have been checked.
+#[derive(Clone, Copy)]
+pub struct Grid<'a> {
+    pub index: usize,
+    pub name: &'a ast::Name,
+    pub emitter: usize,
+    /// In the space of the emitter.
+    pub lattice: Lattice<'a>,
+    /// The word of its `max_per_cell`.
+    pub cap: usize,
+    condition: Option<&'a ast::Expr>,
+}
+
+impl<'a> Checker<'a> {
+    /// Checks the settings of each grid, at the end of the instance's `update`.
+    pub(super) fn grid_settings(&mut self) {
+        if let Some(tree) = self.items.grids.get(MAX_GRIDS) {
+            self.give_up(past_limit(MAX_GRIDS, "grids in an effect", tree.name.span));
+        }
+        if self.spent.gave_up || self.items.emitters.len() > MAX_EMITTERS {
+            return;
+        }
+        self.run.exits = Exits::none(self.builder);
+        let trees = self.items.grids.clone().into_iter().enumerate();
+        self.grids = Some(trees.map(|(index, tree)| self.grid(index, tree)).collect());
+    }
+
+    fn grid(&mut self, index: usize, tree: &'a ast::Grid) -> Result<Grid<'a>> {
+        *self.run.frame() = Frame::new(None, place_of(&tree.name));
+        let chosen = self.choose(&SETTINGS, tree.settings.iter().map(entry));
+        let emitter = self.emitter_named(&tree.emitter, "a grid")?;
+        let cap = chosen.read("max_per_cell", |x| {
+            self.operand(x).and_then(|x| self.count(x))
+        });
+        let lattice = match ["cell_size", "size", "cells"].map(|name| chosen.get(name)) {
+            [Some(cell_size), None, None] if chosen.get("center").is_none() => {
+                let size = self.lengths(cell_size, "cell_size", "more than 0", |x| x > 0.0)?;
+                Lattice::Unbounded(size.map(|part| self.keep(part.abs())))
+            }
+            [None, Some(size), Some(cells)] => {
+                Lattice::Boxed(self.boxed(size, cells, &chosen, self.is_local(emitter))?)
+            }
+            _ => {
+                let error = Diagnostic::error(
+                    "a grid has either a `cell_size`, or a `size` and `cells`",
+                    tree.name.span,
+                );
+                return Err(self.fail(error.help("write `cell_size: 1` for one without bounds, or `size: vec3(10), cells: vec3(4)` for a box, which may have a `center`")));
+            }
+        };
+        Ok(Grid {
+            index,
+            name: &tree.name,
+            emitter,
+            lattice,
+            cap: self.keep_in_row(cap.map_or(self.builder.of(i32::MAX), |cap| cap.max(0))),
+            condition: chosen.get("where"),
+        })
+    }
+
+    fn boxed(
+        &mut self,
+        size: &'a ast::Expr,
+        cells: &'a ast::Expr,
+        chosen: &Chosen<'a>,
+        is_local: bool,
+    ) -> Result<Boxed<'a>> {
+        let span = cells.span;
+        let [size, cells] = all([
+            self.lengths(size, "size", "at least 0", |x| x >= 0.0),
+            self.lengths(cells, "cells", "a whole number from 1 up", |x| {
+                x >= 1.0 && x == x.floor()
+            }),
+        ])?;
+        let known = cells.iter().filter_map(|part| part.as_f32());
+        if known.map(f64::from).product::<f64>() > MAX_CELLS as f64 {
+            return Err(self.fail(past_limit(MAX_CELLS, "cells in a grid", span)));
+        }
+        let mut pose = self.pose();
+        if is_local {
+            let still = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0_f32];
+            pose = Pose::from_words(|word| self.builder.of(still[word]));
+        }
+        if let Some(center) = chosen.read("center", |x| self.typed(x, ValueType::Vec3)) {
+            pose.position = center.array();
+        }
+        let words: [_; motes_ir::Pose::WORDS] = array::from_fn(|word| self.keep(pose.word(word)));
+        Ok(Boxed {
+            pose: Pose::from_words(|word| words[word]),
+            size: size.map(|part| self.keep(part.abs())),
+            cells: whole_cells(cells).map(|part| self.keep(part)),
+        })
+    }
+
+    /// A setting for each axis. Where it is constant, it must be `rule`, which `is_good` tests.
+    fn lengths(
+        &mut self,
+        expr: &'a ast::Expr,
+        name: &str,
+        rule: &str,
+        is_good: fn(f32) -> bool,
+    ) -> Result<Vec3<'a>> {
+        let parts: Vec3 = self.typed(expr, ValueType::Vec3)?.array();
+        if parts.iter().filter_map(|part| part.as_f32()).all(is_good) {
+            return Ok(parts);
+        }
+        Err(self.error(format!("`{name}` must be {rule} on each axis"), expr.span))
+    }
+
+    /// `value` of the instance's `update`, as other blocks read it.
+    fn keep(&mut self, value: Expr<'a>) -> Expr<'a> {
+        if value.constant().is_some() {
+            return value;
+        }
+        let word = self.keep_in_row(value);
+        self.builder.input(value.ty(), Input::Uniform(word))
+    }
+
+    fn keep_in_row(&mut self, value: Expr<'a>) -> usize {
+        let word = self.first_row.len();
+        self.first_row.push(value.constant().unwrap_or(0));
+        if value.constant().is_none() {
+            let stored = self.builder.input(value.ty(), Input::Uniform(word));
+            let variable = self.run.word(Word::Row(word), stored);
+            self.run.variables.set(variable, value);
+        }
+        word
+    }
+
+    /// The blocks of each grid, once the emitters' attributes are known.
+    pub(super) fn grid_blocks(&mut self) -> Vec<checked::Grid> {
+        let grids = self.grids.clone().into_iter().flatten().flatten();
+        let checked = grids.map(|grid| checked::Grid {
+            name: grid.name.text.clone(),
+            emitter: grid.emitter,
+            entrant: self.entrant(grid),
+            layout: self.layout(grid),
+            cap: grid.cap,
+            places: self.places(grid),
+        });
+        checked.collect()
+    }
+
+    fn entrant(&mut self, grid: Grid<'a>) -> Block {
+        let run = Run {
+            emitter: Some(grid.emitter),
+            is_local: self.is_local(grid.emitter),
+            id: self.own_id(),
+            ..Run::new(
+                self.builder,
+                Stage::Entry,
+                place_named(place_of(grid.name), "where"),
+            )
+        };
+        self.block_of(run, |this| {
+            let own = this.own_slots(ValueType::Vec3, slot::POSITION);
+            let own = this.read(own);
+            let position = this.with_parent(own, |own, parent| own + parent).array();
+            let wanted = grid
+                .condition
+                .and_then(|x| this.typed(x, ValueType::Bool).ok());
+            let enters = is_finite(position) & wanted.map_or(this.builder.of(true), |x| x.scalar());
+            let (coords, zero) = (grid.lattice.coords(position), this.builder.of(0));
+            let linear = match grid.lattice {
+                Lattice::Unbounded(_) => zero,
+                Lattice::Boxed(boxed) => boxed.linear(coords),
+            };
+            [
+                &coords.map(Expr::to_int)[..],
+                &[enters.select(linear, -1)],
+                &position,
+                &[zero],
+            ]
+            .concat()
+        })
+    }
+
+    fn layout(&mut self, grid: Grid<'a>) -> Block {
+        self.block_of(Run::new(self.builder, Stage::Setting, 0), |this| {
+            let [zero, one] = [0.0, 1.0].map(|x: f32| this.builder.of(x));
+            let corner = |coords| {
+                let point = Val::new(&grid.lattice.corner(coords));
+                this.point_from(grid.emitter, point).array::<3>()
+            };
+            let first = corner([zero; 3]);
+            let edges: [Vec3; 3] = array::from_fn(|axis| {
+                let next = corner(array::from_fn(|k| if k == axis { one } else { zero }));
+                array::from_fn(|k| next[k] - first[k])
+            });
+            let cells = match grid.lattice {
+                Lattice::Unbounded(_) => [zero; 3],
+                Lattice::Boxed(boxed) => boxed.cells,
+            };
+            [&first, edges.as_flattened(), &cells].concat()
+        })
+    }
+
+    fn places(&self, grid: Grid<'a>) -> Vec<Place> {
+        let (Lattice::Boxed(boxed), false) = (grid.lattice, self.is_local(grid.emitter)) else {
+            return Vec::new();
+        };
+        let center = boxed.pose.position.into_iter().enumerate();
+        let places = center.filter_map(|(axis, part)| match part.node() {
+            motes_ir::Node::Input(Type::Float, Input::Uniform(word)) => Some(Place { word, axis }),
+            _ => None,
+        });
+        places.collect()
+    }
+}
+
+/// What sets the random draws of a grid's settings apart.
+fn place_of(name: &ast::Name) -> u32 {
+    place_named(place_named(0, "grid"), &name.text)
+}

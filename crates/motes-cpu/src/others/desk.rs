@@ -1,0 +1,246 @@
+//! Takes each particle's request, puts the requests in order, and holds the answers.
+
+use std::ops::Range;
+
+use motes_ir::Region;
+
+use super::bytes_of;
+use super::clerk::{BATCH, Batch};
+use super::errand::{Course, Errand, Routine, Symbol};
+use super::tables::Others;
+use crate::crew::{Crew, Shares};
+use crate::lineage::Lineage;
+use crate::page::{Aligned, Page};
+use crate::records::WriteRecords;
+use crate::scatter::Scatter;
+use crate::scene::Scene;
+use crate::sort::Sorter;
+use crate::vm::Processor;
+
+/// A guess at the turns that a particle takes in an errand.
+const USUAL_TURNS: usize = 32;
+
+/// Gives a processor the inputs of the block at an index, and gives its page, unless that is bare.
+pub type Present<'f, 'p> =
+    &'f (dyn Fn(Scene, usize, &mut Processor, &mut Lineage) -> Option<&'p Page> + Sync);
+
+/// Some lanes of a pass that are all one instance's.
+struct Span {
+    slot: usize,
+    lanes: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Desk {
+    /// For each errand, a record for each lane of the pass.
+    records: Vec<Aligned>,
+    blocks: Vec<Span>,
+    /// The lanes in the order in which they are served, and ranges of that.
+    order: Vec<u32>,
+    batches: Vec<Span>,
+    sorter: Sorter,
+}
+
+/// What a routine reads of other particles, once its errands have run. The default is nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Answers<'a> {
+    others: Option<&'a [Others]>,
+    errands: &'a [Errand],
+    records: &'a [Aligned],
+}
+
+impl<'a> Answers<'a> {
+    /// Gives `processor` those for a block of `count` lanes from `at` on, in the instance at `slot`.
+    #[inline]
+    pub fn present(&self, slot: usize, at: usize, count: usize, processor: &mut Processor<'a>) {
+        let Some(others) = self.others else { return };
+        processor.show_others(&others[slot].words);
+        self.fill(at, count, processor);
+    }
+
+    /// The same, for the results of errands alone.
+    pub(super) fn fill(&self, at: usize, count: usize, processor: &mut Processor) {
+        processor.fill_lanes(|input, lanes| {
+            if let Some(Symbol { errand, word }) = Symbol::of(input) {
+                let width = self.errands[errand].width;
+                let records = self.records[errand][at * width..].chunks_exact(width);
+                (lanes[..count].iter_mut().zip(records))
+                    .for_each(|(lane, record)| *lane = record[word]);
+            }
+        });
+    }
+}
+
+impl Desk {
+    pub fn bytes(&self) -> usize {
+        let records = self.records.iter().map(|records| size_of_val(&**records));
+        records.sum::<usize>() + bytes_of(&self.order) + self.sorter.bytes()
+    }
+
+    pub fn answers<'a>(&'a self, routine: &'a Routine, scene: Scene<'a>) -> Answers<'a> {
+        Answers {
+            others: routine.needs.is_some().then_some(scene.others),
+            errands: &routine.errands,
+            records: &self.records,
+        }
+    }
+
+    /// Runs the errands of `routine` for some blocks, each given by its slot and its length.
+    pub fn run(
+        &mut self,
+        routine: &Routine,
+        scene: Scene,
+        blocks: impl Iterator<Item = (usize, usize)>,
+        crew: &mut Crew,
+        present: Present,
+    ) {
+        let errands = &routine.errands;
+        if errands.is_empty() {
+            return;
+        }
+        let mut lanes = 0;
+        self.blocks.clear();
+        for (slot, count) in blocks {
+            self.blocks.push(Span {
+                slot,
+                lanes: lanes..lanes + count,
+            });
+            lanes += count;
+        }
+        (self.records).resize_with(self.records.len().max(errands.len()), Aligned::default);
+        for (index, errand) in errands.iter().enumerate() {
+            self.records[index].grow_to(lanes * errand.width);
+            self.ask(&errands[..=index], lanes, scene, crew, present);
+            self.line_up(index, errand, lanes, scene);
+            self.serve(index, errand, scene, crew);
+        }
+    }
+
+    /// Fills the records of the last of `errands`, which may read the answers to those before.
+    fn ask(
+        &mut self,
+        errands: &[Errand],
+        lanes: usize,
+        scene: Scene,
+        crew: &mut Crew,
+        present: Present,
+    ) {
+        let (earlier, own) = self.records.split_at_mut(errands.len() - 1);
+        let answers = Answers {
+            others: Some(scene.others),
+            errands,
+            records: earlier,
+        };
+        let (Errand { ask, width, .. }, context) = (&errands[earlier.len()], scene.context);
+        let shares = Shares::new(
+            self.blocks.len(),
+            lanes.saturating_mul(ask.cost()),
+            context.jobs,
+        );
+        let mut room = &mut own[0][..];
+        let parts = self
+            .blocks
+            .chunks(shares.blocks)
+            .enumerate()
+            .map(|(part, blocks)| {
+                let lanes: usize = blocks.iter().map(|block| block.lanes.len()).sum();
+                (
+                    part * shares.blocks,
+                    blocks,
+                    room.split_off_mut(..lanes * width).unwrap_or_default(),
+                )
+            });
+        crew.run(
+            shares,
+            context.jobs,
+            parts,
+            |(first, blocks, room), worker, _| {
+                let mut processor = worker.machine.load(ask, context.data);
+                for (index, Span { slot, lanes }) in (first..).zip(blocks) {
+                    let page = present(scene, index, &mut processor, &mut worker.lineage);
+                    answers.present(*slot, lanes.start, lanes.len(), &mut processor);
+                    let bare = Page::bare(lanes.len());
+                    ask.simd().run(WriteRecords {
+                        results: &processor.read(page.unwrap_or(&bare)),
+                        first: 0,
+                        width: *width,
+                        to: &mut room[(lanes.start - blocks[0].lanes.start) * width..],
+                    });
+                }
+            },
+        );
+    }
+
+    /// Puts each instance's lanes in the order of the cells that they ask for, and cuts that into batches.
+    fn line_up(&mut self, index: usize, errand: &Errand, lanes: usize, scene: Scene) {
+        self.order.clear();
+        self.order.extend(0..lanes as u32);
+        self.batches.clear();
+        for blocks in self.blocks.chunk_by(|a, b| a.slot == b.slot) {
+            let (slot, own) = (
+                blocks[0].slot,
+                blocks[0].lanes.start..blocks[blocks.len() - 1].lanes.end,
+            );
+            if let Course::Query(query) = &errand.course {
+                let (bounds, records) = (
+                    scene.others[slot].grids[query.form.grid].1.bounds,
+                    &self.records[index][..],
+                );
+                self.sorter
+                    .sort(&mut self.order[own.clone()], scene.context.jobs, |lane| {
+                        locality(
+                            query.request(&records[lane * errand.width..]).cells.low,
+                            bounds,
+                        )
+                    });
+            }
+            let starts = own.clone().step_by(BATCH);
+            (self.batches).extend(starts.map(|start| Span {
+                slot,
+                lanes: start..own.end.min(start + BATCH),
+            }));
+        }
+    }
+
+    fn serve(&mut self, index: usize, errand: &Errand, scene: Scene, crew: &mut Crew) {
+        let records = Scatter::new(&mut self.records[index]);
+        let work = self
+            .order
+            .len()
+            .saturating_mul(USUAL_TURNS * errand.turn.code.cost());
+        let shares = Shares::new(self.batches.len(), work, scene.context.jobs);
+        crew.run(
+            shares,
+            scene.context.jobs,
+            self.batches.chunks(shares.blocks),
+            |batches, worker, _| {
+                for Span { slot, lanes } in batches {
+                    let ahead = self.order[lanes.end..].iter().take(BATCH);
+                    ahead.for_each(|&lane| records.record(lane as usize, errand.width).prefetch());
+                    let batch = Batch {
+                        errand,
+                        slot: *slot,
+                        lanes: &self.order[lanes.clone()],
+                        records,
+                    };
+                    worker.clerk.serve(batch, scene, &mut worker.machine);
+                }
+            },
+        );
+    }
+}
+
+/// A key by which requests from one cell come together, and those from near cells soon after. No result
+/// depends on it, so a vast grid wraps round.
+#[inline]
+fn locality(low: [i32; 3], bounds: Region) -> u32 {
+    const SIDE: u32 = 1 << 10;
+    // A request from a cell at the edge starts outside the bounds.
+    let [columns, rows, layers] = bounds
+        .extent()
+        .map(|cells| (cells + 1).min(SIDE.into()) as u32);
+    let [x, y, z] = [0, 1, 2].map(|axis| {
+        (low[axis].saturating_add(1).max(bounds.low[axis])).abs_diff(bounds.low[axis]) % SIDE
+    });
+    (z.min(layers) * rows + y.min(rows)) * columns + x.min(columns)
+}

@@ -1,0 +1,195 @@
+//! Lists the particles that some requests find.
+//!
+//! Requests for the same cells share a shortlist: those in reach of the box around their points,
+//! packed into one run. Each then takes its own from that, a vector of candidates at a time.
+
+use std::ops::Range;
+
+use motes_ir::Request;
+use motes_simd::{Lanes, MAX_WIDTH, Simd, Task};
+
+use super::cells::Cells;
+
+/// What came of a request.
+#[derive(Clone)]
+pub struct Finding {
+    /// [`Node::Spent`](motes_ir::Node::Spent).
+    pub spent: i32,
+    /// A range of the finder's places.
+    pub found: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Finder {
+    /// One for each request.
+    pub findings: Vec<Finding>,
+    /// The places of those that were found, and then some that mean nothing.
+    places: Vec<u32>,
+    /// The places in each row of the present cells.
+    rows: Vec<Range<usize>>,
+    /// The x, y, z and place of each on the shortlist.
+    shortlist: [Vec<u32>; 4],
+}
+
+impl Finder {
+    pub fn find(&mut self, cells: &Cells, requests: &[Request], simd: Simd) {
+        simd.run(Find {
+            finder: self,
+            cells,
+            requests,
+        });
+    }
+
+    /// The places of all that the requests found, end to end.
+    pub fn places(&self) -> &[u32] {
+        &self.places[..self.findings.last().map_or(0, |last| last.found.end)]
+    }
+
+    /// Lists the rows of the cells that `group` asks for, and returns their cost. If that is more
+    /// than any of them allows, it may stop short.
+    #[inline(always)]
+    fn list_rows(&mut self, cells: &Cells, group: &[Request]) -> u64 {
+        let region = group[0].cells.within(cells.bounds);
+        let (rows, kept) = (region.rows(), cells.kept());
+        self.rows.clear();
+        if rows > kept as u64 {
+            self.rows.push(0..kept);
+            return kept as u64;
+        }
+        let mut cost = rows;
+        if rows > 0
+            && group
+                .iter()
+                .any(|request| request.spends(rows) != Request::REFUSED)
+        {
+            cells.for_each_row(region, |row| {
+                cost += row.len() as u64;
+                self.rows.push(row);
+            });
+        }
+        cost
+    }
+
+    /// Makes the shortlist for `requests` from the rows, and returns its length.
+    #[inline(always)]
+    fn make_shortlist<'a, V: Lanes>(
+        &mut self,
+        cells: &Cells,
+        requests: impl Iterator<Item = &'a Request>,
+        most: usize,
+    ) -> usize {
+        let (mut low, mut high) = (
+            [V::splat_f32(f32::INFINITY); 3],
+            [V::splat_f32(f32::NEG_INFINITY); 3],
+        );
+        let mut reach = V::splat(0);
+        for request in requests {
+            for axis in 0..3 {
+                let part = V::splat_f32(request.point[axis]);
+                (low[axis], high[axis]) = (low[axis].fmin(part), high[axis].fmax(part));
+            }
+            reach = reach.fmax(V::splat_f32(request.reach));
+        }
+
+        (self.shortlist.iter_mut()).for_each(|list| lengthen(list, most));
+        let [xs, ys, zs, places] = &mut self.shortlist;
+        let mut count = 0;
+        for row in &self.rows {
+            for place in row.clone().step_by(V::WIDTH) {
+                let p = read::<V>(&cells.positions, place);
+                let mut nearest = p;
+                for axis in 0..3 {
+                    nearest[axis] = p[axis].fmax(low[axis]).fmin(high[axis]);
+                }
+                let in_row = (1 << (row.end - place).min(V::WIDTH)) - 1;
+                let kept = square_between(p, nearest).fle(reach).bitmask() & in_row;
+                p[0].write_compressed(kept, &mut xs[count..]);
+                p[1].write_compressed(kept, &mut ys[count..]);
+                p[2].write_compressed(kept, &mut zs[count..]);
+                (V::splat(place as u32).iadd(V::lane_numbers()))
+                    .write_compressed(kept, &mut places[count..]);
+                count += kept.count_ones() as usize;
+            }
+        }
+        // Nothing reaches this padding, so the last vector needs no mask.
+        V::splat_f32(f32::NAN).write(&mut xs[count..]);
+        count
+    }
+
+    /// Puts the places of those among the first `count` of the shortlist that `request` reaches from
+    /// `start` on, and returns where they end.
+    #[inline(always)]
+    fn sift<V: Lanes>(&mut self, request: &Request, count: usize, start: usize) -> usize {
+        lengthen(&mut self.places, start + count);
+        let [x, y, z] = request.point;
+        let (point, reach) = (
+            [V::splat_f32(x), V::splat_f32(y), V::splat_f32(z)],
+            V::splat_f32(request.reach),
+        );
+        let [xs, ys, zs, places] = (self.shortlist.each_ref())
+            .map(|list| list[..count.next_multiple_of(V::WIDTH)].chunks_exact(V::WIDTH));
+        let (to, mut end) = (&mut self.places[..], start);
+        for (((x, y), z), places) in xs.zip(ys).zip(zs).zip(places) {
+            let square = square_between([V::read(x), V::read(y), V::read(z)], point);
+            let kept = square.fle(reach).bitmask();
+            V::read(places).write_compressed(kept, &mut to[end..]);
+            end += kept.count_ones() as usize;
+        }
+        end
+    }
+}
+
+/// Makes room for `len` words, and for a vector that is written after them.
+#[inline(always)]
+fn lengthen(list: &mut Vec<u32>, len: usize) {
+    if list.len() < len + MAX_WIDTH {
+        list.resize(2 * len + MAX_WIDTH, 0);
+    }
+}
+
+#[inline(always)]
+fn read<V: Lanes>([xs, ys, zs]: &[Vec<u32>; 3], at: usize) -> [V; 3] {
+    [V::read(&xs[at..]), V::read(&ys[at..]), V::read(&zs[at..])]
+}
+
+/// In the order of [`Request::reaches`].
+#[inline(always)]
+fn square_between<V: Lanes>(a: [V; 3], b: [V; 3]) -> V {
+    let (x, y, z) = (a[0].fsub(b[0]), a[1].fsub(b[1]), a[2].fsub(b[2]));
+    x.fmul(x).fadd(y.fmul(y)).fadd(z.fmul(z))
+}
+
+struct Find<'a> {
+    finder: &'a mut Finder,
+    cells: &'a Cells,
+    requests: &'a [Request],
+}
+
+impl Task for Find<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let (finder, mut end) = (self.finder, 0);
+        finder.findings.clear();
+        for group in self.requests.chunk_by(|a, b| a.cells == b.cells) {
+            let cost = finder.list_rows(self.cells, group);
+            let is_served = |request: &&Request| request.spends(cost) != Request::REFUSED;
+            let mut served = group.iter().filter(is_served).peekable();
+            let count = match served.peek() {
+                Some(_) => finder.make_shortlist::<V>(self.cells, served, cost as usize),
+                None => 0,
+            };
+            for request in group {
+                let start = end;
+                if is_served(&request) {
+                    end = finder.sift::<V>(request, count, start);
+                }
+                finder.findings.push(Finding {
+                    spent: request.spends(cost),
+                    found: start..end,
+                });
+            }
+        }
+    }
+}
