@@ -33,6 +33,23 @@ impl<'a> Scatter<'a> {
         (self.0.iter().zip(words)).for_each(|(to, word)| to.store(word, Relaxed));
     }
 
+    /// Writes one of `words` into a `field` of each record in `indices`, unless there is no such record.
+    #[inline]
+    pub fn write_field(
+        self,
+        width: usize,
+        field: usize,
+        indices: &[u32],
+        words: impl Iterator<Item = u32>,
+    ) {
+        let fields = self.0.get(field..).unwrap_or_default();
+        for (&index, word) in indices.iter().zip(words) {
+            let at = usize::try_from(u64::from(index) * width as u64).ok();
+            at.and_then(|at| fields.get(at))
+                .inspect(|to| to.store(word, Relaxed));
+        }
+    }
+
     /// Starts to bring its first and its last word into the cache.
     #[inline]
     pub fn prefetch(self) {

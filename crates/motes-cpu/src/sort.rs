@@ -8,8 +8,9 @@ use motes_core::Jobs;
 use crate::crew::Shares;
 use crate::scatter::Scatter;
 
-/// The bits that one pass sorts by.
+/// The most bits that each of several passes sorts by, and the most that a single one does.
 const DIGIT: u32 = 11;
+const LONE_DIGIT: u32 = 16;
 
 /// Below this many, a pass would spend its time on its counts.
 const FEW: usize = 256;
@@ -30,7 +31,7 @@ pub struct Sorter {
     entries: Vec<Entry>,
     spare: Vec<Entry>,
     /// For each part of the entries and each digit, a count and then the place of the next one.
-    places: Vec<[u32; 1 << DIGIT]>,
+    places: Vec<u32>,
 }
 
 impl Sorter {
@@ -40,7 +41,9 @@ impl Sorter {
             list.clear();
             list.reserve(count);
         }
-        self.places.reserve(usize::from(self.places.is_empty()));
+        self.places.clear();
+        self.places
+            .reserve((2 * count).clamp(1 << DIGIT, 1 << LONE_DIGIT));
     }
 
     pub fn bytes(&self) -> usize {
@@ -90,34 +93,50 @@ impl Sorter {
         let (least, most) = keys.fold((u32::MAX, 0), |(least, most), key| {
             (key.min(least), key.max(most))
         });
-        self.spare.resize(self.entries.len(), Entry::default());
-        (self.places).resize(self.entries.len().div_ceil(shares.blocks), [0; 1 << DIGIT]);
-        for shift in (0..u32::BITS - (most - least).leading_zeros()).step_by(DIGIT as usize) {
-            let digit = |entry: &Entry| ((entry.key - least) >> shift) as usize % (1 << DIGIT);
+        let (bits, count) = (
+            u32::BITS - (most - least).leading_zeros(),
+            self.entries.len(),
+        );
+        let is_lone = bits <= LONE_DIGIT && 1 << bits <= 2 * shares.blocks;
+        let bits_each = if is_lone {
+            bits
+        } else {
+            bits.div_ceil(bits.div_ceil(DIGIT))
+        };
+        let digits = 1 << bits_each;
+        self.spare.resize(count, Entry::default());
+        for shift in (0..bits).step_by(bits_each as usize) {
+            let digit = move |entry: &Entry| ((entry.key - least) >> shift) as usize & (digits - 1);
             let parts = self.entries.chunks(shares.blocks);
+            self.places.clear();
+            self.places.resize(parts.len() * digits, 0);
             shares.run(
                 jobs,
-                parts.clone().zip(&mut self.places),
+                parts.clone().zip(self.places.chunks_mut(digits)),
                 |(entries, counts)| {
-                    counts.fill(0);
                     entries.iter().for_each(|entry| counts[digit(entry)] += 1);
                 },
             );
             let mut sum = 0;
-            for digit in 0..1 << DIGIT {
-                (self.places.iter_mut())
-                    .for_each(|part| sum += mem::replace(&mut part[digit], sum));
+            for digit in 0..digits {
+                for part in 0..parts.len() {
+                    sum += mem::replace(&mut self.places[part * digits + digit], sum);
+                }
             }
             let sorted = Scatter::new(bytemuck::cast_slice_mut(&mut self.spare));
-            shares.run(jobs, parts.zip(&mut self.places), |(entries, places)| {
-                for entry in entries {
-                    let place = &mut places[digit(entry)];
-                    sorted
-                        .record(*place as usize, 2)
-                        .write([entry.key, entry.index]);
-                    *place += 1;
-                }
-            });
+            shares.run(
+                jobs,
+                parts.zip(self.places.chunks_mut(digits)),
+                |(entries, places)| {
+                    for entry in entries {
+                        let place = &mut places[digit(entry)];
+                        sorted
+                            .record(*place as usize, 2)
+                            .write([entry.key, entry.index]);
+                        *place += 1;
+                    }
+                },
+            );
             mem::swap(&mut self.entries, &mut self.spare);
         }
     }

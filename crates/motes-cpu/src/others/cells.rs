@@ -9,8 +9,8 @@ use motes_simd::{MAX_WIDTH, prefetch};
 use super::bytes_of;
 use crate::sort::Sorter;
 
-/// The place of a particle that is not kept.
-pub const LEFT_OUT: u32 = u32::MAX;
+/// The place of a particle that is not kept, which is past any other.
+const LEFT_OUT: u32 = u32::MAX;
 
 /// With up to this many cells for each particle, and a few more, the empty ones are listed too.
 const DENSE_CELLS: u64 = 8;
@@ -70,12 +70,14 @@ impl Cells {
             .fold(1, u64::saturating_mul)
     }
 
-    /// A cell's place among those in bounds, if there are at most 2³² of them.
+    /// Gives a cell's place among those in bounds, if there are fewer than 2³² of them.
     #[inline]
-    fn linear(&self, cell: [i32; 3]) -> u32 {
-        let [columns, rows, _] = self.bounds.extent();
-        let [x, y, z] = [0, 1, 2].map(|axis| u64::from(cell[axis].abs_diff(self.bounds.low[axis])));
-        ((z * rows + y) * columns + x) as u32
+    fn linear(&self) -> impl Fn([i32; 3]) -> u32 + use<> {
+        let ([columns, rows, _], low) = (self.bounds.extent(), self.bounds.low);
+        move |cell| {
+            let along = |axis: usize| cell[axis].wrapping_sub(low[axis]).cast_unsigned();
+            (along(2) * rows as u32 + along(1)) * columns as u32 + along(0)
+        }
     }
 
     /// Finds the bounds, and makes `order` the indices of those that enter, in the grid's order.
@@ -94,7 +96,8 @@ impl Cells {
         }
         self.bounds = bounds;
         if self.volume() <= u32::MAX.into() {
-            return sorter.sort(order, jobs, |index| self.linear(entrants[index].cell));
+            let linear = self.linear();
+            return sorter.sort(order, jobs, |index| linear(entrants[index].cell));
         }
         for axis in 0..3 {
             sorter.sort(order, jobs, |index| {
@@ -112,6 +115,7 @@ impl Cells {
         self.places.resize(entrants.len(), LEFT_OUT);
         (self.positions.iter_mut()).for_each(|axis| axis.resize(order.len() + MAX_WIDTH, 0));
 
+        let linear = self.linear();
         let (mut last, mut first, mut kept) = (None, 0, 0);
         for (k, &index) in order.iter().enumerate() {
             if let Some(&ahead) = order.get(k + AHEAD) {
@@ -122,8 +126,7 @@ impl Cells {
             if last.replace(cell) != Some(cell) {
                 first = kept;
                 if is_dense {
-                    self.starts
-                        .resize(self.linear(cell) as usize + 1, kept as u32);
+                    self.starts.resize(linear(cell) as usize + 1, kept as u32);
                 } else {
                     self.occupied.push(rank(cell));
                     self.starts.push(kept as u32);
@@ -166,11 +169,11 @@ impl Cells {
     #[inline]
     pub fn for_each_row(&self, region: Region, mut take: impl FnMut(Range<usize>)) {
         let (Region { low, high }, [width, ..]) = (region, region.extent());
-        let mut skipped = 0;
+        let (linear, mut skipped) = (self.linear(), 0);
         for z in low[2]..=high[2] {
             for y in low[1]..=high[1] {
                 let cells = if self.occupied.is_empty() {
-                    let first = self.linear([low[0], y, z]) as usize;
+                    let first = linear([low[0], y, z]) as usize;
                     first..first + width as usize
                 } else {
                     let [least, most] = [low[0], high[0]].map(|x| rank([x, y, z]));

@@ -1,13 +1,14 @@
 //! Runs an errand for a batch of particles: one to a lane, and each turn for all of them at once.
+#![allow(unsafe_code)]
 
-use std::cmp::Reverse;
+use std::{array, mem};
 
 use motes_core::OneThread;
 use motes_ir::{Context, FALSE, Request};
-use motes_simd::{Lanes, MAX_WIDTH, Task};
+use motes_simd::{Lanes, MAX_WIDTH, Simd, Task};
 
 use super::desk::Desk;
-use super::errand::{Course, Errand, Query, START, TICKET};
+use super::errand::{Course, Errand, Known, Query, START, TICKET, request_in};
 use super::finder::{Finder, Finding};
 use crate::crew::Crew;
 use crate::page::{CAPACITIES, Page};
@@ -37,6 +38,8 @@ pub struct Clerk {
     finder: Finder,
     /// Those with the most turns come first, so that the lanes with one left are always the first few.
     tickets: Vec<u32>,
+    /// For each number of turns, the next lane for a ticket with that many.
+    lanes_by_turns: Vec<usize>,
     page: Page,
     /// For the errands inside an errand.
     inner: Option<Box<(Desk, Crew)>>,
@@ -60,13 +63,19 @@ impl Clerk {
         let mut processor = machine.load(&routine.code, context.data);
         processor.set_shared_for(slot, scene.shared(slot, 1));
         processor.show_others(&scene.others[slot].words);
+        let query = match &errand.course {
+            Course::Query(query) => Some((query, scene.others[slot].records(&query.form))),
+            Course::Plain => None,
+        };
         for turn in 0.. {
-            self.dismiss_finished(batch, turn);
+            self.dismiss_finished(batch, query.map_or(0, |_| turn));
             if self.page.len() == 0 {
                 break;
             }
-            if let Course::Query(query) = &errand.course {
-                self.introduce(query, turn, slot, scene);
+            if let Some((Query { columns, .. }, records)) = query {
+                let (page, places) = (&mut self.page, &self.finder.places()[turn..]);
+                // SAFETY: each lane has this turn, and the finder gave places in these records.
+                unsafe { introduce(page, places, records, columns, routine.code.simd()) };
             }
             if !routine.errands.is_empty() {
                 let ((desk, crew), page) = (&mut **self.inner.get_or_insert_default(), &self.page);
@@ -93,105 +102,138 @@ impl Clerk {
     /// Copies the batch's records, and finds what turns each has.
     fn take_in(&mut self, batch: Batch, scene: Scene) {
         let width = batch.errand.width;
-        self.records.clear();
-        for &lane in batch.lanes {
-            (self.records).extend(batch.records.record(lane as usize, width).words());
+        self.records.resize(batch.lanes.len() * width, 0);
+        for (copy, &lane) in self.records.chunks_exact_mut(width).zip(batch.lanes) {
+            let words = batch.records.record(lane as usize, width).words();
+            (copy.iter_mut().zip(words)).for_each(|(copy, word)| *copy = word);
         }
         let records = self.records.chunks_exact(width);
         match &batch.errand.course {
-            Course::Query(query) => {
+            Course::Query(Query { form, .. }) => {
                 self.requests.clear();
-                (self.requests).extend(records.map(|record| query.request(record)));
-                let cells = &scene.others[batch.slot].grids[query.form.grid].1;
-                self.finder.find(cells, &self.requests, scene.codes.simd());
+                self.requests.extend(records.map(request_in));
+                let cells = &scene.others[batch.slot].grids[form.grid].1;
+                self.finder.find(
+                    cells,
+                    &self.requests,
+                    form.width() as u32 / 4,
+                    scene.codes.simd(),
+                );
             }
-            Course::Plain(starts) => {
-                let turns = records.map(|record| {
-                    if starts.of(record) == FALSE {
-                        0
-                    } else {
-                        usize::MAX
-                    }
+            Course::Plain => {
+                let starts = records.map(|record| Finding {
+                    spent: 0,
+                    found: 0..usize::from(record[0] != FALSE),
                 });
                 self.finder.findings.clear();
-                (self.finder.findings).extend(turns.map(|turns| Finding {
-                    spent: 0,
-                    found: 0..turns,
-                }));
+                self.finder.findings.extend(starts);
             }
+        }
+    }
+
+    /// Puts the tickets in order, by counting.
+    fn rank_tickets(&mut self) {
+        let turns = self
+            .finder
+            .findings
+            .iter()
+            .map(|finding| finding.found.len());
+        let lanes = &mut self.lanes_by_turns;
+        lanes.clear();
+        lanes.resize(turns.clone().max().unwrap_or(0) + 1, 0);
+        turns.clone().for_each(|turns| lanes[turns] += 1);
+        (lanes.iter_mut().rev()).fold(0, |sum, count| sum + mem::replace(count, sum));
+        self.tickets.resize(turns.len(), 0);
+        for (turns, ticket) in turns.zip(0..) {
+            self.tickets[lanes[turns]] = ticket;
+            lanes[turns] += 1;
         }
     }
 
     /// Fills the page for the first turn.
     fn seat(&mut self, errand: &Errand) {
-        let findings = &self.finder.findings;
-        self.tickets.clear();
-        self.tickets.extend(0..findings.len() as u32);
-        (self.tickets)
-            .sort_unstable_by_key(|&ticket| Reverse(findings[ticket as usize].found.len()));
-
-        self.page.reshape(errand.columns, findings.len());
-        let mut fill = |column, word: &dyn Fn(usize) -> u32| {
-            let lanes = self.page.column_mut(column).iter_mut().zip(&self.tickets);
-            lanes.for_each(|(lane, &ticket)| *lane = word(ticket as usize));
-        };
-        fill(TICKET, &|ticket| ticket as u32);
-        fill(START, &|ticket| findings[ticket].found.start as u32);
+        self.rank_tickets();
+        let (page, tickets) = (
+            &mut self.page,
+            self.tickets.iter().map(|&ticket| ticket as usize),
+        );
+        page.reshape(errand.columns, self.tickets.len());
+        page.column_mut(TICKET).copy_from_slice(&self.tickets);
+        for (start, ticket) in page.column_mut(START).iter_mut().zip(tickets.clone()) {
+            *start = u32::try_from(self.finder.findings[ticket].found.start)
+                .expect("a batch finds fewer");
+        }
         for &(column, first) in &errand.firsts {
-            let lanes = self.page.column_mut(column).iter_mut().zip(&self.tickets);
-            lanes.for_each(|(lane, &ticket)| {
-                *lane = first.of(&self.records[ticket as usize * errand.width..])
-            });
+            let lanes = page.column_mut(column);
+            match first {
+                Known::Constant(word) => lanes.fill(word),
+                Known::Asked(word) => {
+                    let words = &self.records[word..];
+                    (lanes.iter_mut().zip(tickets.clone()))
+                        .for_each(|(lane, ticket)| *lane = words[ticket * errand.width]);
+                }
+            }
         }
     }
 
     /// Answers and drops the lanes that have no such `turn`.
     #[inline]
     fn dismiss_finished(&mut self, batch: Batch, turn: usize) {
-        while let Some(&ticket) = self.page.column(TICKET).last()
-            && self.finder.findings[ticket as usize].found.len() <= turn
-        {
-            let last = self.page.len() - 1;
-            self.answer(batch, last);
-            self.page.set_len(last);
-        }
+        let is_finished =
+            |&&ticket: &&u32| self.finder.findings[ticket as usize].found.len() <= turn;
+        let left = self.page.len()
+            - self
+                .page
+                .column(TICKET)
+                .iter()
+                .rev()
+                .take_while(is_finished)
+                .count();
+        (left..self.page.len()).for_each(|lane| self.answer(batch, lane));
+        self.page.set_len(left);
     }
 
-    #[inline]
+    #[inline(always)]
     fn answer(&self, batch: Batch, lane: usize) {
-        let (
-            ticket,
-            Errand {
-                width, variables, ..
-            },
-        ) = (self.page.column(TICKET)[lane] as usize, batch.errand);
-        let spent = self.finder.findings[ticket].spent.cast_unsigned();
-        let words = (0..*variables).map(|variable| match variable {
-            0 => spent,
-            _ => self.page.column(START + variable)[lane],
-        });
-        batch
+        let (words, capacity) = (self.page.words(), self.page.capacity());
+        let ticket = words[TICKET * capacity + lane] as usize;
+        let record = batch
             .records
-            .record(batch.lanes[ticket] as usize, *width)
-            .write(words);
-    }
-
-    /// Gives each lane the fields of the particle that it has found for this `turn`.
-    fn introduce(&mut self, query: &Query, turn: usize, slot: usize, scene: Scene) {
-        let others = &scene.others[slot];
-        let dossier = others.dossier(&query.form).expect("it has been refreshed");
-        scene.codes.simd().run(Introduce {
-            page: &mut self.page,
-            places: &self.finder.places()[turn..],
-            records: others.dossiers[dossier].words.as_chunks().0,
-            columns: &query.columns,
-        });
+            .record(batch.lanes[ticket] as usize, batch.errand.width);
+        record.write(
+            (START..START + batch.errand.variables).map(|column| words[column * capacity + lane]),
+        );
+        record.write([self.finder.findings[ticket].spent.cast_unsigned()]);
     }
 }
 
+/// Gives each lane of `page` the fields of a particle, in `columns`.
+///
+/// # Safety
+/// `places` is not empty, and has a word at each lane's [`START`]. Each of its words is the index in
+/// `records` of a particle's first four fields, which the rest follow.
+unsafe fn introduce(
+    page: &mut Page,
+    places: &[u32],
+    records: &[[u32; 4]],
+    columns: &[usize],
+    simd: Simd,
+) {
+    assert!(columns.iter().all(|&column| column < page.columns()));
+    // The lanes that fill out the last vector take the first place.
+    let (first, len) = (START * page.capacity(), page.len());
+    page.words_mut()[first + len..first + len.next_multiple_of(MAX_WIDTH)].fill(0);
+    simd.run(Introduce {
+        page,
+        places,
+        records,
+        columns,
+    });
+}
+
+/// The arguments of [`introduce`], which alone makes one.
 struct Introduce<'a> {
     page: &'a mut Page,
-    /// From each lane's [`START`], the place of its particle.
     places: &'a [u32],
     records: &'a [[u32; 4]],
     columns: &'a [usize],
@@ -202,20 +244,32 @@ impl Task for Introduce<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let (capacity, quarters) = (self.page.capacity(), self.columns.len().div_ceil(4));
-        // The lanes that fill out the last vector take the first record.
-        let mut firsts = [0; BATCH + MAX_WIDTH];
-        for (first, &start) in firsts.iter_mut().zip(self.page.column(START)) {
-            *first = self.places[start as usize] * quarters as u32;
-        }
-        let firsts = &firsts[..self.page.len().next_multiple_of(V::WIDTH)];
-        let words = self.page.words_mut();
-        for (quarter, columns) in self.columns.chunks(4).enumerate() {
-            let records = &self.records[quarter..];
-            for (vector, firsts) in firsts.chunks_exact(V::WIDTH).enumerate() {
-                let fields = V::from_records4(|lane| &records[firsts[lane] as usize]);
-                for (field, column) in fields.into_iter().zip(columns) {
-                    field.write(&mut words[column * capacity + vector * V::WIDTH..]);
+        let (capacity, len) = (self.page.capacity(), self.page.len());
+        let words = self.page.words_mut().as_mut_ptr();
+        // Two groups of fields at a time, since they mostly share a line of cache.
+        for (pair, columns) in self.columns.chunks(8).enumerate() {
+            // A field that is only padding goes where the last real one then does.
+            let to: [_; 8] = array::from_fn(|field| {
+                words.wrapping_add(columns[field.min(columns.len() - 1)] * capacity)
+            });
+            for lane in (0..len).step_by(V::WIDTH) {
+                // SAFETY: a page's columns are whole vectors. `introduce` has checked the columns,
+                // and its caller the starts and the places.
+                unsafe {
+                    let (starts, mut records) = (
+                        words.add(START * capacity + lane),
+                        [self.records.as_ptr(); MAX_WIDTH],
+                    );
+                    for (k, record) in records[..V::WIDTH].iter_mut().enumerate() {
+                        let place = *self.places.get_unchecked(*starts.add(k) as usize);
+                        *record = record.add(place as usize + 2 * pair);
+                    }
+                    for half in [1, 0].into_iter().filter(|half| 4 * half < columns.len()) {
+                        let fields = V::from_records4(|k| &*records[k].add(half));
+                        (0..4)
+                            .rev()
+                            .for_each(|k| fields[k].store(to[4 * half + k].add(lane)));
+                    }
                 }
             }
         }

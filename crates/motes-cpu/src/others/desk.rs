@@ -6,7 +6,7 @@ use motes_ir::Region;
 
 use super::bytes_of;
 use super::clerk::{BATCH, Batch};
-use super::errand::{Course, Errand, Routine, Symbol};
+use super::errand::{Course, Errand, Routine, Symbol, request_in};
 use super::tables::Others;
 use crate::crew::{Crew, Shares};
 use crate::lineage::Lineage;
@@ -182,16 +182,11 @@ impl Desk {
                 blocks[0].lanes.start..blocks[blocks.len() - 1].lanes.end,
             );
             if let Course::Query(query) = &errand.course {
-                let (bounds, records) = (
-                    scene.others[slot].grids[query.form.grid].1.bounds,
-                    &self.records[index][..],
-                );
+                let locality = locality(scene.others[slot].grids[query.form.grid].1.bounds);
+                let records = &self.records[index][..];
                 self.sorter
                     .sort(&mut self.order[own.clone()], scene.context.jobs, |lane| {
-                        locality(
-                            query.request(&records[lane * errand.width..]).cells.low,
-                            bounds,
-                        )
+                        locality(request_in(&records[lane * errand.width..]).cells.low)
                     });
             }
             let starts = own.clone().step_by(BATCH);
@@ -230,17 +225,19 @@ impl Desk {
     }
 }
 
-/// A key by which requests from one cell come together, and those from near cells soon after. No result
-/// depends on it, so a vast grid wraps round.
-#[inline]
-fn locality(low: [i32; 3], bounds: Region) -> u32 {
+/// Gives the lowest cell of a request a key by which its like come with it, and those near it soon
+/// after. No result depends on that, so a vast grid wraps round.
+fn locality(bounds: Region) -> impl Fn([i32; 3]) -> u32 {
     const SIDE: u32 = 1 << 10;
     // A request from a cell at the edge starts outside the bounds.
+    let least = bounds.low.map(|low| low.saturating_sub(1));
     let [columns, rows, layers] = bounds
         .extent()
         .map(|cells| (cells + 1).min(SIDE.into()) as u32);
-    let [x, y, z] = [0, 1, 2].map(|axis| {
-        (low[axis].saturating_add(1).max(bounds.low[axis])).abs_diff(bounds.low[axis]) % SIDE
-    });
-    (z.min(layers) * rows + y.min(rows)) * columns + x.min(columns)
+    move |low| {
+        let along = |axis: usize, most: u32| {
+            (low[axis].max(least[axis]).abs_diff(least[axis]) % SIDE).min(most)
+        };
+        (along(2, layers) * rows + along(1, rows)) * columns + along(0, columns)
+    }
 }

@@ -58,16 +58,6 @@ pub enum Known {
     Asked(usize),
 }
 
-impl Known {
-    #[inline]
-    pub fn of(self, record: &[u32]) -> u32 {
-        match self {
-            Self::Constant(word) => word,
-            Self::Asked(word) => record[word],
-        }
-    }
-}
-
 /// An outermost loop that is a query, or holds one.
 pub struct Errand {
     /// Outputs a particle's record.
@@ -87,23 +77,22 @@ pub struct Errand {
 
 /// Where an errand's turns come from.
 pub enum Course {
-    /// It goes on until it is removed, if this flag lets it start.
-    Plain(Known),
+    /// It goes on until it is removed. A record starts with the flag that lets it begin.
+    Plain,
+    /// A record starts with its [`Request`].
     Query(Query),
 }
 
 pub struct Query {
-    pub request: [Known; Request::WORDS],
     pub form: Arc<Form>,
     /// The column of each of the form's fields.
     pub columns: Vec<usize>,
 }
 
-impl Query {
-    #[inline]
-    pub fn request(&self, record: &[u32]) -> Request {
-        bytemuck::cast(self.request.map(|word| word.of(record)))
-    }
+/// The request that a query's record starts with.
+#[inline]
+pub fn request_in(record: &[u32]) -> &Request {
+    bytemuck::from_bytes(bytemuck::cast_slice(&record[..Request::WORDS]))
 }
 
 /// The input that stands for a word of an errand's results.
@@ -238,7 +227,10 @@ impl Splitter<'_> {
     fn errand(&self, id: LoopId) -> Errand {
         let (definition, (turn, further)) = (self.graph.loop_of(id), self.turn(id));
         let variables = definition.carried.len();
-        let mut asked = Vec::new();
+        let mut asked = match definition.query {
+            Some(query) => query.request.to_vec(),
+            None => vec![definition.carried[0].first],
+        };
         let mut known =
             |value| match self.graph.constant(value) {
                 Some(word) => Known::Constant(word),
@@ -263,23 +255,17 @@ impl Splitter<'_> {
         }
         fields.sort_unstable();
         let course = match definition.query {
-            None => Course::Plain(known(definition.carried[0].first)),
+            None => Course::Plain,
             Some(query) => {
                 let (fields, columns) = fields.into_iter().unzip();
                 let form = Arc::new(Form {
                     grid: query.grid,
                     fields,
                 });
-                Course::Query(Query {
-                    request: query.request.map(&mut known),
-                    form,
-                    columns,
-                })
+                Course::Query(Query { form, columns })
             }
         };
 
-        // A kernel outputs at least one word.
-        asked.extend(asked.is_empty().then_some(definition.carried[0].first));
         let stores = asked
             .iter()
             .enumerate()

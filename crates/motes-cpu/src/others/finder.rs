@@ -25,6 +25,7 @@ pub struct Finder {
     pub findings: Vec<Finding>,
     /// The places of those that were found, and then some that mean nothing.
     places: Vec<u32>,
+    stride: u32,
     /// The places in each row of the present cells.
     rows: Vec<Range<usize>>,
     /// The x, y, z and place of each on the shortlist.
@@ -32,7 +33,9 @@ pub struct Finder {
 }
 
 impl Finder {
-    pub fn find(&mut self, cells: &Cells, requests: &[Request], simd: Simd) {
+    /// It gives each place times `stride`.
+    pub fn find(&mut self, cells: &Cells, requests: &[Request], stride: u32, simd: Simd) {
+        self.stride = stride;
         simd.run(Find {
             finder: self,
             cells,
@@ -92,11 +95,16 @@ impl Finder {
         }
 
         (self.shortlist.iter_mut()).for_each(|list| lengthen(list, most));
-        let [xs, ys, zs, places] = &mut self.shortlist;
-        let mut count = 0;
+        let [xs, ys, zs, places] = self
+            .shortlist
+            .each_mut()
+            .map(|list| &mut list[..most + MAX_WIDTH]);
+        let positions = (cells.positions.each_ref()).map(|axis| &axis[..cells.kept() + MAX_WIDTH]);
+        let (steps, mut count) = (V::lane_numbers().imul(V::splat(self.stride)), 0);
         for row in &self.rows {
-            for place in row.clone().step_by(V::WIDTH) {
-                let p = read::<V>(&cells.positions, place);
+            let mut place = row.start;
+            while place < row.end {
+                let p = read::<V>(positions, place);
                 let mut nearest = p;
                 for axis in 0..3 {
                     nearest[axis] = p[axis].fmax(low[axis]).fmin(high[axis]);
@@ -106,9 +114,9 @@ impl Finder {
                 p[0].write_compressed(kept, &mut xs[count..]);
                 p[1].write_compressed(kept, &mut ys[count..]);
                 p[2].write_compressed(kept, &mut zs[count..]);
-                (V::splat(place as u32).iadd(V::lane_numbers()))
+                (V::splat(place as u32 * self.stride).iadd(steps))
                     .write_compressed(kept, &mut places[count..]);
-                count += kept.count_ones() as usize;
+                (place, count) = (place + V::WIDTH, count + kept.count_ones() as usize);
             }
         }
         // Nothing reaches this padding, so the last vector needs no mask.
@@ -148,7 +156,7 @@ fn lengthen(list: &mut Vec<u32>, len: usize) {
 }
 
 #[inline(always)]
-fn read<V: Lanes>([xs, ys, zs]: &[Vec<u32>; 3], at: usize) -> [V; 3] {
+fn read<V: Lanes>([xs, ys, zs]: [&[u32]; 3], at: usize) -> [V; 3] {
     [V::read(&xs[at..]), V::read(&ys[at..]), V::read(&zs[at..])]
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motes_ir::{Entrant, Input, Kernel, KernelId, Node, Program};
 
 use super::bytes_of;
-use super::cells::{Cells, LEFT_OUT};
+use super::cells::Cells;
 use super::errand::{Field, Form, Needs};
 use super::tables::{Dossier, Others, Stamp};
 use crate::crew::{Crew, Shares};
@@ -21,8 +21,8 @@ const ENTRANT_WORDS: usize = size_of::<Entrant>() / 4;
 /// The work of writing a record to a scattered place, in the units of [`Shares`].
 const RECORD_WORK: usize = 64;
 
-/// How many records ahead of its writes a thread fetches their places.
-const AHEAD: usize = 16;
+/// How many records are filled at a time, field by field: few enough to stay in the cache meanwhile.
+const HANDFUL: usize = 128;
 
 /// Something that a table is made from.
 #[derive(Clone, Copy)]
@@ -247,16 +247,16 @@ fn file(others: &mut Others, form: &Arc<Form>, scene: Scene) {
         .chunks(shares.blocks)
         .zip((0..).step_by(shares.blocks));
     shares.run(jobs, parts, |(places, first)| {
-        for (k, &place) in places.iter().enumerate().filter(|own| *own.1 != LEFT_OUT) {
-            if let Some(&ahead) = places.get(k + AHEAD).filter(|&&ahead| ahead != LEFT_OUT) {
-                records.record(ahead as usize, width).prefetch();
+        for (places, first) in places.chunks(HANDFUL).zip((first..).step_by(HANDFUL)) {
+            for (word, &field) in form.fields.iter().enumerate() {
+                match field {
+                    Field::Index => records.write_field(width, word, places, first as u32..),
+                    Field::Survey(survey) => {
+                        let words = &others.words[others.surveys[survey].start + first..];
+                        records.write_field(width, word, places, words.iter().copied());
+                    }
+                }
             }
-            records
-                .record(place as usize, width)
-                .write(form.fields.iter().map(|field| match *field {
-                    Field::Index => (first + k) as u32,
-                    Field::Survey(survey) => others.words[others.surveys[survey].start + first + k],
-                }));
         }
     });
 }

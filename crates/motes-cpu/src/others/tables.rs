@@ -79,6 +79,14 @@ impl Others {
         self.dossiers.iter().position(|own| *own.form == *form)
     }
 
+    /// The records in the dossier of this form, by fours.
+    pub(super) fn records(&self, form: &Form) -> &[[u32; 4]] {
+        let dossier = &self.dossiers[self.dossier(form).expect("it has been refreshed")];
+        dossier.words[..self.grids[form.grid].1.kept() * form.width()]
+            .as_chunks()
+            .0
+    }
+
     /// Counts the living, and makes room for their tables. `roll_columns` is for each grid.
     pub(super) fn count(&mut self, instance: &Instance, program: &Program, roll_columns: &[usize]) {
         let living = instance.emitters.iter().map(|particles| particles.living());
