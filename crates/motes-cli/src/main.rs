@@ -8,6 +8,7 @@ mod files;
 mod interrupt;
 mod json;
 mod numbers;
+mod overlay;
 mod params;
 mod preview;
 mod script;

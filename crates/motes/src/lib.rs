@@ -49,6 +49,7 @@ mod error;
 mod exported;
 #[cfg(feature = "files")]
 mod folder;
+mod grid;
 mod instance;
 mod limits;
 mod load;
@@ -72,6 +73,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use exported::Exported;
 #[cfg(feature = "files")]
 pub use folder::Folder;
+pub use grid::{Grid, GridCell};
 pub use instance::{Instance, State};
 pub use limits::{Counts, Limits};
 #[cfg(feature = "images")]

@@ -1,12 +1,14 @@
 //! Reads an instance's particles, and changes nothing.
 
+use std::array;
 use std::borrow::Cow;
 use std::hash::Hasher;
 use std::slice;
 
 use bytemuck::{Pod, cast_slice};
 use motes_ir::{
-    Buffer, Context, Drawing, Drawn, Evaluator, Figures, Header, KernelId, Look, Op, Viewpoint,
+    Buffer, Context, Drawing, Drawn, Entrant, Evaluator, Figures, Grid, GridLayout, Header,
+    KernelId, Look, Op, Viewpoint,
 };
 use twox_hash::XxHash64;
 
@@ -57,6 +59,39 @@ impl<'a> Reader<'a> {
         boxes.reduce(Bounds::union)
     }
 
+    /// Where a grid is in the effect's world.
+    pub fn grid_layout(&self, grid: &Grid) -> GridLayout {
+        let (kernel, row) = (&self.group.program[grid.layout], self.row(Look::PLAIN));
+        let mut evaluator = Evaluator::default();
+        evaluate(&mut evaluator, kernel, &row, &[], &self.context());
+        let words: [u32; size_of::<GridLayout>() / 4] =
+            array::from_fn(|output| evaluator.word(kernel.stores[output].value));
+        bytemuck::cast(words)
+    }
+
+    /// The cell of each particle that enters a grid.
+    pub fn grid_entries(&self, grid: &Grid) -> Vec<[i32; 3]> {
+        let words = self.probe(grid.emitter, grid.kernel);
+        let entrants = cast_slice::<_, Entrant>(&words).iter();
+        let entered = entrants.filter(|entrant| entrant.linear >= 0);
+        entered.map(|entrant| entrant.cell).collect()
+    }
+
+    /// A word of the instance's row.
+    pub fn word(&self, word: usize) -> u32 {
+        self.group.rows.row(self.slot)[word]
+    }
+
+    pub fn alive(&self, emitter: usize) -> usize {
+        Counts::of(self.group.pool.tally(self.slot, emitter)).alive
+    }
+
+    /// The way from the effect's world to where the host draws it.
+    pub fn look(&self) -> Look {
+        let appearance = self.group.members[self.slot].appearance;
+        appearance.look(&self.group.conversion, self.environment.offset)
+    }
+
     /// XXH64 of each emitter's counts, then of what each drawing draws, in little-endian.
     pub fn hash(&self) -> u64 {
         let mut hasher = XxHash64::with_seed(0);
@@ -92,8 +127,7 @@ impl<'a> Reader<'a> {
     /// What each drawing would draw with no camera.
     fn drawn(&self) -> impl Iterator<Item = (&Drawing, Figures)> {
         let Group { program, pool, .. } = self.group;
-        let appearance = self.group.members[self.slot].appearance;
-        let look = appearance.look(&self.group.conversion, self.environment.offset);
+        let look = self.look();
         let row = self.row(look);
         program.drawings.iter().map(move |drawing| {
             let kernel = super::draw::kernel(drawing, look == Look::PLAIN);

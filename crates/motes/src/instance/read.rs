@@ -5,7 +5,9 @@ use motes_ir::{KernelId, Probes, time};
 
 use super::{Instance, State};
 use crate::driver::{Group, Member, Reader};
-use crate::{Bounds, Counts, Data, Effect, Error, ErrorKind, Result, Transform, Value, World};
+use crate::{
+    Bounds, Counts, Data, Effect, Error, ErrorKind, Grid, Result, Transform, Value, World,
+};
 
 impl<W: Deref<Target = World>> Instance<W> {
     /// The effect that it runs.
@@ -132,6 +134,16 @@ impl<W: Deref<Target = World>> Instance<W> {
     /// Each call visits every particle. Nothing is spent on bounds otherwise.
     pub fn bounds(&self) -> Option<Bounds> {
         self.reader().bounds()
+    }
+
+    /// Its grids, in file order. A grid takes its settings in a step, so there are none before the
+    /// first.
+    pub fn grids(&self) -> impl ExactSizeIterator<Item = Grid<'_>> {
+        let items = match self.member().stepped {
+            true => self.group().program.grids.as_slice(),
+            false => &[],
+        };
+        items.iter().map(|item| Grid::new(self.reader(), item))
     }
 
     /// A digest of its counts and of everything that it would draw. Runs that agree bit for bit

@@ -7,6 +7,7 @@ use anyhow::Result;
 use motes_export::{Format, Pixels, Writer};
 use motes_render::{Renderer, Settings};
 
+use crate::overlay::{self, Overlay};
 use crate::preview::{Request, Shot};
 use crate::simulation::Scenario;
 use crate::{console, interrupt};
@@ -18,6 +19,7 @@ pub struct Film<'a> {
     pub settings: Settings,
     pub shot: Shot,
     pub format: Format,
+    pub overlays: &'a [Overlay],
 }
 
 impl Film<'_> {
@@ -36,10 +38,28 @@ impl Film<'_> {
             if frames.contains(&number) {
                 let batches = simulation.world.draw(camera).inspect(|_| is_blank = false);
                 let frame = renderer.render(batches, camera, &self.settings)?;
+                let overlay = (!self.overlays.is_empty()).then(|| {
+                    overlay::draw(
+                        self.overlays,
+                        &simulation.instance(),
+                        camera,
+                        self.request.size,
+                    )
+                });
                 if self.format.wants_linear() {
-                    writer.push(number, Pixels::Linear(frame.to_linear_rgba().as_chunks().0))?;
+                    let mut floats = frame.to_linear_rgba();
+                    let (pixels, _) = floats.as_chunks_mut();
+                    if let Some(overlay) = overlay {
+                        overlay.lay_over_linear(pixels);
+                    }
+                    writer.push(number, Pixels::Linear(pixels))?;
                 } else {
-                    writer.push(number, Pixels::Srgb(frame.to_rgba8().as_chunks().0))?;
+                    let mut bytes = frame.to_rgba8();
+                    let (pixels, _) = bytes.as_chunks_mut();
+                    if let Some(overlay) = overlay {
+                        overlay.lay_over_srgb(pixels);
+                    }
+                    writer.push(number, Pixels::Srgb(pixels))?;
                 }
             }
             progress.inc(1);
@@ -49,6 +69,9 @@ impl Film<'_> {
         drop(progress);
 
         simulation.warn_of_overruns();
+        if self.overlays.contains(&Overlay::Grids) && simulation.instance().grids().len() == 0 {
+            console::warning("--overlay grids draws nothing, since the effect has no `grid`");
+        }
         if is_blank {
             let end = f64::from(frames.end) / self.request.fps;
             console::warning(format_args!(

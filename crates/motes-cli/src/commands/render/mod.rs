@@ -12,6 +12,7 @@ use motes_render::Settings;
 use crate::console::{self, counted};
 use crate::failure::usage;
 use crate::numbers::{self, Frames};
+use crate::overlay::Overlay;
 use crate::preview::{Request, Shot};
 use crate::simulation::RunOptions;
 use crate::{files, interrupt, params};
@@ -47,6 +48,14 @@ pub struct Render {
     /// The background, as #rrggbb [default: as the effect's view says, or black]
     #[arg(long, value_name = "COLOR", conflicts_with = "transparent")]
     background: Option<String>,
+    /// Draw these over the effect, with commas between them
+    #[arg(
+        long,
+        value_name = "grids,bounds",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    overlay: Vec<Overlay>,
     #[command(flatten)]
     run: RunOptions,
 }
@@ -83,6 +92,7 @@ impl Render {
             settings,
             shot,
             format,
+            overlays: &self.overlay,
         };
         let filmed = film.write(frames, self.writer(&request, count)?);
         // Ctrl-C reaches ffmpeg too, whose failure is then no news.

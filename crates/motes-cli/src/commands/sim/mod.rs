@@ -1,3 +1,4 @@
+mod grids;
 mod report;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use motes::{Attribute, Effect, Emitter};
 use crate::failure::usage;
 use crate::simulation::{MAX_STEPS, RunOptions};
 use crate::{console, json, numbers};
+use grids::{CapWatch, GridReport};
 use report::{EventReport, Report, Selection};
 
 #[derive(Args)]
@@ -46,10 +48,12 @@ impl Sim {
         let mut simulation = scenario.start(1)?;
         let mut histories = vec![Vec::new(); effect.emitters().len()];
         let (mut events, mut exported) = (Vec::new(), 0);
+        let mut caps = CapWatch::default();
         let progress = console::progress("simulating", self.steps);
         for step in 1..=self.steps {
             simulation.step(self.dt as f32)?;
             exported += simulation.world.exported().len();
+            caps.look(&simulation.instance(), step);
             if self.json {
                 events.extend(
                     simulation
@@ -69,6 +73,8 @@ impl Sim {
 
         let mut report = Report::new(&simulation.instance(), self.steps, histories, &selection)?;
         (report.events, report.exported) = (events, exported);
+        report.grids = caps.reports(&simulation.instance());
+        report.grids.iter().for_each(GridReport::warn_of_overflow);
         match self.json {
             true => json::print(&report),
             false => console::results(|out| report.summarize(out)),

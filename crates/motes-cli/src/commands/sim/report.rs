@@ -6,6 +6,7 @@ use anyhow::Result;
 use motes::{Emitter, Exported, Instance, State, Value, World};
 use serde::{Serialize, Serializer};
 
+use super::grids::GridReport;
 use crate::console::counted;
 use crate::json::{Attribute, Float};
 
@@ -42,6 +43,11 @@ pub struct Report {
     pub exported: usize,
     #[serde(serialize_with = "by_name")]
     emitters: Vec<EmitterReport>,
+    #[serde(
+        serialize_with = "grids_by_name",
+        skip_serializing_if = "Vec::is_empty"
+    )]
+    pub grids: Vec<GridReport>,
 }
 
 #[derive(Serialize)]
@@ -125,6 +131,7 @@ impl Report {
             events: Vec::new(),
             exported: 0,
             emitters: emitters.map(report).collect::<Result<_>>()?,
+            grids: Vec::new(),
         })
     }
 
@@ -147,12 +154,16 @@ impl Report {
                 writeln!(out, "  {}", serde_json::to_string(&particle)?)?;
             }
         }
-        Ok(())
+        self.grids.iter().try_for_each(|grid| grid.summarize(out))
     }
 }
 
 fn by_name<S: Serializer>(emitters: &[EmitterReport], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(emitters.iter().map(|emitter| (&emitter.name, emitter)))
+}
+
+fn grids_by_name<S: Serializer>(grids: &[GridReport], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(grids.iter().map(|grid| (&grid.name, grid)))
 }
 
 impl Particles {
