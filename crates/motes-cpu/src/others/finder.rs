@@ -30,11 +30,18 @@ pub struct Finder {
     rows: Vec<Range<usize>>,
     /// The x, y, z and place of each on the shortlist.
     shortlist: [Vec<u32>; 4],
+    /// For each vector of candidates, the first one's place and a bit for each that is kept. To find
+    /// those in one loop and pack them in another lets the CPU overlap more vectors.
+    vectors: Vec<(u32, u32)>,
 }
 
 impl Finder {
     /// It gives each place times `stride`.
     pub fn find(&mut self, cells: &Cells, requests: &[Request], stride: u32, simd: Simd) {
+        assert!(
+            u32::try_from(cells.kept() + MAX_WIDTH)
+                .is_ok_and(|end| end.checked_mul(stride).is_some())
+        );
         self.stride = stride;
         simd.run(Find {
             finder: self,
@@ -94,13 +101,9 @@ impl Finder {
             reach = reach.fmax(V::splat_f32(request.reach));
         }
 
-        (self.shortlist.iter_mut()).for_each(|list| lengthen(list, most));
-        let [xs, ys, zs, places] = self
-            .shortlist
-            .each_mut()
-            .map(|list| &mut list[..most + MAX_WIDTH]);
         let positions = (cells.positions.each_ref()).map(|axis| &axis[..cells.kept() + MAX_WIDTH]);
-        let (steps, mut count) = (V::lane_numbers().imul(V::splat(self.stride)), 0);
+        lengthen(&mut self.vectors, most);
+        let (vectors, mut used) = (&mut self.vectors[..], 0);
         for row in &self.rows {
             let mut place = row.start;
             while place < row.end {
@@ -111,13 +114,25 @@ impl Finder {
                 }
                 let in_row = (1 << (row.end - place).min(V::WIDTH)) - 1;
                 let kept = square_between(p, nearest).fle(reach).bitmask() & in_row;
-                p[0].write_compressed(kept, &mut xs[count..]);
-                p[1].write_compressed(kept, &mut ys[count..]);
-                p[2].write_compressed(kept, &mut zs[count..]);
-                (V::splat(place as u32 * self.stride).iadd(steps))
-                    .write_compressed(kept, &mut places[count..]);
-                (place, count) = (place + V::WIDTH, count + kept.count_ones() as usize);
+                vectors[used] = (place as u32, kept);
+                (place, used) = (place + V::WIDTH, used + usize::from(kept != 0));
             }
+        }
+
+        (self.shortlist.iter_mut()).for_each(|list| lengthen(list, most));
+        let [xs, ys, zs, places] = self
+            .shortlist
+            .each_mut()
+            .map(|list| &mut list[..most + MAX_WIDTH]);
+        let (stride, mut count) = (self.stride, 0);
+        let steps = V::lane_numbers().imul(V::splat(stride));
+        for &(place, kept) in &vectors[..used] {
+            let [x, y, z] = read::<V>(positions, place as usize);
+            x.write_compressed(kept, &mut xs[count..]);
+            y.write_compressed(kept, &mut ys[count..]);
+            z.write_compressed(kept, &mut zs[count..]);
+            (V::splat(place * stride).iadd(steps)).write_compressed(kept, &mut places[count..]);
+            count += kept.count_ones() as usize;
         }
         // Nothing reaches this padding, so the last vector needs no mask.
         V::splat_f32(f32::NAN).write(&mut xs[count..]);
@@ -136,10 +151,13 @@ impl Finder {
         );
         let [xs, ys, zs, places] = (self.shortlist.each_ref())
             .map(|list| list[..count.next_multiple_of(V::WIDTH)].chunks_exact(V::WIDTH));
-        let (to, mut end) = (&mut self.places[..], start);
-        for (((x, y), z), places) in xs.zip(ys).zip(zs).zip(places) {
+        let vectors = &mut self.vectors[..places.len()];
+        for (((x, y), z), (_, kept)) in xs.zip(ys).zip(zs).zip(&mut *vectors) {
             let square = square_between([V::read(x), V::read(y), V::read(z)], point);
-            let kept = square.fle(reach).bitmask();
+            *kept = square.fle(reach).bitmask();
+        }
+        let (to, mut end) = (&mut self.places[..], start);
+        for (places, &(_, kept)) in places.zip(&*vectors) {
             V::read(places).write_compressed(kept, &mut to[end..]);
             end += kept.count_ones() as usize;
         }
@@ -147,11 +165,11 @@ impl Finder {
     }
 }
 
-/// Makes room for `len` words, and for a vector that is written after them.
+/// Makes room for `len` items, and for a vector that is written after them.
 #[inline(always)]
-fn lengthen(list: &mut Vec<u32>, len: usize) {
+fn lengthen<T: Clone + Default>(list: &mut Vec<T>, len: usize) {
     if list.len() < len + MAX_WIDTH {
-        list.resize(2 * len + MAX_WIDTH, 0);
+        list.resize(2 * len + MAX_WIDTH, T::default());
     }
 }
 

@@ -3,6 +3,9 @@
 //! The two take turns, a few milliseconds each, so that a busy machine slows both alike.
 
 #[cfg(target_arch = "x86_64")]
+#[path = "../timing.rs"]
+mod timing;
+#[cfg(target_arch = "x86_64")]
 mod yardstick;
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -15,6 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     use std::hint::black_box;
 
     use motes::{Camera, OneThread, Preset, World};
+    use timing::{median, time};
 
     /// The mean of the fountain's lifetimes, in seconds.
     const LIFETIME: f64 = 1.67;
@@ -50,21 +54,4 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     Ok(())
-}
-
-/// The median nanoseconds for each particle, over `steps` calls. Each returns the number alive.
-#[cfg(target_arch = "x86_64")]
-fn time(steps: usize, mut step: impl FnMut() -> usize) -> f64 {
-    median((0..steps).map(|_| {
-        let start = std::time::Instant::now();
-        let alive = step();
-        start.elapsed().as_nanos() as f64 / alive as f64
-    }))
-}
-
-#[cfg(target_arch = "x86_64")]
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
