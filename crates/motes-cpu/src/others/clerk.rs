@@ -19,12 +19,17 @@ use crate::vm::Machine;
 /// The most lanes in a batch: few enough that its columns stay in the first level of cache.
 pub const BATCH: usize = CAPACITIES[2];
 
+/// The next batch's records are fetched a few at a time, since a CPU drops a flood of such hints.
+const FETCHES_A_TURN: usize = 6;
+
 /// Some lanes of a pass, which are one instance's.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     pub errand: &'a Errand,
     pub slot: usize,
     pub lanes: &'a [u32],
+    /// The lanes that are served next.
+    pub next: &'a [u32],
     /// Those of the whole pass.
     pub records: Scatter<'a>,
 }
@@ -67,10 +72,13 @@ impl Clerk {
             Course::Query(query) => Some((query, scene.others[slot].records(&query.form))),
             Course::Plain => None,
         };
+        let mut next = batch.next.iter();
+        let fetch = |&lane: &u32| batch.records.record(lane as usize, errand.width).prefetch();
         for turn in 0.. {
+            next.by_ref().take(FETCHES_A_TURN).for_each(fetch);
             self.dismiss_finished(batch, query.map_or(0, |_| turn));
             if self.page.len() == 0 {
-                break;
+                return next.for_each(fetch);
             }
             if let Some((Query { columns, .. }, records)) = query {
                 let (page, places) = (&mut self.page, &self.finder.places()[turn..]);
@@ -112,12 +120,12 @@ impl Clerk {
             Course::Query(Query { form, .. }) => {
                 self.requests.clear();
                 self.requests.extend(records.map(request_in));
-                let cells = &scene.others[batch.slot].grids[form.grid].1;
-                self.finder.find(
-                    cells,
+                let (others, simd) = (&scene.others[batch.slot], scene.codes.simd());
+                (self.finder).find(
+                    &others.grids[form.grid].1,
                     &self.requests,
-                    form.width() as u32 / 4,
-                    scene.codes.simd(),
+                    others.records(form),
+                    simd,
                 );
             }
             Course::Plain => {

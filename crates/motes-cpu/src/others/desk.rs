@@ -210,12 +210,12 @@ impl Desk {
             self.batches.chunks(shares.blocks),
             |batches, worker, _| {
                 for Span { slot, lanes } in batches {
-                    let ahead = self.order[lanes.end..].iter().take(BATCH);
-                    ahead.for_each(|&lane| records.record(lane as usize, errand.width).prefetch());
+                    let next = &self.order[lanes.end..];
                     let batch = Batch {
                         errand,
                         slot: *slot,
                         lanes: &self.order[lanes.clone()],
+                        next: &next[..next.len().min(BATCH)],
                         records,
                     };
                     worker.clerk.serve(batch, scene, &mut worker.machine);

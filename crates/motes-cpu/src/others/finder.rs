@@ -6,9 +6,11 @@
 use std::ops::Range;
 
 use motes_ir::Request;
-use motes_simd::{Lanes, MAX_WIDTH, Simd, Task};
+use motes_simd::{Lanes, MAX_WIDTH, Simd, Task, prefetch};
 
 use super::cells::Cells;
+
+const FOURS_IN_A_LINE: usize = 4;
 
 /// What came of a request.
 #[derive(Clone)]
@@ -19,13 +21,21 @@ pub struct Finding {
     pub found: Range<usize>,
 }
 
+/// The particles that can be found.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    cells: &'a Cells,
+    records: &'a [[u32; 4]],
+    /// How many of those each has.
+    stride: u32,
+}
+
 #[derive(Default)]
 pub struct Finder {
     /// One for each request.
     pub findings: Vec<Finding>,
-    /// The places of those that were found, and then some that mean nothing.
+    /// Where the record of each that was found starts, and then some words that mean nothing.
     places: Vec<u32>,
-    stride: u32,
     /// The places in each row of the present cells.
     rows: Vec<Range<usize>>,
     /// The x, y, z and place of each on the shortlist.
@@ -36,21 +46,22 @@ pub struct Finder {
 }
 
 impl Finder {
-    /// It gives each place times `stride`.
-    pub fn find(&mut self, cells: &Cells, requests: &[Request], stride: u32, simd: Simd) {
-        assert!(
-            u32::try_from(cells.kept() + MAX_WIDTH)
-                .is_ok_and(|end| end.checked_mul(stride).is_some())
-        );
-        self.stride = stride;
+    /// `records` has as many fours for each place in `cells`.
+    pub fn find(&mut self, cells: &Cells, requests: &[Request], records: &[[u32; 4]], simd: Simd) {
+        assert!(u32::try_from(records.len()).is_ok());
+        let stride = records.len().checked_div(cells.kept()).unwrap_or(0) as u32;
         simd.run(Find {
             finder: self,
-            cells,
+            source: Source {
+                cells,
+                records,
+                stride,
+            },
             requests,
         });
     }
 
-    /// The places of all that the requests found, end to end.
+    /// Where the record of each that the requests found starts.
     pub fn places(&self) -> &[u32] {
         &self.places[..self.findings.last().map_or(0, |last| last.found.end)]
     }
@@ -84,7 +95,11 @@ impl Finder {
     #[inline(always)]
     fn make_shortlist<'a, V: Lanes>(
         &mut self,
-        cells: &Cells,
+        Source {
+            cells,
+            records,
+            stride,
+        }: Source,
         requests: impl Iterator<Item = &'a Request>,
         most: usize,
     ) -> usize {
@@ -124,9 +139,12 @@ impl Finder {
             .shortlist
             .each_mut()
             .map(|list| &mut list[..most + MAX_WIDTH]);
-        let (stride, mut count) = (self.stride, 0);
-        let steps = V::lane_numbers().imul(V::splat(stride));
+        let (steps, mut count) = (V::lane_numbers().imul(V::splat(stride)), 0);
         for &(place, kept) in &vectors[..used] {
+            let first = records.as_ptr().wrapping_add((place * stride) as usize);
+            for line in 0..(V::WIDTH * stride as usize).div_ceil(FOURS_IN_A_LINE) {
+                prefetch(first.wrapping_add(line * FOURS_IN_A_LINE).cast());
+            }
             let [x, y, z] = read::<V>(positions, place as usize);
             x.write_compressed(kept, &mut xs[count..]);
             y.write_compressed(kept, &mut ys[count..]);
@@ -187,7 +205,7 @@ fn square_between<V: Lanes>(a: [V; 3], b: [V; 3]) -> V {
 
 struct Find<'a> {
     finder: &'a mut Finder,
-    cells: &'a Cells,
+    source: Source<'a>,
     requests: &'a [Request],
 }
 
@@ -199,11 +217,11 @@ impl Task for Find<'_> {
         let (finder, mut end) = (self.finder, 0);
         finder.findings.clear();
         for group in self.requests.chunk_by(|a, b| a.cells == b.cells) {
-            let cost = finder.list_rows(self.cells, group);
+            let cost = finder.list_rows(self.source.cells, group);
             let is_served = |request: &&Request| request.spends(cost) != Request::REFUSED;
             let mut served = group.iter().filter(is_served).peekable();
             let count = match served.peek() {
-                Some(_) => finder.make_shortlist::<V>(self.cells, served, cost as usize),
+                Some(_) => finder.make_shortlist::<V>(self.source, served, cost as usize),
                 None => 0,
             };
             for request in group {
