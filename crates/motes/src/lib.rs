@@ -119,3 +119,7 @@ struct Tutorial;
 #[cfg(all(doctest, feature = "import"))]
 #[doc = include_str!("../../../docs/hge.md")]
 struct HgeManual;
+
+#[cfg(all(doctest, feature = "presets"))]
+#[doc = include_str!("../../../docs/liquids.md")]
+struct LiquidsManual;
