@@ -1,6 +1,7 @@
 //! An instance's grids, as a host or an editor inspects them.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use glam::{DMat3, DVec3, Mat3, Vec3};
 use motes_ir::{GridLayout, Look};
@@ -15,7 +16,7 @@ pub struct Grid<'a> {
     reader: Reader<'a>,
     item: &'a motes_ir::Grid,
     /// In the effect's units.
-    layout: GridLayout,
+    layout: OnceLock<GridLayout>,
     look: Look,
 }
 
@@ -34,7 +35,7 @@ pub struct GridCell {
 impl<'a> Grid<'a> {
     pub(crate) fn new(reader: Reader<'a>, item: &'a motes_ir::Grid) -> Self {
         Self {
-            layout: reader.grid_layout(item),
+            layout: OnceLock::new(),
             look: reader.look(),
             reader,
             item,
@@ -55,7 +56,7 @@ impl<'a> Grid<'a> {
     /// How many cells its box has on each axis, or `None` if it has no bounds. The box runs from
     /// the [`point`](Self::point) at zero to the one at these.
     pub fn box_cells(&self) -> Option<[u32; 3]> {
-        let cells = self.layout.cells.map(|count| count as u32);
+        let cells = self.layout().cells.map(|count| count as u32);
         (cells != [0; 3]).then_some(cells)
     }
 
@@ -66,7 +67,7 @@ impl<'a> Grid<'a> {
     pub fn point(&self, coords: [f32; 3]) -> [f32; 3] {
         let place = |origin, axes, point| widened(axes) * point + Vec3::from(origin).as_dvec3();
         let coords = DVec3::from(coords.map(f64::from));
-        let in_effect = place(self.layout.corner, self.layout.edges, coords);
+        let in_effect = place(self.layout().corner, self.layout().edges, coords);
         let in_host = place(self.look.offset, self.look.axes, in_effect);
         in_host.as_vec3().into()
     }
@@ -92,6 +93,10 @@ impl<'a> Grid<'a> {
             return 0;
         }
         self.occupied_cells().iter().map(|cell| cell.left_out).sum()
+    }
+
+    fn layout(&self) -> &GridLayout {
+        (self.layout).get_or_init(|| self.reader.grid_layout(self.item))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use glam::{DMat3, DVec2, DVec3, IVec2, IVec3, UVec3};
+use glam::{DMat3, DVec2, DVec3, IVec2, IVec3, UVec3, Vec3};
 use motes::{Grid, GridCell};
 
 use super::block::{Block, Face};
@@ -39,7 +39,7 @@ impl Census {
         /// An edge is measured over this many cells, so that little is lost to rounding.
         const SPAN: f32 = 65536.0;
         let corner = widened(grid.point([0.0; 3]));
-        let [x, y, z] = glam::Vec3::AXES
+        let [x, y, z] = Vec3::AXES
             .map(|axis| (widened(grid.point((axis * SPAN).into())) - corner) / f64::from(SPAN));
         let edges = DMat3::from_cols(x, y, z);
         let cells = grid.occupied_cells();
@@ -134,10 +134,12 @@ impl Painter<'_> {
         let count = if load.is_over_cap() { 6 } else { 4 };
         let (color, weight) = (load.color(), load.weight());
         for &ends in &sides_then_cross[..count] {
-            self.line(ends, color.faded(0.55 + 0.45 * weight));
+            self.line(ends, color.faded(0.7 + 0.3 * weight));
         }
-        let cover = (0.14 + 0.2 * weight) * SHADES[face.axis];
-        self.canvas.fill_polygon(&polygon, color.faded(cover));
+        let light = (0.3 + 0.35 * weight) * SHADES[face.axis];
+        // It dims the effect, since bright particles would drown its colour.
+        let fill = Color::rgb(0).mix(color, light).faded(0.4 + 0.2 * weight);
+        self.canvas.fill_polygon(&polygon, fill);
     }
 
     /// Shows the empty cells of a box as a graph's axes do. Lines all through it would be a fog.

@@ -7,8 +7,10 @@ mod data;
 mod doc;
 mod framing;
 mod golden;
+mod grids;
 mod manual;
 mod new;
+mod overlay;
 #[cfg(unix)]
 mod process;
 mod psi;

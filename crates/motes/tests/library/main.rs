@@ -12,6 +12,7 @@ mod culling;
 mod effects;
 mod events;
 mod figures;
+mod grids;
 mod instances;
 mod limits;
 #[cfg(feature = "presets")]
