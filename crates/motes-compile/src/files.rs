@@ -22,11 +22,19 @@ const STANDARD: &[(&str, &str)] = standard_modules!(
     "forces",
     "motion",
     "collision",
+    "container",
     "world",
     "contact",
     "heat",
     "growth",
     "cleaners",
+    "flocking",
+    "balls",
+    "liquid",
+    "conduction",
+    "links",
+    "plexus",
+    "outline",
     "hge"
 );
 
