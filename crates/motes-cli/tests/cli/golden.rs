@@ -11,14 +11,19 @@ use motes::Preset;
 use crate::sandbox::Sandbox;
 
 /// Each preset, and the seconds after which it shows the most of what it does.
-const MOMENTS: [(&str, f32); 22] = [
+const MOMENTS: [(&str, f32); 29] = [
+    ("balls", 2.0),
     ("beam", 0.1),
+    ("boids", 0.1),
     ("cloud", 0.1),
+    ("color_copy", 0.1),
     ("confetti", 1.6),
+    ("dam_break", 1.6),
     ("dissolve", 1.05),
     ("dust", 0.3),
     ("explosion", 0.55),
     ("fireworks", 0.5),
+    ("flag", 0.1),
     ("flame", 0.1),
     ("fountain", 2.0),
     ("galaxy", 0.1),
@@ -26,6 +31,7 @@ const MOMENTS: [(&str, f32); 22] = [
     ("magic", 0.1),
     ("muzzle_flash", 0.05),
     ("pickup", 0.25),
+    ("plexus", 0.1),
     ("portal", 0.1),
     ("rain", 0.1),
     ("shockwave", 0.3),
@@ -34,6 +40,7 @@ const MOMENTS: [(&str, f32); 22] = [
     ("sparks", 0.1),
     ("sword_trail", 1.63),
     ("waterfall", 0.1),
+    ("wildfire", 6.0),
 ];
 
 /// In levels of 255. The simulation is exact everywhere, but the last bit of a system's `tan` or `pow`
