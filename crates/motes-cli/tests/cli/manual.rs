@@ -18,7 +18,8 @@ fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
 #[test]
 fn the_examples_run_and_print_what_is_shown() {
     let sandbox = Sandbox::new();
-    sandbox.write("dot.motes", blocks("motes").next().unwrap());
+    sandbox.write("crowd.motes", blocks("motes").next().unwrap());
+    sandbox.write("dot.motes", blocks("motes").nth(1).unwrap());
     sandbox.write("path.jsonl", blocks("jsonl").next().unwrap());
     sandbox.write("room.jsonl", blocks("jsonl").nth(1).unwrap());
     sandbox.write_image("particles.png", [128, 128], [255; 3]);
