@@ -61,8 +61,7 @@ impl<'b> Lattice<'b> {
     /// The least and the greatest coordinates of any point whose distance from `p` is worked out to
     /// be at most `radius`.
     pub fn around(&self, p: Vec3<'b>, radius: Expr<'b>) -> [Vec3<'b>; 2] {
-        let overflows = greatest_square(radius).equals(f32::INFINITY);
-        let reach = overflows.select(f32::INFINITY, radius * (1.0 + ROUNDING) + TINY);
+        let reach = radius * (1.0 + ROUNDING) + TINY;
         let Self::Boxed(boxed) = self else {
             return [-reach, reach].map(|by| self.coords(p.map(|part| part + by)));
         };
@@ -122,7 +121,10 @@ pub fn whole_cells(wanted: Vec3) -> Vec3 {
 
 /// The greatest float whose root is at most `radius`, so that a query agrees with `distance`.
 pub fn greatest_square(radius: Expr) -> Expr {
-    (0..2).fold(radius * radius, |square, _| {
+    // A square that overflows, or is too small to keep its digits, may have been rounded up too far.
+    let square = radius * radius;
+    let first = (square.sqrt().gt(radius)).select((square.bits() - 1).reinterpret(), square);
+    (0..2).fold(first, |square, _| {
         let next = (square.bits() + 1).reinterpret();
         (square.lt(f32::MAX) & next.sqrt().le(radius)).select(next, square)
     })

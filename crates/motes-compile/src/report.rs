@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use motes_syntax::ast::Name;
 use motes_syntax::{Diagnostic, MAX_DIAGNOSTICS, Severity, Span};
 
 /// Proof that an error has been reported, so that what depends on it can fail in silence.
@@ -115,6 +116,23 @@ pub fn unknown<'a>(
             .suggest(name, span, known),
         None => error.note("there are none"),
     }
+}
+
+/// The error for a method with no parentheses.
+pub fn uncalled_method(method: &Name) -> Diagnostic {
+    let text = &method.text;
+    let message = format!("`{text}` is a method: call it, as in `.{text}(…)`");
+    Diagnostic::error(message, method.span)
+}
+
+/// The error for a member with parentheses, in the call at `span`.
+pub fn called_member(member: &Name, span: Span) -> Diagnostic {
+    let error = Diagnostic::error(format!("`{}` is not a method", member.text), member.span);
+    error.fix(
+        "leave the parentheses out",
+        member.span.after().to(span.after()),
+        "",
+    )
 }
 
 /// The error for a second definition of `name`.

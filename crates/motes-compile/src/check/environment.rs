@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             "time" => symbol(Symbol::Time, Type::Float),
             "dt" => symbol(Symbol::Dt, Type::Float),
             "seed" => self.uniform(Int, header_word!(seed)),
-            "playing" if stage == Stage::Instance => {
+            "playing" if matches!(stage, Stage::Instance | Stage::Grid) => {
                 let playing = self.playing();
                 self.run.variables.get(playing).into()
             }

@@ -11,7 +11,7 @@ use super::unknown::Usage;
 use super::value::{Operand, Val, with_article};
 use super::{Checker, builtins};
 use crate::files::Files;
-use crate::report::{Reported, Result, unknown};
+use crate::report::{Reported, Result, called_member, unknown};
 
 impl<'a> Checker<'a> {
     pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Result<Operand<'a>> {
@@ -221,6 +221,9 @@ impl<'a> Checker<'a> {
         match self.as_subject(receiver).transpose()? {
             Some(Object::Grid(grid)) => {
                 return self.method_of_grid(self.grid_at(grid, method)?, method, arguments, span);
+            }
+            Some(Object::Emitter(_)) if method.text == "count" => {
+                return Err(self.fail(called_member(method, span)));
             }
             Some(Object::Emitter(_)) => {
                 let error = unknown("method", &method.text, method.span, ["by_id"]);

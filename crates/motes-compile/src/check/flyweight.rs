@@ -156,13 +156,23 @@ impl<'a> Checker<'a> {
         point: Val<'a>,
         combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>,
     ) -> Val<'a> {
+        self.with_parents(slot::POSITION, point, combine)
+    }
+
+    /// The same for any vector that counts from the parent's, whose first slot is `first`.
+    pub(super) fn with_parents(
+        &self,
+        first: usize,
+        vector: Val<'a>,
+        combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>,
+    ) -> Val<'a> {
         if !self.is_carried() {
-            return point;
+            return vector;
         }
-        Val::from_fn(point.ty, |k| {
+        Val::from_fn(vector.ty, |k| {
             combine(
-                point.part(k),
-                Symbol::Parent(slot::POSITION + k).expr(self.builder, Type::Float),
+                vector.part(k),
+                Symbol::Parent(first + k).expr(self.builder, Type::Float),
             )
         })
     }

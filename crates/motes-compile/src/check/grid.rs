@@ -3,11 +3,11 @@
 //! The instance's `update` works their settings out and keeps them in its row. So for a whole step,
 //! those who fill a grid and those who query it agree on its cells.
 
-use std::array;
+use std::{array, ptr};
 
 use motes_ir::{Expr, Input, Place, Type, ValueType};
 use motes_syntax::Diagnostic;
-use motes_syntax::ast;
+use motes_syntax::ast::{self, ItemKind};
 
 use super::Checker;
 use super::control::Exits;
@@ -20,7 +20,7 @@ use crate::checked::{self, Block};
 use crate::geometry::{Pose, Vec3};
 use crate::lattice::{Boxed, Lattice, is_finite, whole_cells};
 use crate::limits::{MAX_CELLS, MAX_EMITTERS, MAX_GRIDS};
-use crate::report::{Result, past_limit};
+use crate::report::{Reported, Result, past_limit};
 
 const SETTINGS: [&str; 6] = [
     "cell_size",
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         if self.spent.gave_up || self.items.emitters.len() > MAX_EMITTERS {
             return;
         }
-        self.run.exits = Exits::none(self.builder);
+        (self.run.stage, self.run.exits) = (Stage::Grid, Exits::none(self.builder));
         let trees = self.items.grids.clone().into_iter().enumerate();
         self.grids = Some(trees.map(|(index, tree)| self.grid(index, tree)).collect());
     }
@@ -62,9 +62,7 @@ impl<'a> Checker<'a> {
         *self.run.frame() = Frame::new(None, place_of(&tree.name));
         let chosen = self.choose(&SETTINGS, tree.settings.iter().map(entry));
         let emitter = self.emitter_named(&tree.emitter, "a grid")?;
-        let cap = chosen.read("max_per_cell", |x| {
-            self.operand(x).and_then(|x| self.count(x))
-        });
+        let cap = chosen.read("max_per_cell", |x| self.cap(x));
         let lattice = match ["cell_size", "size", "cells"].map(|name| chosen.get(name)) {
             [Some(cell_size), None, None] if chosen.get("center").is_none() => {
                 let size = self.lengths(cell_size, "cell_size", "more than 0", |x| x > 0.0)?;
@@ -73,6 +71,8 @@ impl<'a> Checker<'a> {
             [None, Some(size), Some(cells)] => {
                 Lattice::Boxed(self.boxed(size, cells, &chosen, self.is_local(emitter))?)
             }
+            // A setting that is misspelt, or that did not parse, is not missing too.
+            _ if self.has_error_in_grid(tree) => return Err(Reported),
             _ => {
                 let error = Diagnostic::error(
                     "a grid has either a `cell_size`, or a `size` and `cells`",
@@ -86,9 +86,26 @@ impl<'a> Checker<'a> {
             name: &tree.name,
             emitter,
             lattice,
-            cap: self.keep_in_row(cap.map_or(self.builder.of(i32::MAX), |cap| cap.max(0))),
+            cap: self.keep_in_row(cap.unwrap_or(self.builder.of(i32::MAX))),
             condition: chosen.get("where"),
         })
+    }
+
+    fn has_error_in_grid(&self, tree: &ast::Grid) -> bool {
+        let mut items = self.files.main().tree.items.iter();
+        let item =
+            items.find(|item| matches!(&item.kind, ItemKind::Grid(own) if ptr::eq(own, tree)));
+        item.is_some_and(|item| self.report.has_error_in(item.span))
+    }
+
+    fn cap(&mut self, expr: &'a ast::Expr) -> Result<Expr<'a>> {
+        let operand = self.operand(expr)?;
+        let cap = self.count(operand)?;
+        if cap.constant() == Some(0) {
+            let error = Diagnostic::error("`max_per_cell` must be at least 1", expr.span);
+            return Err(self.fail(error.help("to keep every particle, leave it out")));
+        }
+        Ok(cap)
     }
 
     fn boxed(

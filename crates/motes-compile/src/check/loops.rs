@@ -171,7 +171,16 @@ impl<'a> Checker<'a> {
                 .require_others(query.span)
                 .map(|()| Course::Emitter(emitter));
         }
-        let (value, span) = self.operand(query)?;
+        let (value, span) = match self.as_object(query).transpose()? {
+            Some(Object::Particle(_)) => {
+                let error =
+                    Diagnostic::error("this is one particle, so it needs no loop", query.span);
+                let help = "name it with `let`, and ask whether it is `.valid`";
+                return Err(self.fail(error.help(help)));
+            }
+            Some(object) => return Err(self.not_a_value(object, query.span)),
+            None => self.operand(query)?,
+        };
         let error = Diagnostic::error("a loop needs a range, such as `0..10`", span);
         Err(self.fail(match value.ty {
             ValueType::Int | ValueType::Float => error.fix("count from 0", span.before(), "0.."),

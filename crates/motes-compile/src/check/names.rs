@@ -114,6 +114,13 @@ impl<'a> Checker<'a> {
                 std::array::from_fn(|k| k.min(ty.components() - 1))
                     .map(|k| self.run.word(Word::Row(word + k), value.part(k))),
             ),
+            (_, Stage::Grid) => {
+                let latest = Val::from_fn(ty, |k| {
+                    let variable = self.run.word(Word::Row(word + k), value.part(k));
+                    self.run.variables.get(variable)
+                });
+                Meaning::Fixed(latest, Fixed::InstanceVariable)
+            }
             _ => Meaning::Fixed(value, Fixed::InstanceVariable),
         })
     }

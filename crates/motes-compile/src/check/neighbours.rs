@@ -16,7 +16,7 @@ use crate::attributes::slot;
 use crate::geometry::{self, dot};
 use crate::lattice::{Boxed, Lattice, greatest_square, is_finite};
 use crate::limits::MAX_QUERIES;
-use crate::report::{Result, past_limit, unknown};
+use crate::report::{Result, called_member, past_limit, uncalled_method, unknown};
 
 pub const GRID_MEMBERS: [&str; 5] = ["cell_size", "cells", "center", "max_per_cell", "size"];
 
@@ -67,12 +67,7 @@ impl<'a> Checker<'a> {
             ),
             "max_per_cell" => self.uniform(Int, grid.cap),
             "size" => Val::new(&self.box_of(grid, member)?.size),
-            text if METHODS.contains(&text) => {
-                return Err(self.error(
-                    format!("`{text}` is a method: call it, as in `.{text}(…)`"),
-                    member.span,
-                ));
-            }
+            text if METHODS.contains(&text) => return Err(self.fail(uncalled_method(member))),
             text => return Err(self.fail(unknown("member", text, member.span, GRID_MEMBERS))),
         })
     }
@@ -135,6 +130,7 @@ impl<'a> Checker<'a> {
                 let help = format!("loop over them: `for other in {} {{ … }}`", self.text(span));
                 return Err(self.fail(error.help(help)));
             }
+            _ if GRID_MEMBERS.contains(&text) => return Err(self.fail(called_member(method, span))),
             _ => return Err(self.fail(unknown("method", text, method.span, METHODS))),
         })
     }
@@ -200,7 +196,13 @@ impl<'a> Checker<'a> {
             &["p", "radius"]
         };
         let given = self.arguments(method, names, names.len(), arguments, span)?;
-        let point = self.point_for(grid.emitter, self.convert(given.get(0), Vec3)?);
+        // A number would spread over the vector, and ask somewhere else in silence.
+        let (point, at) = given.get(0);
+        if method.text == "in_cell" && point.ty == Int {
+            let error = Diagnostic::error("`in_cell` takes a point, and not a cell's number", at);
+            return Err(self.fail(error.help("give it a place in the cell, such as `position`")));
+        }
+        let point = self.point_for(grid.emitter, self.convert((point, at), Vec3)?);
         if method.text == "in_cell" {
             let coords = grid.lattice.coords(point);
             let is_inside = match grid.lattice {

@@ -222,7 +222,7 @@ impl<'a> Checker<'a> {
                 .map(|known| known.1),
             Object::Grid(grid) => return self.member_of_grid(self.grid_at(grid, member)?, member),
             Object::Emitter(emitter) if text == "count" => return self.count_of(emitter, member),
-            Object::Emitter(_) => None,
+            Object::Emitter(emitter) => return Err(self.not_of_emitter(emitter, member)),
             Object::Particle(other) => return self.member_of_particle(self.others[other], member),
         };
         found.ok_or_else(|| {
@@ -274,7 +274,7 @@ impl<'a> Checker<'a> {
             Object::Record(_) => "name it with `let`",
             Object::Grid(_) => "ask it who is near, as in `.within(position, 1)`",
             Object::Emitter(_) => "pick a particle, as in `[0]` or `.by_id(7)`",
-            Object::Particle(_) => "read an attribute, as in `.position`",
+            Object::Particle(_) => "name it with `let`, read an attribute, as in `.position`",
         };
         self.fail(error.help(format!("{reader}, or take its member {members}")))
     }

@@ -11,7 +11,7 @@ use super::value::Val;
 use crate::attributes::slot;
 use crate::checked::Survey;
 use crate::geometry::{Pose, Vec3};
-use crate::report::Result;
+use crate::report::{Reported, Result, uncalled_method, unknown};
 
 /// Another particle.
 #[derive(Clone, Copy)]
@@ -56,6 +56,21 @@ impl<'a> Checker<'a> {
 
     pub(super) fn living(&self, emitter: usize) -> Expr<'a> {
         self.builder.input(Type::Int, Input::Count(emitter))
+    }
+
+    /// The error for `emitter.member`, where that is not `count`.
+    pub(super) fn not_of_emitter(&self, emitter: usize, member: &Name) -> Reported {
+        let text = &*member.text;
+        if text == "by_id" {
+            return self.fail(uncalled_method(member));
+        }
+        let error = unknown("member", text, member.span, ["count"]);
+        self.fail(match self.attributes[emitter].named(text) {
+            Some(_) => error.help(format!(
+                "each particle has its own: pick one, as in `[0].{text}`"
+            )),
+            None => error,
+        })
     }
 
     /// `emitter[index]`.
@@ -141,13 +156,16 @@ impl<'a> Checker<'a> {
             slot::LIFE => (read(slot::AGE) / read(slot::LIFETIME)).into(),
             _ => Val::from_fn(ty, |k| read(first + k)),
         };
+        let points = [Pose::point_to_world, Pose::point_to_local];
+        let directions = [Pose::direction_to_world, Pose::direction_to_local];
+        let from_parent = |changes| {
+            let whole = self.change_from(other.emitter, stored, changes);
+            self.with_parents(first, whole, |whole, parent| whole - parent)
+        };
         let seen = match first {
-            slot::POSITION | slot::PREVIOUS_POSITION => self.point_from(other.emitter, stored),
-            slot::VELOCITY | slot::PREVIOUS_VELOCITY | slot::ACCELERATION => self.change_from(
-                other.emitter,
-                stored,
-                [Pose::direction_to_world, Pose::direction_to_local],
-            ),
+            slot::POSITION | slot::PREVIOUS_POSITION => from_parent(points),
+            slot::VELOCITY | slot::PREVIOUS_VELOCITY => from_parent(directions),
+            slot::ACCELERATION => self.change_from(other.emitter, stored, directions),
             _ => stored,
         };
         Ok(seen.map(|part| {
@@ -176,14 +194,16 @@ impl<'a> Checker<'a> {
         self.builder.input(Type::Int, Input::Survey(survey))
     }
 
-    /// A point of an emitter's space, in that of the block.
+    /// A point of an emitter's space, in that of the block. A flyweight's counts from its parent.
     pub(super) fn point_from(&self, emitter: usize, point: Val<'a>) -> Val<'a> {
-        self.change_from(emitter, point, [Pose::point_to_world, Pose::point_to_local])
+        let whole = self.change_from(emitter, point, [Pose::point_to_world, Pose::point_to_local]);
+        self.with_parent(whole, |whole, parent| whole - parent)
     }
 
     /// A point of the block's space, in that of an emitter.
     pub(super) fn point_for(&self, emitter: usize, point: Val<'a>) -> Vec3<'a> {
-        (self.change_from(emitter, point, [Pose::point_to_local, Pose::point_to_world])).array()
+        let whole = self.with_parent(point, |own, parent| own + parent);
+        (self.change_from(emitter, whole, [Pose::point_to_local, Pose::point_to_world])).array()
     }
 
     /// The same for a distance.

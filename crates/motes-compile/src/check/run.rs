@@ -38,6 +38,8 @@ pub enum Stage {
     Draw,
     /// A grid's `where`.
     Entry,
+    /// A grid's other settings, which are worked out as the instance's `update` ends.
+    Grid,
     /// A function that nothing calls. It may do whatever some block could.
     Uncalled,
 }
@@ -56,6 +58,7 @@ impl Stage {
             Self::Pass => "a `stage`",
             Self::Draw => "`draw`",
             Self::Entry => "a grid's `where`",
+            Self::Grid => "a grid's settings",
             Self::Uncalled => "a function",
         }
     }
