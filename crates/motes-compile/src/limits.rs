@@ -65,5 +65,8 @@ pub const MAX_CELLS: usize = 1 << 24;
 /// Queries of grids in an effect, once calls are inlined.
 pub const MAX_QUERIES: usize = 256;
 
+/// Queries inside queries. Each holds its finds, and is not paid for, until those inside it end.
+pub const MAX_QUERY_DEPTH: usize = 4;
+
 /// The stages that an emitter runs in a step, counting each repetition.
 pub const MAX_STAGE_RUNS: usize = 1024;

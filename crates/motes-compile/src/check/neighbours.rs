@@ -15,7 +15,7 @@ use super::value::{Val, all};
 use crate::attributes::slot;
 use crate::geometry::{self, dot};
 use crate::lattice::{Boxed, Lattice, greatest_square, is_finite};
-use crate::limits::MAX_QUERIES;
+use crate::limits::{MAX_QUERIES, MAX_QUERY_DEPTH};
 use crate::report::{Result, called_member, past_limit, uncalled_method, unknown};
 
 pub const GRID_MEMBERS: [&str; 5] = ["cell_size", "cells", "center", "max_per_cell", "size"];
@@ -190,6 +190,13 @@ impl<'a> Checker<'a> {
                 span,
             )));
         }
+        if self.run.open_queries == MAX_QUERY_DEPTH {
+            return Err(self.give_up(past_limit(
+                MAX_QUERY_DEPTH,
+                "queries inside each other",
+                span,
+            )));
+        }
         let names: &[_] = if method.text == "in_cell" {
             &["p"]
         } else {
@@ -241,11 +248,13 @@ impl<'a> Checker<'a> {
         .concat();
         let id = self.run.variables.begin_loop(self.builder.of(true));
         (self.builder).query(id, search.grid.index, array::from_fn(|word| words[word]));
+        self.run.open_queries += 1;
         OpenSearch { id, wanted }
     }
 
     /// Pays for a search whose loop has been closed.
     pub(super) fn end_search(&mut self, open: OpenSearch<'a>) {
+        self.run.open_queries -= 1;
         let (spent, variables) = (self.builder.spent(open.id), &mut self.run.variables);
         let (left, overrun) = (variables.get(TURNS_LEFT), variables.get(OVERRUN));
         variables.set(TURNS_LEFT, (left - spent.max(0)).max(0));

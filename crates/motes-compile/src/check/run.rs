@@ -158,6 +158,8 @@ pub struct Run<'a> {
     pub id: Expr<'a>,
     /// A digest of the turns of the open loops.
     pub turns: Expr<'a>,
+    /// How many of the open loops query a grid.
+    pub open_queries: usize,
     /// Whether the point that is being checked is reached.
     pub reached: Expr<'a>,
     pub exits: Exits<'a>,
@@ -189,6 +191,7 @@ impl<'a> Run<'a> {
             draws_afresh: false,
             id: builder.of(0),
             turns: builder.of(0),
+            open_queries: 0,
             reached: builder.of(true),
             exits: Exits::none(builder),
             variables,

@@ -56,7 +56,7 @@ fn counts() {
     assert_limit(256, "256 emitters", |n| {
         each(n, "emitter e# { spawn rate(1) }\n")
     });
-    assert_limit(1024, "1024 `spawn` and `draw`", |n| {
+    assert_limit(1024, "1024 `spawn`, `stage` and `draw`", |n| {
         format!("emitter p {{ {} }}", each(n, "draw sprite\n"))
     });
     assert_limit(256, "256 declared", |n| update(&each(n, "attr a# = 0\n")));
@@ -76,6 +76,62 @@ fn counts() {
     assert_limit(8192, "8192 texels", |n| {
         format!("emitter p {{ draw sprite(region: vec4(0, 0, 1, {n})) }}")
     });
+}
+
+#[test]
+fn grids_and_stages() {
+    let grid = "grid g of p { cell_size: 1 }\n";
+    assert_limit(64, "64 grids", |n| {
+        each(n, "grid g# of p { cell_size: 1 }\n") + &update("size = g0.nearest(position, 1).size")
+    });
+    assert_limit(256, "16777216 cells", |n| {
+        format!("grid g of p {{ size: 1, cells: {n} }}\n") + &update("size = g.count(0)")
+    });
+    let query = "for other in g.in_cell(position) { size += other.size }\n";
+    assert_limit(256, "256 queries", |n| update(&query.repeat(n)) + grid);
+    assert_limit(256, "256 queries", |n| {
+        update(&"ask()\n".repeat(n)) + grid + "fn ask() { size += g.nearest(position, 1).size }"
+    });
+
+    let stages = |members: String| format!("emitter p {{ spawn rate(1); {members} }}");
+    assert_limit(1024, "1024 runs", |n| {
+        stages(format!("repeat {n} {{ stage s {{ }} }}"))
+    });
+    assert_limit(32, "1024 runs", |n| {
+        stages(format!(
+            "repeat {n} {{ repeat 31 {{ stage s {{ }} }}; stage t {{ }} }}"
+        ))
+    });
+    assert_limit(24, "1024 runs", |n| {
+        stages("repeat 1000 { stage s { } }\n".to_owned() + &each(n, "stage s# { }\n"))
+    });
+    assert_limit(1023, "1024 `spawn`, `stage`", |n| {
+        stages(each(n, "repeat 1 { stage s# { } }\n"))
+    });
+    let nest = |n| stages("repeat 1000 { ".repeat(n) + "stage s { }" + &" }".repeat(n));
+    assert_refused(nest(60), "1024 runs");
+    assert_refused(nest(9000), "nesting");
+}
+
+#[test]
+fn queries_nested_to_the_limit_run() {
+    let nest = |n| {
+        let loops = each(n, "for o$ in g.within(o#.position, 1) { size += 1\n") + &"}".repeat(n);
+        format!(
+            "grid g of p {{ cell_size: 1 }}
+             emitter p {{ spawn burst(1); draw sprite; stage s {{ let o0 = p[0]\n{loops} }} }}"
+        )
+    };
+    let effect = compile(nest(4)).unwrap();
+    assert_eq!(Run::of(&effect, [0.0; 3]).step(1, 0.1).draw_sizes(), [5.0]);
+    assert_limit(4, "4 queries inside each other", nest);
+
+    let chain = |n| {
+        let nearest = "g.nearest(".repeat(n) + "position" + &", 1).position".repeat(n);
+        update(&format!("position = {nearest}")) + "grid g of p { cell_size: 1 }"
+    };
+    compile(chain(30)).unwrap();
+    assert_refused(chain(200), "nesting");
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod messages;
 mod modules;
 mod mutations;
 mod names;
+mod others;
 mod programs;
 mod random;
 mod run;

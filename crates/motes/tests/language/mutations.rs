@@ -32,6 +32,27 @@ const MEDLEY: &str = "
     }
     fn spare(x: float) { heat = x * beat.x }";
 
+/// The same for particles that see each other.
+const CROWD: &str = "
+    param side = 4 in 1..9
+    grid near of a { cell_size: 0.5, where: id % 3 != 0 }
+    grid boxes of b { size: vec3(side), cells: vec3(2, 3, 1), center: origin, max_per_cell: 2 }
+    fn closest(g: grid, of: emitter) -> int { of[g.nearest(position, 2).index].id + of.count }
+    emitter a {
+        space: local
+        spawn burst(9, every: 0.1) { position = boxes.point(in_box(1)); size = a.by_id(id - 9).size }
+        repeat 2 {
+            stage push { for other in near.within(position, 1) { if other.id == id { continue }; velocity += other.velocity } }
+            repeat 3 { stage cull { if boxes.count(boxes.cell(position)) > 3 { kill } } }
+        }
+        draw sprite(where: near.holds(index), copies: 2) { frame = closest(near, a) + copy }
+    }
+    emitter b of a {
+        spawn burst(1) on a.birth { position = boxes.unit(position) }
+        update { for one in a { for two in boxes.in_cell(one.position) { if two.valid { break }; signal met } } }
+        draw trail(seconds: 0.2) { size = boxes.slot(boxes.linear(near.coords(position)), 1) }
+    }";
+
 /// Words, and each other character by itself.
 fn tokens(text: &str) -> Vec<&str> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
@@ -48,7 +69,9 @@ fn tokens(text: &str) -> Vec<&str> {
 
 #[test]
 fn mangled_effects() {
-    let samples: Vec<_> = SAMPLES.into_iter().chain([MEDLEY; 5]).map(tokens).collect();
+    assert!(try_out(CROWD));
+    let samples = SAMPLES.into_iter().chain([MEDLEY; 5]).chain([CROWD; 3]);
+    let samples: Vec<_> = samples.map(tokens).collect();
     let is_word = |token: &&str| token.starts_with(char::is_alphanumeric);
     let extra = [
         "0",
