@@ -39,6 +39,29 @@ const DRESSED: &str = "
         draw point(sort: depth)
     }";
 
+/// Uses both kinds of grid, near and far-flung, from each kind of block. Each step's load repeats that
+/// of half a second before.
+const SOCIABLE: &str = "
+    param flow = 0
+    grid near of dot { cell_size: 1 }
+    grid sparse of dot { cell_size: 0.001, where: id % 2 == 0 }
+    grid boxes of dot { size: vec3(40), cells: vec3(16), max_per_cell: 4 }
+    emitter dot {
+        spawn each_step(flow / 60) {
+            position = (vec3(random_at(nth), random_at(-nth), fract(time * 2)) - 0.5) * pow(flow, 0.33)
+            heat = near.nearest(position, 1).age
+            lifetime = 0.5
+        }
+        update { for other in near.within(position, 1) { heat += other.age } }
+        repeat 2 {
+            stage look {
+                for other in sparse.in_cell(position) { heat += near.nearest(other.position, 1).heat }
+                size = boxes.count(boxes.cell(position)) + dot.by_id(id - 1).heat
+            }
+        }
+        draw sprite(copies: 2) { for other in boxes.in_cell(position) { size += other.size } }
+    }";
+
 /// Takes its share of work as four threads would, but on the thread that is being counted.
 struct FourInTurn;
 
@@ -105,6 +128,13 @@ fn flyweights_and_every_kind_of_drawing_allocate_nothing() {
 }
 
 #[test]
+fn grids_and_stages_allocate_nothing() {
+    assert_eq!(allocations(SOCIABLE, 1, 3000.0, OneThread), 0);
+    assert_eq!(allocations(SOCIABLE, 20, 120.0, OneThread), 0);
+    assert_eq!(allocations(SOCIABLE, 1, 12_000.0, FourInTurn), 0);
+}
+
+#[test]
 fn data_and_moving_colliders_allocate_nothing() {
     let source = "param shape: mesh = rock; param skin: texture
         emitter p {
@@ -163,6 +193,14 @@ fn what_multiplies_without_end_is_counted_and_keeps_to_its_budget() {
          emitter q { spawn each_step(5) on p { velocity = on_sphere(1) } }",
         "emitter p { spawn burst(1) { lifetime = 0.01 }; spawn burst(2) on q.birth { lifetime = 0.01 } }
          emitter q of p { spawn burst(9) on p.death; draw mesh }",
+        "grid g of p { cell_size: 1 }
+         emitter p { spawn burst(1e9) { position = in_box(1e6) }; update { velocity = g.nearest(position, 1).velocity } }",
+        "grid g of p { size: 9, cells: 30 }; grid h of p { cell_size: 0.01 }
+         emitter p {
+             spawn burst(1) { position = in_box(9) }; spawn burst(3) on p.birth { position = in_box(9) }
+             stage s { for a in g.in_cell(position) { size += h.nearest(a.position, 0.01).size + g.count(a.id) } }
+             draw sprite(copies: 9) { color = h.nearest(position, 0.01).color }
+         }",
     ] {
         let effect = Effect::parse(source).unwrap();
         let mut world = World::builder().jobs(OneThread).limits(limits).build();
@@ -179,5 +217,27 @@ fn what_multiplies_without_end_is_counted_and_keeps_to_its_budget() {
         let bytes = used.bytes_max;
         assert!(bytes <= limits.effect_bytes + FIXED_BYTES, "{bytes} bytes for {source}");
         assert!(world.overruns() > 0 && world.counts().dropped > 0, "{source}");
+    }
+}
+
+/// A thread lists the finds of up to 160 particles at once, which no budget counts.
+#[test]
+fn particles_that_all_find_each_other_take_room_in_proportion_to_their_number() {
+    const BYTES_EACH: u64 = 2400;
+    for count in [2000, 8000] {
+        let source = format!(
+            "grid g of p {{ cell_size: 1 }}
+             emitter p {{
+                 spawn burst({count})
+                 stage look {{ for other in g.in_cell(position) {{ size = other.id; break }} }}
+                 draw sprite
+             }}"
+        );
+        let mut world = World::builder().jobs(OneThread).build();
+        let effect = Effect::parse(&source).unwrap();
+        world.spawn(&effect, [0.0; 3]).unwrap();
+        let bytes = allocation_counter::measure(|| world.update(1.0 / 60.0).unwrap()).bytes_max;
+        assert!(bytes <= count * BYTES_EACH, "{bytes} bytes for {count}");
+        assert_eq!(world.overruns(), 0);
     }
 }

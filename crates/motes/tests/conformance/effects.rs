@@ -13,20 +13,30 @@ pub const ATTRIBUTES: [&str; 8] = [
 pub const EMITTERS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Block {
+pub enum Block {
     Spawn,
     SpawnFromSource,
     Update,
+    Stage,
     Draw,
 }
 
+/// Whether an effect has grids and stages, and reads other particles.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Others {
+    Unseen,
+    Seen,
+}
+
 /// An effect whose timed generators give `crowd` times the usual births.
-pub fn random_effect(seed: u64, crowd: u32) -> String {
+pub fn random_effect(seed: u64, crowd: u32, others: Others) -> String {
     let mut writer = Writer {
         rng: Rng::with_seed(seed),
         block: Block::Update,
         loops: 0,
+        visited: Vec::new(),
         reads_parent: false,
+        reads_others: others == Others::Seen,
     };
     let mut text = String::from(
         "param knob = 1.5\nvar phase = 0\n\
@@ -35,21 +45,27 @@ pub fn random_effect(seed: u64, crowd: u32) -> String {
          export e0.death { position, life, tally }\nexport e1.ping { id, spin }\n\
          update { for i in 0..int(knob * 3) { phase += dt * random() } }\n",
     );
+    if writer.reads_others {
+        writer.grids(&mut text);
+    }
     (0..EMITTERS).for_each(|index| writer.emitter(index, crowd, &mut text));
     text
 }
 
-struct Writer {
-    rng: Rng,
+pub struct Writer {
+    pub rng: Rng,
     block: Block,
     /// How many loops are open. Their counters are `i0`, `i1` and so on.
-    loops: usize,
+    pub loops: usize,
+    /// Which of them are over particles, which are `o0`, `o1` and so on.
+    pub visited: Vec<usize>,
     reads_parent: bool,
+    reads_others: bool,
 }
 
 impl Writer {
     /// One of `forms`, with a fresh value for each `{f}` (float), `{v}` (vec3), `{i}` and `{b}`.
-    fn one_of(&mut self, forms: &[&str], depth: u32) -> String {
+    pub fn one_of(&mut self, forms: &[&str], depth: u32) -> String {
         let mut pieces = forms[self.rng.usize(..forms.len())].split_inclusive('}');
         let mut text = String::new();
         for piece in &mut pieces {
@@ -140,6 +156,10 @@ impl Writer {
     }
 
     fn leaf(&mut self, kind: u8) -> String {
+        let odds = if self.visited.is_empty() { 10 } else { 3 };
+        if self.reads_others && self.rng.u8(..odds) == 0 {
+            return self.read_of_others(kind);
+        }
         let special = self.rng.u8(..3) == 0;
         let forms: &[&str] = match (kind, self.block) {
             (b'i', _) if special && self.loops > 0 => {
@@ -192,13 +212,16 @@ impl Writer {
         self.one_of(forms, 0)
     }
 
-    fn statements(&mut self, depth: u32) -> String {
+    pub fn statements(&mut self, depth: u32) -> String {
         (0..self.rng.usize(1..4))
             .map(|_| self.statement(depth) + "\n")
             .collect()
     }
 
     fn statement(&mut self, depth: u32) -> String {
+        if self.reads_others && depth > 0 && self.rng.u8(..5) == 0 {
+            return self.visit(depth);
+        }
         match self.rng.u8(..12) {
             0 | 1 if depth > 0 => {
                 let condition = self.value(b'b', 2);
@@ -254,7 +277,7 @@ impl Writer {
         }
     }
 
-    fn body(&mut self, block: Block) -> String {
+    pub fn body(&mut self, block: Block) -> String {
         self.block = block;
         self.statements(2)
     }
@@ -274,6 +297,14 @@ impl Writer {
         )
         .unwrap();
         text.push_str("attr tally: int = 1\nattr spin = vec3(random(), 0, 1)\n");
+        let mut scatter = "";
+        if self.reads_others {
+            text.push_str("attr visits: int = 0\n");
+            scatter = "position += in_sphere(2)\n";
+            if index == 0 {
+                writeln!(text, "spawn burst({}) {{ {scatter}}}", capacity / 2).unwrap();
+            }
+        }
         for _ in 0..self.rng.usize(1..3) {
             let (when, block) = if parent.is_none() && (index == 0 || self.rng.bool()) {
                 let forms = [
@@ -307,11 +338,14 @@ impl Writer {
                 )
             };
             let lifetime = self.one_of(&["random(0, 0.5)", "0.3", "random() * knob", "20"], 0);
-            let body = self.body(block);
+            let body = scatter.to_owned() + &self.body(block);
             writeln!(text, "spawn {when} {{\nlifetime = {lifetime}\n{body}}}").unwrap();
         }
         let body = self.body(Block::Update);
         writeln!(text, "update {{\nif heat > 9 {{ signal ping }}\n{body}}}").unwrap();
+        if self.reads_others {
+            self.stages(text);
+        }
         for _ in 0..self.rng.usize(1..3) {
             self.reads_parent = parent.is_some();
             text.push_str(&self.drawing());

@@ -11,14 +11,24 @@ use motes::{
 use crate::effects::{ATTRIBUTES, EMITTERS};
 use crate::scenery::{image, mesh, point, rearrange};
 
-/// For each step, all that was drawn, counted and read, with every NaN made one.
-pub type Trace = Vec<Vec<u64>>;
+/// What could be seen after each step.
+pub type Trace = Vec<Seen>;
+
+#[derive(PartialEq)]
+pub struct Seen {
+    /// All that was drawn, counted and read, with every NaN made one.
+    pub words: Vec<u64>,
+    /// The turns that the living have taken in loops over other particles.
+    pub visits: i64,
+}
 
 pub struct Play {
     pub seed: u64,
     pub steps: usize,
     /// The most particles in the world.
     pub particles: usize,
+    /// The most loop turns of a particle in a block.
+    pub turns: u32,
 }
 
 impl Play {
@@ -26,8 +36,7 @@ impl Play {
         let mut limits = Limits::default();
         limits.world_particles = self.particles;
         limits.instance_particles = self.particles / 2;
-        // Few turns cut loops short, and more let most sweeps finish.
-        limits.particle_turns = if self.seed.is_multiple_of(3) { 9 } else { 90 };
+        limits.particle_turns = self.turns;
         let (mut world, mut rng) = (builder.limits(limits).build(), Rng::with_seed(self.seed));
         let camera = Camera::perspective([1.0, 2.0, 9.0], [0.0; 3], 0.6, 1.5);
         world.set_cameras(&[camera]).unwrap();
@@ -42,7 +51,10 @@ impl Play {
             world
                 .update([1.0 / 60.0, 0.05, 0.13][rng.usize(..3)])
                 .unwrap();
-            observe(&mut world, &camera)
+            Seen {
+                words: observe(&mut world, &camera),
+                visits: visits(&world),
+            }
         };
         (0..self.steps).map(step).collect()
     }
@@ -93,6 +105,21 @@ fn bits(float: f32) -> u64 {
 /// Debug text tells floats apart, except for NaNs.
 fn text(value: impl Debug) -> Vec<u64> {
     format!("{value:?}").bytes().map(u64::from).collect()
+}
+
+fn visits(world: &World) -> i64 {
+    let of_instance = |handle| {
+        let instance = world.get(handle).unwrap();
+        // An effect that sees no others lacks the attribute.
+        (0..EMITTERS)
+            .flat_map(move |index| instance.attribute::<i32>(&format!("e{index}"), "visits"))
+    };
+    world
+        .handles()
+        .flat_map(of_instance)
+        .flatten()
+        .map(i64::from)
+        .sum()
 }
 
 fn observe(world: &mut World, camera: &Camera) -> Vec<u64> {

@@ -2,15 +2,16 @@
 
 mod effects;
 mod host;
+mod others;
 mod scenery;
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use motes::{Effect, Jobs, OneThread, Simd, World};
+use motes::{Effect, Jobs, OneThread, Simd, World, WorldBuilder};
 
-use effects::{ATTRIBUTES, random_effect};
+use effects::{ATTRIBUTES, Others, random_effect};
 use host::{Play, Trace};
 
 fn seeds(usual: u64) -> Range<u64> {
@@ -18,7 +19,10 @@ fn seeds(usual: u64) -> Range<u64> {
 }
 
 fn compile(source: &str) -> Effect {
-    let effect = Effect::builder().keep(ATTRIBUTES).parse(source);
+    let effect = Effect::builder()
+        .keep(ATTRIBUTES)
+        .keep(["visits"])
+        .parse(source);
     effect.unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -36,30 +40,47 @@ fn assert_same(got: &Trace, expected: &Trace, case: &str, effect: &Effect) {
     );
 }
 
+/// Few turns cut loops short, and more let most sweeps and queries finish.
+fn turns(seed: u64) -> u32 {
+    if seed.is_multiple_of(3) { 9 } else { 90 }
+}
+
+/// Each SIMD level on the machine, and then the best as native code.
+fn levels() -> impl Iterator<Item = (Simd, bool)> {
+    let on_the_machine = Simd::available().map(|simd| (simd, false));
+    on_the_machine.chain([(Simd::best(), true)])
+}
+
+/// Holds each level to the reference on a random effect, and gives what was seen.
+fn compare_levels(seed: u64, others: Others, steps: usize) -> Trace {
+    let effect = compile(&random_effect(seed, 1, others));
+    let play = Play {
+        seed,
+        steps,
+        particles: 1500,
+        turns: turns(seed),
+    };
+    let expected = play.on(World::builder().reference_backend(), &effect);
+    for (simd, jit) in levels() {
+        let got = play.on(World::builder().simd(simd).jit(jit), &effect);
+        let case = format!("seed {seed} on {simd:?}, JIT {jit}");
+        assert_same(&got, &expected, &case, &effect);
+    }
+    expected
+}
+
 #[test]
 fn every_level_agrees_with_the_evaluator() {
-    let mut words = 0;
-    for seed in seeds(12) {
-        let effect = compile(&random_effect(seed, 1));
-        let play = Play {
-            seed,
-            steps: 10,
-            particles: 1500,
-        };
-        let expected = play.on(World::builder().reference_backend(), &effect);
-        words += expected.iter().map(Vec::len).sum::<usize>();
-        let levels = Simd::available().map(|simd| (simd, false));
-        for (simd, jit) in levels.chain([(Simd::best(), true)]) {
-            let got = play.on(World::builder().simd(simd).jit(jit), &effect);
-            assert_same(
-                &got,
-                &expected,
-                &format!("seed {seed} on {simd:?}, JIT {jit}"),
-                &effect,
-            );
-        }
-    }
+    let steps = seeds(12).flat_map(|seed| compare_levels(seed, Others::Unseen, 10));
+    let words: usize = steps.map(|step| step.words.len()).sum();
     assert!(words > 1_000_000, "only {words} words were compared");
+}
+
+#[test]
+fn every_level_sees_others_as_the_evaluator_does() {
+    let steps = seeds(8).flat_map(|seed| compare_levels(seed, Others::Seen, 6));
+    let visits: i64 = steps.map(|step| step.visits).sum();
+    assert!(visits > 100_000, "only {visits} visits were compared");
 }
 
 /// A new thread for each job. It notes the most jobs that it was given at once.
@@ -83,12 +104,14 @@ impl Jobs for Scoped {
 
 #[test]
 fn threads_change_no_bit() {
-    for seed in seeds(4) {
-        let effect = compile(&random_effect(seed, 100));
+    let unseen = seeds(4).map(|seed| (seed, Others::Unseen));
+    for (seed, others) in unseen.chain(seeds(2).map(|seed| (seed, Others::Seen))) {
+        let effect = compile(&random_effect(seed, 100, others));
         let play = Play {
             seed,
             steps: 5,
             particles: 100_000,
+            turns: turns(seed),
         };
         let (jobs, alone) = (Scoped::default(), World::builder().jobs(OneThread));
         let most_jobs = jobs.0.clone();
@@ -101,5 +124,27 @@ fn threads_change_no_bit() {
         );
         let most_jobs = most_jobs.load(Ordering::Relaxed);
         assert!(most_jobs > 1, "seed {seed} gave the threads no work");
+    }
+}
+
+#[test]
+fn a_crowd_that_sees_itself_has_one_hash_on_any_level_and_threads() {
+    let effect = compile(include_str!("crowd.motes"));
+    let hash = |builder: WorldBuilder| {
+        let mut world = builder.build();
+        let handle = world.spawn(&effect, [0.0; 3]).unwrap();
+        (0..2).for_each(|_| world.update(1.0 / 60.0).unwrap());
+        let instance = world.get(handle).unwrap();
+        assert!(instance.emitter_counts("dot").unwrap().alive > 75_000);
+        assert_eq!(instance.overruns(), 0);
+        instance.hash()
+    };
+    let expected = hash(World::builder().jobs(OneThread));
+    for (simd, jit) in levels() {
+        let jobs = Scoped::default();
+        let most_jobs = jobs.0.clone();
+        let got = hash(World::builder().jobs(jobs).simd(simd).jit(jit));
+        assert_eq!(got, expected, "on {simd:?}, JIT {jit}");
+        assert_eq!(most_jobs.load(Ordering::Relaxed), 7);
     }
 }

@@ -140,8 +140,10 @@ impl Case {
         };
         let depth = cuboid.depth(p);
         let gaps = (depth - depth.round()).abs().to_array();
+        // Brute force, too, would round a tiny part away.
+        let is_exact = self.is_exact && p.to_array().iter().all(|&x| x == 0.0 || x.abs() > 1e-6);
         let is_far_outside = !depth.abs().cmplt(DVec3::splat(1e3)).all();
-        is_far_outside || (gaps.iter()).all(|&gap| gap > 1e-3 || (gap == 0.0 && self.is_exact))
+        is_far_outside || (gaps.iter()).all(|&gap| gap > 1e-3 || (gap == 0.0 && is_exact))
     }
 
     /// Where its particles are born.
