@@ -194,7 +194,10 @@ fn what_multiplies_without_end_is_counted_and_keeps_to_its_budget() {
         "emitter p { spawn burst(1) { lifetime = 0.01 }; spawn burst(2) on q.birth { lifetime = 0.01 } }
          emitter q of p { spawn burst(9) on p.death; draw mesh }",
         "grid g of p { cell_size: 1 }
-         emitter p { spawn burst(1e9) { position = in_box(1e6) }; update { velocity = g.nearest(position, 1).velocity } }",
+         emitter p {
+             spawn burst(1e9) { position = in_box(1e6) }
+             update { velocity = g.nearest(position, 1).velocity }
+         }",
         "grid g of p { size: 9, cells: 30 }; grid h of p { cell_size: 0.01 }
          emitter p {
              spawn burst(1) { position = in_box(9) }; spawn burst(3) on p.birth { position = in_box(9) }

@@ -42,7 +42,9 @@ const CROWD: &str = "
         space: local
         spawn burst(9, every: 0.1) { position = boxes.point(in_box(1)); size = a.by_id(id - 9).size }
         repeat 2 {
-            stage push { for other in near.within(position, 1) { if other.id == id { continue }; velocity += other.velocity } }
+            stage push {
+                for other in near.within(position, 1) { if other.id == id { continue }; velocity += other.velocity }
+            }
             repeat 3 { stage cull { if boxes.count(boxes.cell(position)) > 3 { kill } } }
         }
         draw sprite(where: near.holds(index), copies: 2) { frame = closest(near, a) + copy }

@@ -97,7 +97,11 @@ fn changes_between_the_stages_of_one_step() {
              spawn burst(4) { position.x = nth }
              repeat 4 {
                  stage look { mark *= 10; for other in g.within(vec3(0), 2) { mark += 1 } }
-                 stage change { if id == 0 { heat += 1 }; if id == 1 { position.x += 2 }; if id == 2 && mark > 99 { kill } }
+                 stage change {
+                     if id == 0 { heat += 1 }
+                     if id == 1 { position.x += 2 }
+                     if id == 2 && mark > 99 { kill }
+                 }
              }
          }",
     );
@@ -287,4 +291,15 @@ fn an_edited_effect_in_the_place_of_its_old_text() {
 fn a_crowd_that_thins_out_and_grows_again() {
     let dot = "spawn burst(6000, every: 0.125) { position.x = 3; lifetime = 0.1 }";
     assert_steps(dot, [12.0; 5]);
+}
+
+#[test]
+fn an_instance_that_is_updated_alone() {
+    let effect = kept(&watch(UNBOUNDED, "update { position.x -= 1 }"));
+    for world in &mut worlds() {
+        let [a, b] = [0.0; 2].map(|first| spawn(world, &effect, first));
+        assert_eq!(found(world, [a, b]), [123.0; 2]);
+        world.get_mut(b).unwrap().update(DT).unwrap();
+        assert_eq!(found(world, [a, b]), [234.0, 34.0]);
+    }
 }

@@ -115,3 +115,19 @@ fn grids_of_one_emitter_are_independent() {
     );
     assert_eq!(run.step(1, DT).ints("dot.mark"), [12, 30, 10, 12]);
 }
+
+#[test]
+fn settings_hold_from_the_generators_to_the_drawing() {
+    let mut run = Run::new(
+        "param cuts = 3
+         grid g of dot { size: vec3(1), cells: vec3(cuts), max_per_cell: cuts }
+         emitter dot {
+             capacity: g.max_per_cell * 2
+             spawn each_step(g.cells.x)
+             draw sprite { size = g.cells.x * 10 + g.count(g.cell(position)) }
+         }",
+    );
+    assert_eq!(run.step(1, DT).draw_sizes(), [33.0; 3]);
+    assert_eq!(run.set("cuts", 2).draw_sizes(), [33.0; 3]);
+    assert_eq!(run.step(1, DT).draw_sizes(), [24.0; 4]);
+}

@@ -152,3 +152,14 @@ fn between_spaces_a_radius_is_scaled_as_a_size_is() {
     );
     assert_eq!(run.step(1, DT).floats("spy.heat"), [3.0]);
 }
+
+#[test]
+fn a_flyweight_does_so_as_it_is_born_and_drawn() {
+    let mut run = cloud(
+        "spawn burst(1) on core.birth { position = near.nearest(position, 1).position * 3 }
+         draw sprite { size = near.nearest(position, 1).id }",
+        "",
+    );
+    assert_eq!(xs(&run, "puff.position")[4..], [3.0; 2]);
+    assert_eq!(run.draw_sizes(), [1.0, 0.0, 3.0, 2.0, 1.0, 3.0]);
+}
