@@ -50,12 +50,25 @@ impl<'b> Lattice<'b> {
         }
     }
 
-    /// The point at these coordinates, which need not be whole.
-    pub fn corner(&self, coords: Vec3<'b>) -> Vec3<'b> {
+    /// The lowest corner of the cell 0, 0, 0.
+    pub fn corner(&self) -> Vec3<'b> {
+        let zero = self.cell_size().map(|part| part.builder().of(0.0));
         match self {
-            Self::Unbounded(size) => array::from_fn(|k| coords[k] * size[k]),
-            Self::Boxed(boxed) => boxed.point(array::from_fn(|k| coords[k] / boxed.cells[k])),
+            Self::Unbounded(_) => zero,
+            Self::Boxed(boxed) => boxed.point(zero),
         }
+    }
+
+    /// The edges of a cell along x, y and z.
+    pub fn edges(&self) -> [Vec3<'b>; 3] {
+        let size = self.cell_size();
+        array::from_fn(|axis| {
+            let edge = array::from_fn(|k| size[k] * f32::from(k == axis));
+            match self {
+                Self::Unbounded(_) => edge,
+                Self::Boxed(boxed) => boxed.pose.direction_to_world(edge),
+            }
+        })
     }
 
     /// The least and the greatest coordinates of any point whose distance from `p` is worked out to

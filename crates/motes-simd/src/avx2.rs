@@ -148,12 +148,9 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     unsafe fn compress_store(self, keep_bits: u32, to: *mut u32) {
-        let order = &COMPRESS_EIGHT[keep_bits as usize % 256];
-        // SAFETY: `order` has the eight bytes that are read, and the caller vouches for `to`.
-        unsafe {
-            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(order.as_ptr().cast()));
-            Self(_mm256_permutevar8x32_epi32(self.0, order)).store(to);
-        }
+        let order = Self::read(&COMPRESS_EIGHT.0[keep_bits as usize % 256]);
+        // SAFETY: this CPU has the level, and the caller vouches for `to`.
+        unsafe { Self(_mm256_permutevar8x32_epi32(self.0, order.0)).store(to) }
     }
 
     #[inline(always)]
@@ -204,20 +201,23 @@ impl Lanes for Avx2 {
     }
 }
 
+#[repr(align(32))]
+struct Orders([[u32; 8]; 256]);
+
 /// For each choice of eight lanes, their numbers in order.
-static COMPRESS_EIGHT: [[u8; 8]; 256] = {
+static COMPRESS_EIGHT: Orders = {
     let mut table = [[0; 8]; 256];
     let mut keep = 0;
     while keep < 256 {
         let (mut left, mut to) = (keep as u8, 0);
         while left != 0 {
-            table[keep][to] = left.trailing_zeros() as u8;
+            table[keep][to] = left.trailing_zeros();
             left &= left - 1;
             to += 1;
         }
         keep += 1;
     }
-    table
+    Orders(table)
 };
 
 /// Result `k` holds lane `k` of each field.

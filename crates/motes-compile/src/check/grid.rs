@@ -227,15 +227,12 @@ impl<'a> Checker<'a> {
 
     fn layout(&mut self, grid: Grid<'a>) -> Block {
         self.block_of(Run::new(self.builder, Stage::Setting, 0), |this| {
-            let [zero, one] = [0.0, 1.0].map(|x: f32| this.builder.of(x));
-            let corner = |coords| {
-                let point = Val::new(&grid.lattice.corner(coords));
-                this.point_from(grid.emitter, point).array::<3>()
-            };
-            let first = corner([zero; 3]);
-            let edges: [Vec3; 3] = array::from_fn(|axis| {
-                let next = corner(array::from_fn(|k| if k == axis { one } else { zero }));
-                array::from_fn(|k| next[k] - first[k])
+            let zero = this.builder.of(0.0);
+            let corner = Val::new(&grid.lattice.corner());
+            let first: Vec3 = this.point_from(grid.emitter, corner).array();
+            let edges = (grid.lattice.edges()).map(|edge| {
+                this.direction_from(grid.emitter, Val::new(&edge))
+                    .array::<3>()
             });
             let cells = match grid.lattice {
                 Lattice::Unbounded(_) => [zero; 3],

@@ -165,7 +165,7 @@ impl<'a> Checker<'a> {
         let seen = match first {
             slot::POSITION | slot::PREVIOUS_POSITION => from_parent(points),
             slot::VELOCITY | slot::PREVIOUS_VELOCITY => from_parent(directions),
-            slot::ACCELERATION => self.change_from(other.emitter, stored, directions),
+            slot::ACCELERATION => self.direction_from(other.emitter, stored),
             _ => stored,
         };
         Ok(seen.map(|part| {
@@ -198,6 +198,15 @@ impl<'a> Checker<'a> {
     pub(super) fn point_from(&self, emitter: usize, point: Val<'a>) -> Val<'a> {
         let whole = self.change_from(emitter, point, [Pose::point_to_world, Pose::point_to_local]);
         self.with_parent(whole, |whole, parent| whole - parent)
+    }
+
+    /// The same for a direction.
+    pub(super) fn direction_from(&self, emitter: usize, v: Val<'a>) -> Val<'a> {
+        self.change_from(
+            emitter,
+            v,
+            [Pose::direction_to_world, Pose::direction_to_local],
+        )
     }
 
     /// A point of the block's space, in that of an emitter.

@@ -23,6 +23,8 @@ const AHEAD: usize = 16;
 pub struct Cells {
     /// The cells that particles fell in.
     pub bounds: Region,
+    /// The index of each that fell in one, in the grid's order.
+    pub order: Vec<u32>,
     /// By index.
     pub places: Vec<u32>,
     /// The bits of each axis by place, and then a vector of padding.
@@ -37,6 +39,7 @@ impl Default for Cells {
     fn default() -> Self {
         Self {
             bounds: Region::EMPTY,
+            order: Vec::new(),
             places: Vec::new(),
             positions: Default::default(),
             occupied: Vec::new(),
@@ -58,7 +61,10 @@ impl Cells {
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = self.positions.iter().chain([&self.places, &self.starts]);
+        let lists = self
+            .positions
+            .iter()
+            .chain([&self.order, &self.places, &self.starts]);
         lists.map(bytes_of).sum::<usize>() + bytes_of(&self.occupied)
     }
 
@@ -80,45 +86,39 @@ impl Cells {
         }
     }
 
-    /// Finds the bounds, and makes `order` the indices of those that enter, in the grid's order.
-    pub fn sort(
-        &mut self,
-        entrants: &[Entrant],
-        order: &mut Vec<u32>,
-        sorter: &mut Sorter,
-        jobs: &dyn Jobs,
-    ) {
+    /// Finds the bounds and the order.
+    pub fn sort(&mut self, entrants: &[Entrant], sorter: &mut Sorter, jobs: &dyn Jobs) {
         let mut bounds = Region::EMPTY;
-        order.clear();
+        self.order.clear();
         for (entrant, index) in entrants.iter().zip(0..).filter(|own| own.0.linear >= 0) {
             bounds = bounds.with(entrant.cell);
-            order.push(index);
+            self.order.push(index);
         }
         self.bounds = bounds;
         if self.volume() <= u32::MAX.into() {
             let linear = self.linear();
-            return sorter.sort(order, jobs, |index| linear(entrants[index].cell));
+            return sorter.sort(&mut self.order, jobs, |index| linear(entrants[index].cell));
         }
         for axis in 0..3 {
-            sorter.sort(order, jobs, |index| {
+            sorter.sort(&mut self.order, jobs, |index| {
                 entrants[index].cell[axis].abs_diff(bounds.low[axis])
             });
         }
     }
 
     /// Gives places to the first `cap` of each cell.
-    pub fn fill(&mut self, entrants: &[Entrant], order: &[u32], cap: usize) {
-        let is_dense = self.volume() <= DENSE_CELLS * order.len() as u64 + FEW_CELLS;
+    pub fn fill(&mut self, entrants: &[Entrant], cap: usize) {
+        let is_dense = self.volume() <= DENSE_CELLS * self.order.len() as u64 + FEW_CELLS;
         self.occupied.clear();
         self.starts.clear();
         self.places.clear();
         self.places.resize(entrants.len(), LEFT_OUT);
-        (self.positions.iter_mut()).for_each(|axis| axis.resize(order.len() + MAX_WIDTH, 0));
+        (self.positions.iter_mut()).for_each(|axis| axis.resize(self.order.len() + MAX_WIDTH, 0));
 
         let linear = self.linear();
         let (mut last, mut first, mut kept) = (None, 0, 0);
-        for (k, &index) in order.iter().enumerate() {
-            if let Some(&ahead) = order.get(k + AHEAD) {
+        for (k, &index) in self.order.iter().enumerate() {
+            if let Some(&ahead) = self.order.get(k + AHEAD) {
                 prefetch(entrants.as_ptr().wrapping_add(ahead as usize).cast());
                 prefetch(self.places.as_ptr().wrapping_add(ahead as usize));
             }
@@ -149,7 +149,7 @@ impl Cells {
     }
 
     /// Fills the three columns of the grid's roll, unless `roll` is empty.
-    pub fn write_roll(&self, entrants: &[Entrant], order: &[u32], roll: &mut [u32]) {
+    pub fn write_roll(&self, entrants: &[Entrant], roll: &mut [u32]) {
         if roll.is_empty() {
             return;
         }
@@ -157,7 +157,7 @@ impl Cells {
         let (indices, held) = rest.split_at_mut(entrants.len());
         cells.fill(i32::MAX as u32);
         indices.fill(0);
-        for ((cell, to), &index) in cells.iter_mut().zip(indices).zip(order) {
+        for ((cell, to), &index) in cells.iter_mut().zip(indices).zip(&self.order) {
             (*cell, *to) = (entrants[index as usize].linear as u32, index);
         }
         for (held, &place) in held.iter_mut().zip(&self.places) {

@@ -8,6 +8,7 @@ use super::bytes_of;
 use super::clerk::{BATCH, Batch};
 use super::errand::{Course, Errand, Routine, Symbol, request_in};
 use super::tables::Others;
+use crate::PREFETCH_FROM;
 use crate::crew::{Crew, Shares};
 use crate::lineage::Lineage;
 use crate::page::{Aligned, Page};
@@ -19,6 +20,9 @@ use crate::vm::Processor;
 
 /// A guess at the turns that a particle takes in an errand.
 const USUAL_TURNS: usize = 32;
+
+/// How many requests are looked at, to guess whether all are in order. A wrong guess only costs time.
+const SAMPLE: usize = 64;
 
 /// Gives a processor the inputs of the block at an index, and gives its page, unless that is bare.
 pub type Present<'f, 'p> =
@@ -182,12 +186,24 @@ impl Desk {
                 blocks[0].lanes.start..blocks[blocks.len() - 1].lanes.end,
             );
             if let Course::Query(query) = &errand.course {
-                let locality = locality(scene.others[slot].grids[query.form.grid].1.bounds);
-                let records = &self.records[index][..];
-                self.sorter
-                    .sort(&mut self.order[own.clone()], scene.context.jobs, |lane| {
-                        locality(request_in(&records[lane * errand.width..]).cells.low)
-                    });
+                let cells = &scene.others[slot].grids[query.form.grid].1;
+                let (locality, records) = (locality(cells.bounds), &self.records[index][..]);
+                let key =
+                    |lane: usize| locality(request_in(&records[lane * errand.width..]).cells.low);
+                // A grid's own particles mostly ask about where they are, and it has sorted those.
+                let sample = cells.order[cells.order.len().saturating_sub(SAMPLE) / 2..]
+                    .iter()
+                    .take(SAMPLE);
+                let order = &mut self.order[own.clone()];
+                if cells.places.len() == own.len()
+                    && cells.order.len() == own.len()
+                    && sample.is_sorted_by_key(|&index| key(own.start + index as usize))
+                {
+                    (order.iter_mut().zip(&cells.order))
+                        .for_each(|(lane, index)| *lane = own.start as u32 + index);
+                } else {
+                    self.sorter.sort(order, scene.context.jobs, key);
+                }
             }
             let starts = own.clone().step_by(BATCH);
             (self.batches).extend(starts.map(|start| Span {
@@ -210,7 +226,11 @@ impl Desk {
             self.batches.chunks(shares.blocks),
             |batches, worker, _| {
                 for Span { slot, lanes } in batches {
-                    let next = &self.order[lanes.end..];
+                    let next = if self.order.len() < PREFETCH_FROM {
+                        &[]
+                    } else {
+                        &self.order[lanes.end..]
+                    };
                     let batch = Batch {
                         errand,
                         slot: *slot,

@@ -9,6 +9,7 @@ use motes_ir::Request;
 use motes_simd::{Lanes, MAX_WIDTH, Simd, Task, prefetch};
 
 use super::cells::Cells;
+use crate::PREFETCH_FROM;
 
 const FOURS_IN_A_LINE: usize = 4;
 
@@ -140,9 +141,13 @@ impl Finder {
             .each_mut()
             .map(|list| &mut list[..most + MAX_WIDTH]);
         let (steps, mut count) = (V::lane_numbers().imul(V::splat(stride)), 0);
+        let lines = match cells.kept() {
+            ..PREFETCH_FROM => 0,
+            _ => (V::WIDTH * stride as usize).div_ceil(FOURS_IN_A_LINE),
+        };
         for &(place, kept) in &vectors[..used] {
             let first = records.as_ptr().wrapping_add((place * stride) as usize);
-            for line in 0..(V::WIDTH * stride as usize).div_ceil(FOURS_IN_A_LINE) {
+            for line in 0..lines {
                 prefetch(first.wrapping_add(line * FOURS_IN_A_LINE).cast());
             }
             let [x, y, z] = read::<V>(positions, place as usize);
@@ -187,7 +192,7 @@ impl Finder {
 #[inline(always)]
 fn lengthen<T: Clone + Default>(list: &mut Vec<T>, len: usize) {
     if list.len() < len + MAX_WIDTH {
-        list.resize(2 * len + MAX_WIDTH, T::default());
+        list.resize(len + len / 4 + MAX_WIDTH, T::default());
     }
 }
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use motes_ir::{Entrant, Input, Kernel, KernelId, Node, Program};
 
-use super::bytes_of;
 use super::cells::Cells;
 use super::errand::{Field, Form, Needs};
 use super::tables::{Dossier, Others, Stamp};
@@ -63,7 +62,6 @@ pub struct Surveyor {
     roll_columns: Vec<usize>,
     sittings: Vec<Sitting>,
     entrants: Aligned,
-    order: Vec<u32>,
     sorter: Sorter,
 }
 
@@ -92,13 +90,12 @@ impl Surveyor {
             roll_columns,
             sittings: Vec::new(),
             entrants: Aligned::default(),
-            order: Vec::new(),
             sorter: Sorter::default(),
         }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.entrants) + bytes_of(&self.order) + self.sorter.bytes()
+        size_of_val(&*self.entrants) + self.sorter.bytes()
     }
 
     pub fn refresh(
@@ -151,15 +148,10 @@ impl Surveyor {
                 tabulate(tour, slot, grid.kernel, entrants, &mut self.sittings, crew);
 
                 let entrants = bytemuck::cast_slice(entrants);
-                cells.sort(
-                    entrants,
-                    &mut self.order,
-                    &mut self.sorter,
-                    scene.context.jobs,
-                );
-                cells.fill(entrants, &self.order, scene.row(slot)[grid.cap] as usize);
+                cells.sort(entrants, &mut self.sorter, scene.context.jobs);
+                cells.fill(entrants, scene.row(slot)[grid.cap] as usize);
                 let roll = &mut others.words[table.start..][..self.roll_columns[index] * count];
-                cells.write_roll(entrants, &self.order, roll);
+                cells.write_roll(entrants, roll);
             }
         }
         needs

@@ -150,6 +150,15 @@ impl Group {
     }
 
     /// Runs an instance's kernel for each of the context's slots, unless it has nothing to do.
+    /// Moves an instance's particles, and the boxes of its grids until the next step places those.
+    pub fn shift(&mut self, slot: usize, offset: glam::Vec3) {
+        self.pool.shift(slot, offset.into());
+        let row = self.rows.row_mut(slot);
+        for place in self.program.grids.iter().flat_map(|grid| &grid.places) {
+            row[place.word] = (f32::from_bits(row[place.word]) + offset[place.axis]).to_bits();
+        }
+    }
+
     pub(super) fn run_rows(&mut self, kernel: KernelId, context: &motes_ir::Context) {
         if !self.program[kernel].is_empty() {
             self.pool.run_rows(kernel, &mut self.rows, context);

@@ -163,16 +163,18 @@ impl Driver {
         }
         for (_, group) in &mut self.groups {
             let converted = group.conversion.point_to_effect(offset);
-            for (slot, member) in &mut group.members {
+            for (_, member) in &mut group.members {
                 member.transform.position = moved(member.transform.position);
                 member.path.shift(converted);
                 member.inbox.shift(converted.into(), &group.program.events);
-                group.pool.shift(slot, converted.into());
-                let row = group.rows.row_mut(slot);
-                for place in group.program.grids.iter().flat_map(|grid| &grid.places) {
-                    row[place.word] =
-                        (f32::from_bits(row[place.word]) + converted[place.axis]).to_bits();
-                }
+            }
+            for slot in group
+                .members
+                .iter()
+                .map(|(slot, _)| slot)
+                .collect::<Vec<_>>()
+            {
+                group.shift(slot, converted);
             }
         }
         for camera in &mut self.environment.cameras {

@@ -71,7 +71,7 @@ impl<'w> Instance<&'w mut World> {
         let offset = Vec3::from(path.to.position) - before;
         path.from.position = (Vec3::from(path.from.position) + offset).into();
         let slot = self.address.slot;
-        self.group_mut().pool.shift(slot, offset.into());
+        self.group_mut().shift(slot, offset);
         Ok(())
     }
 

@@ -185,3 +185,17 @@ fn only_occupied_cells_are_listed_however_far_apart() {
         assert_eq!(first_cells(run.steps(1)), expected);
     }
 }
+
+#[test]
+fn a_fine_box_keeps_its_size_far_from_the_origin() {
+    let source =
+        "grid g of p { size: vec3(10), cells: vec3(1000, 1, 1) }; emitter p { spawn burst(1) }";
+    for mut run in Run::of(source) {
+        run.get_mut().teleport([10_000.0, 0.0, 0.0]).unwrap();
+        assert_near(
+            &first_point(run.steps(1), [1000.0, 1.0, 1.0]),
+            &[10_005.0, 5.0, 5.0],
+            1e-3,
+        );
+    }
+}

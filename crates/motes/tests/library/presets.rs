@@ -66,7 +66,7 @@ fn each_preset_compiles_cleanly_draws_and_ends() {
 
         // Nothing lives for ever, so a game that stops it gets its memory back.
         world.get_mut(handle).unwrap().stop();
-        world.update(20.0).unwrap();
+        (0..20).for_each(|_| world.update(1.0).unwrap());
         assert!(!world.is_alive(handle), "{name} is still running");
         assert_eq!((world.counts().dropped, world.overruns()), (0, 0), "{name}");
     }

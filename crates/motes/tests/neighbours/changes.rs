@@ -222,7 +222,6 @@ fn carrying_the_instance() {
 }
 
 #[test]
-#[ignore = "`carry_to` leaves a box behind until the next step"]
 fn a_drawing_finds_a_box_where_it_was_carried() {
     assert_eq!(carried(BOXED).draw_sizes(), [12.0]);
 }
