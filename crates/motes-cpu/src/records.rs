@@ -68,19 +68,29 @@ impl Task for WriteRecords<'_> {
         let (results, width) = (self.results, self.width);
         let to = &mut self.to[..results.count() * width];
         let whole = results.count() - results.count() % V::WIDTH;
-        for quarter in 0..width / 4 {
-            let output = |word: usize| (self.first + 4 * quarter + word).min(results.outputs() - 1);
-            let fields: [_; 4] = array::from_fn(|word| results.output(output(word)));
+        // Several groups of fields at a time, so that a line of cache is filled while it is there.
+        const GROUPS: usize = 3;
+        for first in (0..width).step_by(4 * GROUPS) {
+            let output = |word: usize| {
+                results.output((self.first + first + word).min(results.outputs() - 1))
+            };
+            let groups: [[_; 4]; GROUPS] =
+                array::from_fn(|group| array::from_fn(|word| output(4 * group + word)));
+            let groups = groups.iter().zip((first..width).step_by(4));
             for lane in (0..whole).step_by(V::WIDTH) {
-                // SAFETY: outputs are rounded up to whole vectors, and `to` has these lanes' records.
-                unsafe {
-                    let records = to.as_mut_ptr().add(lane * width + 4 * quarter);
-                    V::store_records4(load::<V, 4>(fields, lane), records, width);
+                for (&fields, word) in groups.clone() {
+                    // SAFETY: outputs are rounded up to whole vectors, and `to` has these lanes' records.
+                    unsafe {
+                        let records = to.as_mut_ptr().add(lane * width + word);
+                        V::store_records4(load::<V, 4>(fields, lane), records, width);
+                    }
                 }
             }
             for lane in whole..results.count() {
-                to[lane * width + 4 * quarter..][..4]
-                    .copy_from_slice(&fields.map(|field| field[lane]));
+                for (fields, word) in groups.clone() {
+                    to[lane * width + word..][..4]
+                        .copy_from_slice(&fields.map(|field| field[lane]));
+                }
             }
         }
     }

@@ -22,9 +22,12 @@ impl<'a> Scatter<'a> {
         Self(&self.0[index * width..][..width])
     }
 
+    /// Copies its first words.
     #[inline]
-    pub fn words(self) -> impl Iterator<Item = u32> {
-        self.0.iter().map(|word| word.load(Relaxed))
+    pub fn read_fours(self, to: &mut [[u32; 4]]) {
+        for (to, from) in to.iter_mut().zip(self.0.as_chunks::<4>().0) {
+            *to = from.each_ref().map(|word| word.load(Relaxed));
+        }
     }
 
     /// Overwrites its first words.

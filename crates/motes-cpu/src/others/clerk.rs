@@ -112,8 +112,10 @@ impl Clerk {
         let width = batch.errand.width;
         self.records.resize(batch.lanes.len() * width, 0);
         for (copy, &lane) in self.records.chunks_exact_mut(width).zip(batch.lanes) {
-            let words = batch.records.record(lane as usize, width).words();
-            (copy.iter_mut().zip(words)).for_each(|(copy, word)| *copy = word);
+            batch
+                .records
+                .record(lane as usize, width)
+                .read_fours(copy.as_chunks_mut().0);
         }
         let records = self.records.chunks_exact(width);
         match &batch.errand.course {
