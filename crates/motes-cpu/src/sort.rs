@@ -97,12 +97,13 @@ impl Sorter {
             u32::BITS - (most - least).leading_zeros(),
             self.entries.len(),
         );
-        let is_lone = bits <= LONE_DIGIT && 1 << bits <= 2 * shares.blocks;
-        let bits_each = if is_lone {
-            bits
-        } else {
-            bits.div_ceil(bits.div_ceil(DIGIT))
+        // More digits than a part has entries would cost more than they save.
+        let widest = shares.blocks.ilog2().max(1);
+        let passes = match bits <= LONE_DIGIT.min(widest + 1) {
+            true => 1,
+            false => bits.div_ceil(DIGIT.min(widest)),
         };
+        let bits_each = bits.div_ceil(passes);
         let digits = 1 << bits_each;
         self.spare.resize(count, Entry::default());
         for shift in (0..bits).step_by(bits_each as usize) {
@@ -117,12 +118,7 @@ impl Sorter {
                     entries.iter().for_each(|entry| counts[digit(entry)] += 1);
                 },
             );
-            let mut sum = 0;
-            for digit in 0..digits {
-                for part in 0..parts.len() {
-                    sum += mem::replace(&mut self.places[part * digits + digit], sum);
-                }
-            }
+            counts_to_places(&mut self.places, digits);
             let sorted = Scatter::new(bytemuck::cast_slice_mut(&mut self.spare));
             shares.run(
                 jobs,
@@ -139,6 +135,21 @@ impl Sorter {
             );
             mem::swap(&mut self.entries, &mut self.spare);
         }
+    }
+}
+
+/// Turns each part's counts of its `digits` into places: by digit, and within one by part.
+fn counts_to_places(counts: &mut [u32], digits: usize) {
+    let mut sum = 0;
+    let mut place = |count: &mut u32| sum += mem::replace(count, sum);
+    if counts.len() == digits {
+        return counts.iter_mut().for_each(place);
+    }
+    for digit in 0..digits {
+        counts[digit..]
+            .iter_mut()
+            .step_by(digits)
+            .for_each(&mut place);
     }
 }
 

@@ -32,6 +32,7 @@ impl Results<'_> {
         &words[..self.count().next_multiple_of(GROUP)]
     }
 
+    #[inline]
     fn word(&self, place: Place, lane: usize) -> u32 {
         match place {
             Place::Slot(slot) => self.slot(slot)[lane],
