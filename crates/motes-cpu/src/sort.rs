@@ -26,6 +26,27 @@ struct Entry {
     index: u32,
 }
 
+/// The bits of a key that one pass sorts by.
+#[derive(Clone, Copy)]
+struct Digit {
+    least: u32,
+    shift: u32,
+    mask: usize,
+}
+
+impl Digit {
+    /// Calls `take` with the count of each entry's digit, and adds 1 to that.
+    #[inline]
+    fn tally(self, entries: &[Entry], counts: &mut [u32], mut take: impl FnMut(usize, Entry)) {
+        let counts = &mut counts[..=self.mask];
+        for &entry in entries {
+            let count = &mut counts[((entry.key - self.least) >> self.shift) as usize & self.mask];
+            take(*count as usize, entry);
+            *count += 1;
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Sorter {
     entries: Vec<Entry>,
@@ -43,7 +64,7 @@ impl Sorter {
         }
         self.places.clear();
         self.places
-            .reserve((2 * count).clamp(1 << DIGIT, 1 << LONE_DIGIT));
+            .reserve((4 * count).clamp(1 << DIGIT, 1 << LONE_DIGIT));
     }
 
     pub fn bytes(&self) -> usize {
@@ -97,42 +118,46 @@ impl Sorter {
             u32::BITS - (most - least).leading_zeros(),
             self.entries.len(),
         );
-        // More digits than a part has entries would cost more than they save.
-        let widest = shares.blocks.ilog2().max(1);
-        let passes = match bits <= LONE_DIGIT.min(widest + 1) {
-            true => 1,
-            false => bits.div_ceil(DIGIT.min(widest)),
+        // Many more digits than a part has entries would cost more than they save.
+        let widest = shares.blocks.ilog2() + 2;
+        let bits_each = if bits <= LONE_DIGIT.min(widest) {
+            bits
+        } else {
+            DIGIT.min(widest)
         };
-        let bits_each = bits.div_ceil(passes);
         let digits = 1 << bits_each;
         self.spare.resize(count, Entry::default());
         for shift in (0..bits).step_by(bits_each as usize) {
-            let digit = move |entry: &Entry| ((entry.key - least) >> shift) as usize & (digits - 1);
+            let digit = Digit {
+                least,
+                shift,
+                mask: digits - 1,
+            };
             let parts = self.entries.chunks(shares.blocks);
             self.places.clear();
             self.places.resize(parts.len() * digits, 0);
-            shares.run(
-                jobs,
-                parts.clone().zip(self.places.chunks_mut(digits)),
-                |(entries, counts)| {
-                    entries.iter().for_each(|entry| counts[digit(entry)] += 1);
-                },
-            );
+            let counts = parts.clone().zip(self.places.chunks_mut(digits));
+            shares.run(jobs, counts, |(entries, counts)| {
+                digit.tally(entries, counts, |_, _| {})
+            });
             counts_to_places(&mut self.places, digits);
-            let sorted = Scatter::new(bytemuck::cast_slice_mut(&mut self.spare));
-            shares.run(
-                jobs,
-                parts.zip(self.places.chunks_mut(digits)),
-                |(entries, places)| {
-                    for entry in entries {
-                        let place = &mut places[digit(entry)];
-                        sorted
-                            .record(*place as usize, 2)
-                            .write([entry.key, entry.index]);
-                        *place += 1;
-                    }
-                },
-            );
+            if parts.len() == 1 {
+                let sorted = &mut self.spare[..];
+                digit.tally(&self.entries, &mut self.places, |place, entry| {
+                    sorted[place] = entry
+                });
+            } else {
+                let sorted = Scatter::new(bytemuck::cast_slice_mut(&mut self.spare));
+                shares.run(
+                    jobs,
+                    parts.zip(self.places.chunks_mut(digits)),
+                    |(entries, places)| {
+                        digit.tally(entries, places, move |place, entry| {
+                            sorted.record(place, 2).write([entry.key, entry.index])
+                        });
+                    },
+                );
+            }
             mem::swap(&mut self.entries, &mut self.spare);
         }
     }
@@ -140,16 +165,13 @@ impl Sorter {
 
 /// Turns each part's counts of its `digits` into places: by digit, and within one by part.
 fn counts_to_places(counts: &mut [u32], digits: usize) {
-    let mut sum = 0;
-    let mut place = |count: &mut u32| sum += mem::replace(count, sum);
+    let place = |sum: u32, count: &mut u32| sum + mem::replace(count, sum);
     if counts.len() == digits {
-        return counts.iter_mut().for_each(place);
-    }
-    for digit in 0..digits {
-        counts[digit..]
-            .iter_mut()
-            .step_by(digits)
-            .for_each(&mut place);
+        counts.iter_mut().fold(0, place);
+    } else {
+        (0..digits).fold(0, |sum, digit| {
+            counts[digit..].iter_mut().step_by(digits).fold(sum, place)
+        });
     }
 }
 
