@@ -219,7 +219,7 @@ impl Simulation<'_> {
         if overruns > 0 {
             let times = console::counted(overruns, "time");
             console::warning(format_args!(
-                "a run-time limit cut work short {times}: there was too little memory, or there were too many particles, loop turns, firings, exported events, or steps in one update or prewarm"
+                "a run-time limit cut work short {times}: there was too little memory, or there were too many particles, loop turns, neighbours in a query, firings, exported events, or steps in one update or prewarm"
             ));
         }
     }

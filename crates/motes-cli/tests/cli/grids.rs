@@ -79,3 +79,20 @@ fn reports_each_grid_after_the_last_step() {
          grid tight: 4 in 1 cell, 4 in the busiest, 2 left out\n"
     ));
 }
+
+#[test]
+fn the_warning_of_a_refused_query_names_queries() {
+    let sandbox = Sandbox::empty();
+    sandbox.write(
+        "e.motes",
+        "grid near of dot { cell_size: 1 }
+        emitter dot { spawn burst(61000) }
+        emitter seeker {
+            spawn burst(1) { size = near.nearest(position, 1).size + 1 }
+            draw sprite
+        }",
+    );
+    let warning = sandbox.ok("sim e.motes --steps 1").stderr;
+    assert!(warning.contains("cut work short 1 time"), "{warning}");
+    assert!(warning.contains("neighbours in a query"), "{warning}");
+}
