@@ -102,8 +102,8 @@ impl Program {
         };
         let drawn =
             (self.drawings.iter()).map(|drawing| drawing.copies * asked(&self[drawing.kernel]));
-        let most = self.kernels.iter().map(asked).chain(drawn).max();
-        self.surveys.len() + GRID_WORDS * self.grids.len() + most.unwrap_or(0)
+        let all: usize = self.kernels.iter().map(asked).chain(drawn).sum();
+        self.surveys.len() + GRID_WORDS * self.grids.len() + all
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Grid<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GridCell {
-    /// Which cell it is on each of the grid's axes. [`Grid::point`] says where that is.
+    /// Which cell it is on each of the grid's axes. [`Grid::cell_point`] says where that is.
     pub coords: [i32; 3],
     /// How many particles fall in it, which may exceed the cap.
     pub count: usize,
@@ -54,7 +54,7 @@ impl<'a> Grid<'a> {
     }
 
     /// How many cells its box has on each axis, or `None` if it has no bounds. The box runs from
-    /// the [`point`](Self::point) at zero to the one at these.
+    /// the [`cell_point`](Self::cell_point) at zero to the one at these.
     pub fn box_cells(&self) -> Option<[u32; 3]> {
         let cells = self.layout().cells.map(|count| count as u32);
         (cells != [0; 3]).then_some(cells)
@@ -64,7 +64,7 @@ impl<'a> Grid<'a> {
     /// A cell runs from its `coords` to 1 more on each axis.
     ///
     /// As with [`bounds`](crate::Instance::bounds), the drawing offset and scale are applied.
-    pub fn point(&self, coords: [f32; 3]) -> [f32; 3] {
+    pub fn cell_point(&self, coords: [f32; 3]) -> [f32; 3] {
         let place = |origin, axes, point| widened(axes) * point + Vec3::from(origin).as_dvec3();
         let coords = DVec3::from(coords.map(f64::from));
         let in_effect = place(self.layout().corner, self.layout().edges, coords);

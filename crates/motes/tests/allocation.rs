@@ -177,6 +177,24 @@ fn data_and_moving_colliders_allocate_nothing() {
     assert_eq!(frames(60).count_total, 0);
 }
 
+/// Each of many stages reads a set of attributes of its own, and so has its own copy of them.
+fn many_readers() -> String {
+    let member = |k| {
+        format!(
+            "attr a{k} = random()
+             stage s{k} {{ for o in g.in_cell(position) {{ color += o.color * o.orientation * o.a{k} }} }}\n"
+        )
+    };
+    format!(
+        "grid g of p {{ cell_size: 1 }}
+         emitter p {{
+             spawn burst(1e9) {{ position = in_box(1e6); orientation = random(vec4(0), vec4(1)) }}
+             {} draw point
+         }}",
+        (0..24).map(member).collect::<String>()
+    )
+}
+
 #[test]
 fn what_multiplies_without_end_is_counted_and_keeps_to_its_budget() {
     let mut limits = Limits::default();
@@ -184,6 +202,7 @@ fn what_multiplies_without_end_is_counted_and_keeps_to_its_budget() {
     /// For the effect's code, and since memory comes in whole pages.
     const FIXED_BYTES: u64 = 1 << 18;
     for source in [
+        &many_readers(),
         "emitter p { spawn burst(1); spawn burst(3) on p.birth; draw sprite }",
         "emitter p { spawn burst(1); spawn burst(9) on p.birth; draw sprite(copies: 1000) }",
         "emitter p { spawn burst(1e9); draw sprite(copies: 99, sort: depth) { position = in_sphere() } }",

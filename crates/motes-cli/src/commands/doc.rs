@@ -33,7 +33,7 @@ impl Doc {
 fn unknown(name: &str, meant: Option<&str>) -> anyhow::Error {
     let help = match meant {
         Some(meant) => format!("did you mean `{meant}`?"),
-        None => "`motes doc` lists them, and docs/language.md has the built-ins".into(),
+        None => "`motes doc` lists them, and docs/language.md has the built-ins. Grids are in docs/neighbours.md".into(),
     };
     usage(format!("there is no standard module `{name}`; {help}"))
 }

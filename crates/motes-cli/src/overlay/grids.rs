@@ -38,9 +38,10 @@ impl Census {
     pub fn new(grid: &Grid) -> Self {
         /// An edge is measured over this many cells, so that little is lost to rounding.
         const SPAN: f32 = 65536.0;
-        let corner = widened(grid.point([0.0; 3]));
-        let [x, y, z] = Vec3::AXES
-            .map(|axis| (widened(grid.point((axis * SPAN).into())) - corner) / f64::from(SPAN));
+        let corner = widened(grid.cell_point([0.0; 3]));
+        let [x, y, z] = Vec3::AXES.map(|axis| {
+            (widened(grid.cell_point((axis * SPAN).into())) - corner) / f64::from(SPAN)
+        });
         let edges = DMat3::from_cols(x, y, z);
         let cells = grid.occupied_cells();
         let busiest = cells.iter().map(|cell| cell.count).max().unwrap_or(0);

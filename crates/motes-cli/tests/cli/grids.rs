@@ -65,11 +65,11 @@ fn reports_each_grid_after_the_last_step() {
     let expected = json!({
         "open": {
             "box_cells": null, "max_per_cell": null,
-            "entered": 5, "occupied": 2, "busiest": 4, "left_out": 0, "worst": null,
+            "entered": 5, "occupied_cells": 2, "busiest": 4, "left_out": 0, "worst": null,
         },
         "tight": {
             "box_cells": [4, 2, 1], "max_per_cell": 2,
-            "entered": 4, "occupied": 1, "busiest": 4, "left_out": 2,
+            "entered": 4, "occupied_cells": 1, "busiest": 4, "left_out": 2,
             "worst": {"step": 2, "left_out": 5, "busiest": 7, "max_per_cell": 2},
         },
     });

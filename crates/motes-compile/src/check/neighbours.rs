@@ -257,11 +257,10 @@ impl<'a> Checker<'a> {
         self.run.open_queries -= 1;
         let (spent, variables) = (self.builder.spent(open.id), &mut self.run.variables);
         let (left, overrun) = (variables.get(TURNS_LEFT), variables.get(OVERRUN));
-        variables.set(TURNS_LEFT, (left - spent.max(0)).max(0));
-        variables.set(
-            OVERRUN,
-            overrun | (open.wanted & spent.equals(Request::REFUSED)),
-        );
+        // To find out that it costs too much may have taken all that was left.
+        let refused = open.wanted & spent.equals(Request::REFUSED);
+        variables.set(TURNS_LEFT, refused.select(0, (left - spent.max(0)).max(0)));
+        variables.set(OVERRUN, overrun | refused);
     }
 
     /// `grid.nearest(p, radius)`.

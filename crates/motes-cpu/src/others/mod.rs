@@ -15,6 +15,8 @@ mod errand;
 mod finder;
 mod surveyor;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use motes_ir::Program;
 

@@ -3,7 +3,7 @@
 //! The two take turns, a few milliseconds each, so that a busy machine slows both alike.
 
 #[cfg(target_arch = "x86_64")]
-#[path = "../timing.rs"]
+#[path = "../timing/mod.rs"]
 mod timing;
 #[cfg(target_arch = "x86_64")]
 mod yardstick;

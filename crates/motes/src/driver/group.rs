@@ -149,7 +149,6 @@ impl Group {
         self.rows.header(slot).playing != FALSE
     }
 
-    /// Runs an instance's kernel for each of the context's slots, unless it has nothing to do.
     /// Moves an instance's particles, and the boxes of its grids until the next step places those.
     pub fn shift(&mut self, slot: usize, offset: glam::Vec3) {
         self.pool.shift(slot, offset.into());
@@ -159,6 +158,7 @@ impl Group {
         }
     }
 
+    /// Runs an instance's kernel for each of the context's slots, unless it has nothing to do.
     pub(super) fn run_rows(&mut self, kernel: KernelId, context: &motes_ir::Context) {
         if !self.program[kernel].is_empty() {
             self.pool.run_rows(kernel, &mut self.rows, context);

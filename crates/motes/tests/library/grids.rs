@@ -16,7 +16,7 @@ fn first_cells(run: &Run) -> Vec<([i32; 3], usize, usize)> {
 }
 
 fn first_point(run: &Run, coords: [f32; 3]) -> [f32; 3] {
-    run.get().grids().next().unwrap().point(coords)
+    run.get().grids().next().unwrap().cell_point(coords)
 }
 
 #[test]
@@ -40,14 +40,14 @@ fn each_grid_has_its_settings_and_its_cells_in_order() {
         assert_eq!((open.max_per_cell(), open.box_cells()), (None, None));
         let expected = [([0, 0, -5], 3, 0), ([1, -1, 0], 5, 0), ([-2, 0, 0], 1, 0)];
         assert_eq!((cells(open), open.left_out()), (expected.into(), 0));
-        assert_eq!(open.point([1.0, -1.0, 0.5]), [2.0, -2.0, 1.0]);
+        assert_eq!(open.cell_point([1.0, -1.0, 0.5]), [2.0, -2.0, 1.0]);
 
         assert_eq!(boxed.max_per_cell(), Some(2));
         assert_eq!(boxed.box_cells(), Some([4, 2, 1]));
         let expected = [([3, 0, 0], 5, 3), ([0, 1, 0], 1, 0)];
         assert_eq!((cells(boxed), boxed.left_out()), (expected.into(), 3));
-        assert_eq!(boxed.point([0.0; 3]), [-4.0, -2.0, -1.0]);
-        assert_eq!(boxed.point([4.0, 2.0, 1.0]), [4.0, 2.0, 1.0]);
+        assert_eq!(boxed.cell_point([0.0; 3]), [-4.0, -2.0, -1.0]);
+        assert_eq!(boxed.cell_point([4.0, 2.0, 1.0]), [4.0, 2.0, 1.0]);
     }
 }
 

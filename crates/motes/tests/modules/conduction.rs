@@ -9,7 +9,7 @@ fn grains(count: u32, spawn: &str, grid: &str, contacts: &str) -> [Run; 2] {
         "grid near of p {{ {grid} }}
         emitter p {{
             spawn burst({count}) {{ {spawn} }}
-            stage touch {{ find_heat_contacts(near, {contacts}) }}
+            stage touch {{ measure_conduction(near, {contacts}) }}
             stage flow {{ conduct_heat(near) }}
         }}"
     );

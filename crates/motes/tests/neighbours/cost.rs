@@ -79,9 +79,10 @@ fn the_loops_inside_a_query_spend_first_and_it_is_paid_for_as_it_ends() {
 }
 
 #[test]
-fn a_refused_query_costs_nothing() {
+fn a_refused_query_uses_up_what_was_left() {
     let body = format!("for other in g.within(position, 9) {{ heat += 100 }}; {AROUND}");
-    assert_eq!(with_turns(36, "", &body), (7.0, 1));
+    assert_eq!(with_turns(36, "", AROUND), (7.0, 0));
+    assert_eq!(with_turns(36, "", &body), (0.0, 1));
 }
 
 #[test]

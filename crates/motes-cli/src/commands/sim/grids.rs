@@ -27,7 +27,7 @@ pub struct GridReport {
     box_cells: Option<[u32; 3]>,
     max_per_cell: Option<usize>,
     entered: usize,
-    occupied: usize,
+    occupied_cells: usize,
     busiest: usize,
     left_out: usize,
     worst: Option<Overflow>,
@@ -66,7 +66,7 @@ impl GridReport {
             box_cells: grid.box_cells(),
             max_per_cell: grid.max_per_cell(),
             entered: cells.iter().map(|cell| cell.count).sum(),
-            occupied: cells.len(),
+            occupied_cells: cells.len(),
             busiest: cells.iter().map(|cell| cell.count).max().unwrap_or(0),
             left_out: cells.iter().map(|cell| cell.left_out).sum(),
             worst,
@@ -86,7 +86,7 @@ impl GridReport {
 
     pub fn summarize(&self, out: &mut dyn Write) -> io::Result<()> {
         let (name, busiest, left_out) = (&self.name, self.busiest, self.left_out);
-        let (entered, cells) = (self.entered, counted(self.occupied, "cell"));
+        let (entered, cells) = (self.entered, counted(self.occupied_cells, "cell"));
         writeln!(
             out,
             "grid {name}: {entered} in {cells}, {busiest} in the busiest, {left_out} left out"
