@@ -192,7 +192,7 @@ fn extreme_grids_and_frames_are_drawn() {
     let sandbox = sandbox(
         "view { eye: vec3(1, 2, 3), target: vec3(0), seconds: 0.1 }
          param side = 1.0
-         grid open of dot { cell_size: side, max_per_cell: 0 }
+         grid open of dot { cell_size: side, max_per_cell: side * 0.001 }
          grid boxed of dot { size: vec3(side), cells: vec3(3) }
          emitter dot {
              spawn burst(40) { position = on_sphere(pow(10, nth - 2)) }
