@@ -10,6 +10,8 @@ pub struct Contents<'a> {
     pub calls: Vec<&'a Name>,
     /// Its `attr` statements that are not private.
     pub attributes: Vec<&'a Binding>,
+    /// The names that it assigns to.
+    pub assigned: Vec<&'a str>,
 }
 
 impl<'a> Contents<'a> {
@@ -65,7 +67,10 @@ impl<'a> Contents<'a> {
                     self.attributes.extend((!private).then_some(binding));
                     self.expr(&binding.value);
                 }
-                StatementKind::Assign { target, value, .. } => self.exprs([target, value]),
+                StatementKind::Assign { target, value, .. } => {
+                    self.assigned.extend(target.as_name());
+                    self.exprs([target, value]);
+                }
                 StatementKind::For { over, body, .. } => {
                     match &**over {
                         Iterable::Range(range) => self.exprs([&range.start, &range.end]),

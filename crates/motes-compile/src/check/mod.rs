@@ -163,6 +163,7 @@ impl Checker<'_> {
             .extend(counts.map(|(&emitter, &word)| (word, self.living(emitter).value())));
         let mut surveys = Vec::from_iter(self.surveys.keys().copied());
         surveys.sort_unstable_by_key(|survey| self.surveys[survey]);
+        self.warn_of_missing_partners(&emitters, &surveys);
         let used = &self.files.user[..self.files.user.len() - 1];
         let used = used
             .iter()

@@ -9,7 +9,8 @@ use super::object::Object;
 use super::run::Stage;
 use super::value::Val;
 use crate::attributes::slot;
-use crate::checked::Survey;
+use crate::checked::{Emitter, Survey};
+use crate::files::Files;
 use crate::geometry::{Pose, Vec3};
 use crate::report::{Reported, Result, uncalled_method, unknown};
 
@@ -185,6 +186,32 @@ impl<'a> Checker<'a> {
     ) -> Expr<'a> {
         let start = self.survey(emitter, slot);
         self.builder.fetch(ty, Buffer::Others, start + index)
+    }
+
+    /// Warns where a standard module reads of others what only its partner, which is not called, sets.
+    pub(super) fn warn_of_missing_partners(&self, emitters: &[Emitter], surveys: &[Survey]) {
+        for &Survey { emitter, slot } in surveys {
+            let emitter = &emitters[emitter];
+            let mut writes = emitter.simulation().flat_map(|block| &block.writes);
+            let mut attributes = emitter.attributes.list.iter();
+            let private = attributes
+                .find(|own| own.slot == slot && own.in_library && own.name.starts_with('_'));
+            let Some(attribute) = private.filter(|_| writes.all(|write| write.0 != slot)) else {
+                continue;
+            };
+            let partner = self.items.functions.iter().find(|function| {
+                Files::is_standard(function.tree.name.span.file)
+                    && function.contents.assigned.contains(&&*attribute.name)
+            });
+            if let Some(name) = partner.map(|function| &function.tree.name.text) {
+                let message = format!(
+                    "`{}` never calls `{name}`, which another module relies on",
+                    emitter.name
+                );
+                let warning = Diagnostic::warning(message, emitter.span);
+                self.fail(warning.help(format!("`motes doc {name}` says where to call it")));
+            }
+        }
     }
 
     /// Where a slot of an emitter's particles starts.

@@ -237,3 +237,15 @@ fn stages() {
     );
     assert_errors(ITEMS, &[("§stage s { }", "belongs inside an `emitter`")]);
 }
+
+#[test]
+fn half_of_a_pair_of_modules_gets_a_warning() {
+    let frame =
+        "grid near of p { cell_size: 1 }\nemitter §p { spawn burst(9); update { @ }; draw sprite }";
+    let cases = [
+        ("flow_as_liquid(near, 0.5)", "never calls `measure_liquid`"),
+        ("collide_balls(near)", "never calls `measure_balls`"),
+        ("conduct_heat(near)", "never calls `measure_conduction`"),
+    ];
+    crate::tables::assert_warnings(frame, &cases);
+}
