@@ -15,7 +15,7 @@ const DEEPEST_GUARD: usize = 24;
 /// A guard over fewer steps than this costs more than it saves.
 const SMALLEST_GUARD: usize = 4;
 
-/// One step of a scheduled kernel. Constants, inputs and loops' variables need none.
+/// One step of a scheduled kernel. Constants, inputs, and loops' variables and finds need none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     /// Computes an operation or a fetch.
@@ -32,7 +32,7 @@ pub enum Step {
     Emit(usize),
 }
 
-/// The steps of `kernel`, which queries no grid. After them, its stores, `removes` and `overrun` are ready.
+/// The steps of `kernel`. After them, its stores, `removes` and `overrun` are ready.
 pub fn schedule(kernel: &Kernel) -> Vec<Step> {
     let graph = &kernel.graph;
     let mut tree = Tree::new(graph);
@@ -176,9 +176,15 @@ impl<'a> Tree<'a> {
                     self.need(carried.first, home);
                     self.need(carried.next, body);
                 }
+                let request = graph
+                    .loop_of(id)
+                    .query
+                    .iter()
+                    .flat_map(|query| query.request);
+                request.for_each(|word| self.need(word, home));
             }
-            Node::Exit(id, _) => self.need(graph.loop_of(id).node, home),
-            Node::Carried(..) => {}
+            Node::Exit(id, _) | Node::Spent(id) => self.need(graph.loop_of(id).node, home),
+            Node::Carried(..) | Node::Found(_) => {}
             _ => graph.for_each_need(value, |operand| self.need(operand, home)),
         }
     }
