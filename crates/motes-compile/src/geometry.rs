@@ -70,6 +70,9 @@ fn compose<'b>(a: Quat<'b>, b: Quat<'b>) -> Quat<'b> {
     [x, y, z, a[3] * b[3] - dot(&u, &v)]
 }
 
+/// A method of [`Pose`] that takes a vector to or from the world's space.
+pub type SpaceChange<'b> = fn(&Pose<'b>, Vec3<'b>) -> Vec3<'b>;
+
 /// An instance's transform, laid out as [`motes_ir::Pose`] is.
 #[derive(Clone, Copy)]
 pub struct Pose<'b> {

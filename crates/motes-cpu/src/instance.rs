@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use motes_ir::{Emitter, Place, Program, Tally};
+use motes_ir::{Emitter, Program, Tally};
 
 use crate::BLOCK;
 use crate::page::{Page, Spares};
@@ -47,19 +47,20 @@ impl Instance {
     }
 
     pub fn shift(&mut self, offset: [f32; 3], program: &Program) {
-        let shift = |word: &mut u32, place: &Place| {
-            *word = (f32::from_bits(*word) + offset[place.axis]).to_bits();
-        };
         for (particles, emitter) in self.emitters.iter_mut().zip(&program.emitters) {
             for page in &mut particles.pages {
                 for place in &emitter.places {
-                    (page.column_mut(place.word).iter_mut()).for_each(|word| shift(word, place));
+                    for word in page.column_mut(place.word) {
+                        place.shift(word, offset);
+                    }
                 }
             }
         }
         for (queue, generator) in self.queues.iter_mut().zip(&program.generators) {
             for record in queue.chunks_exact_mut(generator.record_words) {
-                (generator.places.iter()).for_each(|place| shift(&mut record[place.word], place));
+                for place in &generator.places {
+                    place.shift(&mut record[place.word], offset);
+                }
             }
         }
     }
@@ -112,7 +113,7 @@ impl Particles {
     }
 
     pub fn living(&self) -> usize {
-        self.tally.stored - self.tally.retired
+        self.tally.living()
     }
 
     /// Counts the dead that are kept, after a pass that may have added to them.

@@ -299,7 +299,7 @@ impl CpuPool {
                     record: 0,
                     nth: 0,
                     id: tally.born as u32,
-                    index: tally.stored - tally.retired,
+                    index: tally.living(),
                     among: tally.stored + count,
                     singles: asked == (queue.words.len() / queue.record_words) as u64,
                 };

@@ -141,3 +141,11 @@ pub struct Tally {
     /// Births that found no room.
     pub dropped: u64,
 }
+
+impl Tally {
+    /// The stored particles that have not died.
+    #[inline]
+    pub fn living(self) -> usize {
+        self.stored - self.retired
+    }
+}

@@ -304,6 +304,14 @@ pub struct Place {
     pub axis: usize,
 }
 
+impl Place {
+    /// Adds this axis of `offset` to the float in `word`.
+    #[inline]
+    pub fn shift(self, word: &mut u32, offset: [f32; 3]) {
+        *word = (f32::from_bits(*word) + offset[self.axis]).to_bits();
+    }
+}
+
 /// A named value of each particle.
 #[derive(Clone, Debug)]
 pub struct Attribute {

@@ -66,7 +66,7 @@ pub struct Counts {
 impl Counts {
     pub(crate) fn of(tally: Tally) -> Self {
         Self {
-            alive: tally.stored - tally.retired,
+            alive: tally.living(),
             born: tally.born,
             dropped: tally.dropped,
         }

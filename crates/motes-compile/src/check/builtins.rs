@@ -12,7 +12,7 @@ use super::Checker;
 use super::arguments::Given;
 use super::queries::QUERIES;
 use super::value::{TYPES, Val, all};
-use crate::geometry::{self, Pose, dot, length};
+use crate::geometry::{self, Pose, SpaceChange, dot, length};
 use crate::report::Result;
 
 /// Functions of one float, applied to each component.
@@ -301,8 +301,6 @@ impl<'a> Checker<'a> {
         }
     }
 }
-
-type SpaceChange<'a> = fn(&Pose<'a>, geometry::Vec3<'a>) -> geometry::Vec3<'a>;
 
 fn sign(x: Expr) -> Expr {
     match x.ty() {

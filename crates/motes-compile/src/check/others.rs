@@ -11,7 +11,7 @@ use super::value::Val;
 use crate::attributes::slot;
 use crate::checked::{Emitter, Survey};
 use crate::files::Files;
-use crate::geometry::{Pose, Vec3};
+use crate::geometry::{Pose, SpaceChange, Vec3, sort_key};
 use crate::report::{Reported, Result, uncalled_method, unknown};
 
 /// Another particle.
@@ -24,8 +24,6 @@ pub struct Other<'a> {
 
 /// What a particle has besides its attributes.
 pub const PARTICLE_MEMBERS: [&str; 2] = ["index", "valid"];
-
-type SpaceChange<'a> = fn(&Pose<'a>, Vec3<'a>) -> Vec3<'a>;
 
 impl<'a> Checker<'a> {
     /// Fails in a block that cannot read other particles.
@@ -104,7 +102,7 @@ impl<'a> Checker<'a> {
         // Ids rise by at least 1, and may wrap. The fewer gaps they have, the less there is to search.
         let (zero, last) = (self.builder.of(0), count - 1);
         let (rank, from_end) = (id - id_at(zero), id_at(last) - id);
-        let is_below = |a: Expr<'a>, b: Expr<'a>| (a ^ i32::MIN).lt(b ^ i32::MIN);
+        let is_below = |a: Expr<'a>, b: Expr<'a>| sort_key(a).lt(sort_key(b));
         let low = is_below(from_end, count).select(last - from_end, 0);
         let high = is_below(rank, count).select(rank, last);
         let index = self.first_not(low, high, |index| {

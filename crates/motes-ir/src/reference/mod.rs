@@ -133,7 +133,7 @@ fn outputs(
 fn shift(words: &mut [Words], places: &[Place], offset: [f32; 3]) {
     for words in words {
         for place in places {
-            words[place.word] = (f32::from_bits(words[place.word]) + offset[place.axis]).to_bits();
+            place.shift(&mut words[place.word], offset);
         }
     }
 }

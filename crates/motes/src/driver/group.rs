@@ -154,7 +154,7 @@ impl Group {
         self.pool.shift(slot, offset.into());
         let row = self.rows.row_mut(slot);
         for place in self.program.grids.iter().flat_map(|grid| &grid.places) {
-            row[place.word] = (f32::from_bits(row[place.word]) + offset[place.axis]).to_bits();
+            place.shift(&mut row[place.word], offset.into());
         }
     }
 

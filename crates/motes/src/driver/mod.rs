@@ -163,17 +163,13 @@ impl Driver {
         }
         for (_, group) in &mut self.groups {
             let converted = group.conversion.point_to_effect(offset);
-            for (_, member) in &mut group.members {
+            for slot in 0..group.members.capacity() {
+                let Some(member) = group.members.get_mut(slot) else {
+                    continue;
+                };
                 member.transform.position = moved(member.transform.position);
                 member.path.shift(converted);
                 member.inbox.shift(converted.into(), &group.program.events);
-            }
-            for slot in group
-                .members
-                .iter()
-                .map(|(slot, _)| slot)
-                .collect::<Vec<_>>()
-            {
                 group.shift(slot, converted);
             }
         }

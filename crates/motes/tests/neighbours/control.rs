@@ -1,9 +1,7 @@
 //! Queries among loops and jumps.
 
-use std::collections::HashSet;
-
 use crate::run::Run;
-use crate::{DT, marks, row, row_text};
+use crate::{DT, distinct, marks, row, row_text};
 
 /// Each way to visit all five dots, in order.
 const ALL: [&str; 3] = [
@@ -151,12 +149,5 @@ fn a_draw_in_a_query_is_fresh_for_each_pair_and_step() {
          stage look { for other in near.within(vec3(1, 0, 0), 1) { draws = vec3(draws.yz, random()) } }",
     );
     let steps = [0; 2].map(|_| run.step(1, DT).vectors("dot.draws"));
-    let draws = steps.iter().flatten().flatten();
-    assert_eq!(
-        draws
-            .map(|draw| draw.to_bits())
-            .collect::<HashSet<_>>()
-            .len(),
-        30
-    );
+    assert_eq!(distinct(steps.iter().flatten().flatten()), 30);
 }

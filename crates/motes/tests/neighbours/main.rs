@@ -16,6 +16,8 @@ mod samples;
 mod spaces;
 mod stages;
 
+use std::collections::HashSet;
+
 use run::Run;
 
 const DT: f32 = 0.0625;
@@ -55,4 +57,9 @@ fn overruns(run: &Run) -> u64 {
 #[track_caller]
 fn xs(run: &Run, path: &str) -> Vec<f32> {
     run.vectors(path).iter().map(|vector| vector[0]).collect()
+}
+
+/// How many different floats there are, by their bits.
+fn distinct<'a>(floats: impl Iterator<Item = &'a f32>) -> usize {
+    HashSet::<u32>::from_iter(floats.map(|float| float.to_bits())).len()
 }

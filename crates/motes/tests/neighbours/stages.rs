@@ -1,9 +1,7 @@
 //! `stage` and `repeat`.
 
-use std::collections::HashSet;
-
 use crate::run::Run;
-use crate::{DT, marks, row, row_text, xs};
+use crate::{DT, distinct, marks, row, row_text, xs};
 
 fn append(digit: u32) -> String {
     format!("stage s{digit} {{ mark = mark * 10 + {digit} }}\n")
@@ -121,14 +119,7 @@ fn draws_differ_by_particle_stage_repetition_and_step() {
     let mut run = row("attr draws = vec4(0)
         repeat 2 { stage a { draws = vec4(draws.yzw, random()) }; stage b { draws = vec4(draws.yzw, random()) } }");
     let steps = [0; 2].map(|_| run.step(1, DT).read::<[f32; 4]>("dot.draws"));
-    let draws = steps.iter().flatten().flatten();
-    assert_eq!(
-        draws
-            .map(|draw| draw.to_bits())
-            .collect::<HashSet<_>>()
-            .len(),
-        40
-    );
+    assert_eq!(distinct(steps.iter().flatten().flatten()), 40);
 }
 
 #[test]
