@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use half::f16;
 
-use crate::{Meshes, Strips, Style};
+use crate::{DeviceData, Meshes, Strips, Style};
 
 /// Particles that one draw call can draw. Draw batches in the order in which they come.
 #[derive(Clone, Copy, Debug)]
@@ -48,15 +48,19 @@ pub enum BatchData<'a> {
     Strips(Strips<'a>),
     /// One copy of [`Style::mesh`] each.
     Meshes(Meshes<'a>),
+    /// Any of those on a GPU, for `motes-wgpu` to draw.
+    Device(DeviceData<'a>),
 }
 
 impl BatchData<'_> {
-    /// How many sprites, points, points of strips or meshes it has.
+    /// How many sprites, points, points of strips or meshes it has. Of those on a device, how many
+    /// it has at most.
     pub fn len(&self) -> usize {
         match self {
             Self::Sprites(sprites) | Self::Points(sprites) => sprites.instances.len(),
             Self::Strips(strips) => strips.points.len(),
             Self::Meshes(meshes) => meshes.instances.len(),
+            Self::Device(data) => data.bound,
         }
     }
 

@@ -5,8 +5,8 @@ use glam::Vec3;
 use crate::{BatchData, Bounds, Mesh, Strips, Style};
 
 impl BatchData<'_> {
-    /// A box that holds every corner for every camera, or `None` if nothing is finite. Of a point,
-    /// whose size is in pixels, it holds the position. `aspect` comes from [`Style::aspect`].
+    /// A box that holds every corner for every camera, or `None` if nothing is finite or all is on
+    /// a device. Of a point, whose size is in pixels, it holds the position. `aspect` comes from [`Style::aspect`].
     pub fn bounds(&self, style: &Style, aspect: f32) -> Option<Bounds> {
         (0..self.len())
             .filter_map(|index| self.ball(index, style, aspect))
@@ -40,6 +40,7 @@ impl BatchData<'_> {
                 let diagonal = (Vec3::from(extent) * Vec3::from(lengths)).length();
                 (instance.position, instance.size * diagonal)
             }
+            Self::Device(_) => return None,
         };
         // The margin covers the rounding in working out a corner.
         let farthest = Vec3::from(center).abs().element_sum() + radius.abs();

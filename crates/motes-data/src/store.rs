@@ -13,6 +13,8 @@ const MOST_BYTES: usize = 1 << 31;
 /// Blocks are known by a key, and freed when the last of their users lets go.
 pub struct Store<K> {
     pub words: Vec<u32>,
+    /// It rises whenever `words` change.
+    pub revision: u64,
     /// The most [`bytes`](Self::bytes).
     pub limit: usize,
     /// How many words come before the blocks.
@@ -30,6 +32,7 @@ struct Block {
 impl<K: Ord> Store<K> {
     pub fn new(preamble: Vec<u32>) -> Self {
         Self {
+            revision: 0,
             limit: usize::MAX,
             preamble: preamble.len(),
             words: preamble,
@@ -76,6 +79,7 @@ impl<K: Ord> Store<K> {
 
     /// Takes `length` words from the first gap that has them, or else at the end.
     pub fn reserve(&mut self, length: usize) -> Result<Range<usize>, Full> {
+        self.revision += 1;
         let Some(index) = self.gaps.iter().position(|gap| gap.len() >= length) else {
             if length > self.limit.min(MOST_BYTES).saturating_sub(self.bytes()) / 4 {
                 return Err(Full);
@@ -97,6 +101,7 @@ impl<K: Ord> Store<K> {
         if place.is_empty() {
             return;
         }
+        self.revision += 1;
         let first = self.gaps.partition_point(|gap| gap.end < place.start);
         let end = self.gaps.partition_point(|gap| gap.start <= place.end);
         for gap in self.gaps.drain(first..end) {

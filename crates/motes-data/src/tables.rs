@@ -26,6 +26,11 @@ impl Tables {
         &self.0.words
     }
 
+    /// A number that changes whenever its [`words`](Self::words) do.
+    pub fn revision(&self) -> u64 {
+        self.0.revision
+    }
+
     /// The bytes of its tables, and of the gaps between them.
     pub fn bytes(&self) -> usize {
         self.0.bytes()

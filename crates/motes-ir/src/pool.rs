@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use motes_core::{BatchData, Jobs};
 
-use crate::{Buffers, Drawn, KernelId, Pass, Rows};
+use crate::{Buffer, Buffers, Drawn, KernelId, Pass, Rows};
 
 /// The particles of all the instances of one effect, and the means to run its kernels on them.
 ///
 /// An instance is known by its slot: a small index that the driver picks, and uses again. No pass
 /// gives a count back, and the driver asks for them only between steps, so a pool may live on
-/// another device.
+/// another device. Its counts and exported records may then be those of an earlier step.
 pub trait Pool: Send + Sync {
     /// Makes `slot` a new instance, with no particles, records or counts.
     fn reset(&mut self, slot: usize);
@@ -32,6 +32,9 @@ pub trait Pool: Send + Sync {
 
     /// Runs one pass of a step. Births go to instances in the order of [`Context::slots`].
     fn run_pass(&mut self, pass: Pass, rows: &Rows, context: &Context);
+
+    /// Follows the last pass of a step. Unless it `is_heard`, what the step exports will be dropped.
+    fn end_step(&mut self, _is_heard: bool) {}
 
     /// Shows `read` an instance's records for the export at this index, end to end, and drops them.
     fn take_exported(&mut self, export: usize, slot: usize, read: &mut dyn FnMut(&[u32]));
@@ -74,6 +77,17 @@ pub trait Pool: Send + Sync {
 
     /// The bytes that it holds for particles and records, in use or spare.
     fn bytes(&self) -> usize;
+
+    /// Has a pool that grows late keep room for this many particles of an emitter in an instance.
+    fn reserve(&mut self, _slot: usize, _emitter: usize, _particles: usize) {}
+
+    /// Waits until its counts are those of the last step.
+    fn catch_up(&self) {}
+
+    /// Why it has lost its particles since the last call, if it has.
+    fn take_failure(&mut self) -> Option<String> {
+        None
+    }
 }
 
 /// Given a slot and what its instance draws, says whether any of that may be seen.
@@ -86,6 +100,8 @@ pub struct Context<'a> {
     pub slots: &'a [usize],
     /// What [`Node::Fetch`](crate::Node::Fetch) reads.
     pub data: Buffers<'a>,
+    /// For each of those, if known, a number that changes whenever its words do.
+    pub revisions: [Option<u64>; Buffer::ALL.len()],
     /// [`Input::Repetition`](crate::Input::Repetition).
     pub repetition: u32,
     /// The limits on the work.

@@ -80,6 +80,12 @@ impl<'a> Content<'a> {
                 })?;
                 Self::Meshes(meshes, mesh)
             }
+            BatchData::Device(_) => {
+                return Err(Error::Invalid {
+                    name: "a batch",
+                    requirement: "read back from its GPU, to be drawn in software",
+                });
+            }
             _ => return Ok(None),
         }))
     }

@@ -2,7 +2,8 @@ use std::fmt;
 
 use crate::{DataError, Diagnostic};
 
-/// The result of a call that can fail. A call that fails changes nothing.
+/// The result of a call that can fail. A call that fails changes nothing, unless the cause is a
+/// [device](ErrorKind::Device).
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed. Its text is a whole message, fit to show to a user.
@@ -33,6 +34,9 @@ pub enum ErrorKind {
     InvalidArgument,
     /// The call would pass one of the world's [`Limits`](crate::Limits).
     Limit,
+    /// A GPU is lost, or out of memory. The update was made all the same, but the instances of an
+    /// effect there have lost their particles. They play on, and can be moved to another back end.
+    Device,
 }
 
 impl Error {

@@ -41,6 +41,7 @@
 //! | `meshes` | OBJ and glTF files and lists of points, in effects and by `load_mesh` and `load_points` |
 //! | `images` | decoding of the textures that effects read, and `load_image`. Drawing one needs none |
 
+mod backend;
 mod collider;
 mod diagnostic;
 mod driver;
@@ -65,6 +66,7 @@ mod view;
 mod world;
 mod world_builder;
 
+pub use backend::Backend;
 pub use collider::{Collider, ColliderHandle, ColliderShape};
 pub use diagnostic::{Diagnostic, Severity};
 pub use driver::Batches;
@@ -81,9 +83,10 @@ pub use load::load_image;
 #[cfg(feature = "meshes")]
 pub use load::{load_mesh, load_points};
 pub use motes_core::{
-    Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, DataError, Facing,
-    Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread, Projection, Quad, Sprite,
-    SpriteShape, Sprites, StripPoint, StripVertex, Strips, Style, Texture, Vertex, Wrap,
+    Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, DataError,
+    DeviceData, Facing, Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread,
+    Projection, Quad, Sprite, SpriteShape, Sprites, StripPoint, StripVertex, Strips, Style,
+    Texture, Vertex, Wrap,
 };
 #[cfg(feature = "import")]
 pub use motes_import::psi;

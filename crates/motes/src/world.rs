@@ -3,10 +3,10 @@ use std::fmt;
 use glam::Vec3;
 use slotmap::{DefaultKey, SlotMap};
 
-use crate::driver::{Address, Backend, Driver, Environment, Member, Scope, checked_camera};
+use crate::driver::{Address, Driver, Member, Scope, checked_camera};
 use crate::error::{finite, not_negative};
 use crate::{
-    Batches, Camera, Counts, Effect, Error, ErrorKind, Exported, Instance, Limits, Result,
+    Backend, Batches, Camera, Counts, Effect, Error, ErrorKind, Exported, Instance, Limits, Result,
     Transform, Units, View, WorldBuilder,
 };
 
@@ -39,9 +39,9 @@ impl World {
         WorldBuilder::new()
     }
 
-    pub(crate) fn with(environment: Environment, backend: Backend) -> Self {
+    pub(crate) fn with(driver: Driver) -> Self {
         Self {
-            driver: Driver::new(environment, backend),
+            driver,
             addresses: SlotMap::new(),
             spawned: 0,
             ledger: Ledger::default(),
@@ -69,6 +69,7 @@ impl World {
     /// Adds an exact copy of an instance, with its particles, clock and seed.
     pub fn duplicate(&mut self, handle: Handle) -> Result<Handle> {
         let Address { group, slot } = self.address(handle)?;
+        self.driver.groups[group].pool.catch_up();
         let counts = self.driver.groups[group].counts(slot);
         let stored = self.driver.groups[group].stored(slot);
         let limit = self.limits().world_particles;
@@ -131,13 +132,17 @@ impl World {
     /// Advances every instance by `dt` seconds, then removes those that are finished and not kept.
     ///
     /// A `dt` of 0 changes nothing. One above an effect's `max_step` is cut into equal steps.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or if a GPU has [failed](ErrorKind::Device).
     pub fn update(&mut self, dt: f32) -> Result<()> {
         self.driver.update(Scope::All, not_negative("`dt`", dt)?);
+        let checked = self.driver.check_pools();
         while let Some(handle) = self.driver.finished.pop() {
             self.kill(handle);
         }
         self.driver.drop_unused_groups();
-        Ok(())
+        checked
     }
 
     /// The events that effects `export`ed during the last update, of the world or of one instance.
@@ -194,6 +199,16 @@ impl World {
     /// The host's axes and unit, if it was told them.
     pub fn units(&self) -> Option<Units> {
         self.driver.environment.units
+    }
+
+    /// Where the instances that it spawns run.
+    pub fn backend(&self) -> &Backend {
+        &self.driver.backend
+    }
+
+    /// Sets where the instances that it spawns from now on run. The others stay where they are.
+    pub fn set_backend(&mut self, backend: Backend) {
+        self.driver.backend = backend;
     }
 
     /// The limits on its work.
@@ -255,7 +270,7 @@ impl World {
 
     /// Adds a stopped instance.
     fn add(&mut self, effect: &Effect, transform: Transform) -> Result<(Handle, Address)> {
-        let group = self.driver.group_for(effect)?;
+        let group = self.driver.group_for(effect, self.backend().clone())?;
         let home = &mut self.driver.groups[group];
         let pose = home.conversion.pose(&transform)?;
         let key = self.addresses.insert_with_key(|key| {

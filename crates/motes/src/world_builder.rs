@@ -1,11 +1,9 @@
 use std::fmt;
-use std::sync::Arc;
 
-use motes_cpu::CpuPool;
-use motes_ir::{Pool, Program, ReferencePool};
+use motes_ir::ReferencePool;
 
-use crate::driver::{Backend, Environment};
-use crate::{Jobs, Limits, Simd, Units, World};
+use crate::driver::{Cpu, Driver, Environment};
+use crate::{Backend, Jobs, Limits, Simd, Units, World};
 
 /// The settings of a new [`World`]. It starts at [`World::builder`].
 #[must_use]
@@ -15,7 +13,7 @@ pub struct WorldBuilder {
     jobs: Box<dyn Jobs>,
     simd: Simd,
     jit: bool,
-    backend: Option<Backend>,
+    backend: Backend,
 }
 
 impl WorldBuilder {
@@ -30,7 +28,7 @@ impl WorldBuilder {
             jobs: Box::new(jobs),
             simd: Simd::best(),
             jit: true,
-            backend: None,
+            backend: Backend::CPU,
         }
     }
 
@@ -66,29 +64,28 @@ impl WorldBuilder {
         self
     }
 
-    /// Runs effects in the pools that `make` gives. For Motes' own crates: no promise covers it.
-    #[doc(hidden)]
-    pub fn pools(
-        mut self,
-        make: impl Fn(Arc<Program>) -> Box<dyn Pool> + Send + Sync + 'static,
-    ) -> Self {
-        self.backend = Some(Box::new(make));
+    /// Sets where its instances run, unless they are moved. The default is the CPU.
+    pub fn backend(mut self, backend: Backend) -> Self {
+        self.backend = backend;
         self
     }
 
     /// Runs effects on the slow back end that defines the others. For tests: no promise covers it.
     #[doc(hidden)]
     pub fn reference_backend(self) -> Self {
-        self.pools(|program| Box::new(ReferencePool::new(program)))
+        self.backend(Backend::of_pools(|program| {
+            Box::new(ReferencePool::new(program))
+        }))
     }
 
     /// An empty world with these settings.
     pub fn build(self) -> World {
-        let (Simd(simd), jit) = (self.simd, self.jit);
-        let cpu =
-            || -> Backend { Box::new(move |program| Box::new(CpuPool::new(program, simd, jit))) };
+        let cpu = Cpu {
+            simd: self.simd,
+            jit: self.jit,
+        };
         let environment = Environment::new(self.units, self.limits, self.jobs);
-        World::with(environment, self.backend.unwrap_or_else(cpu))
+        World::with(Driver::new(environment, cpu, self.backend))
     }
 }
 
@@ -99,6 +96,7 @@ impl fmt::Debug for WorldBuilder {
             .field("limits", &self.limits)
             .field("simd", &self.simd)
             .field("jit", &self.jit)
+            .field("backend", &self.backend)
             .finish_non_exhaustive()
     }
 }

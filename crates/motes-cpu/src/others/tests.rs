@@ -26,6 +26,7 @@ fn makings(source: &str) -> (Vec<u64>, u64) {
     let context = Context {
         slots: &[0],
         data: Default::default(),
+        revisions: Default::default(),
         repetition: 0,
         budget: Budget {
             pool_particles: 9,

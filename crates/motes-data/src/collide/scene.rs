@@ -112,6 +112,11 @@ impl<T> Scene<T> {
         &self.store.words
     }
 
+    /// A number that changes whenever its [`words`](Self::words) do.
+    pub fn revision(&self) -> u64 {
+        self.store.revision
+    }
+
     /// What [`words`](Self::words) would be after a refresh.
     pub fn fresh_words(&self) -> Cow<'_, [u32]> {
         let mut words = Cow::from(self.words());
@@ -221,6 +226,7 @@ impl<T> Scene<T> {
             );
             self.write(&mut words, &mut leaves);
             (self.store.words, self.leaves) = (words, leaves);
+            self.store.revision += 1;
         }
     }
 

@@ -8,7 +8,7 @@ mod rig;
 
 use std::{array, env};
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic_collect::libtest_mimic::{self, Arguments, Trial};
 use motes::Preset;
 
 use programs::random_kernel;

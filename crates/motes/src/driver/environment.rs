@@ -62,6 +62,12 @@ impl Environment {
         Context {
             slots,
             data: [cameras, self.colliders.words(), self.tables.words(), &[]],
+            revisions: [
+                None,
+                Some(self.colliders.revision()),
+                Some(self.tables.revision()),
+                None,
+            ],
             repetition: 0,
             budget: Budget {
                 pool_particles: self.limits.world_particles,

@@ -10,9 +10,9 @@ use super::Member;
 use super::timer::Timers;
 use crate::effect::WeakEffect;
 use crate::units::Conversion;
-use crate::{Counts, Effect, Handle, State, Style, Units};
+use crate::{Backend, Counts, Effect, Handle, State, Style, Units};
 
-/// The instances of one effect. A slot indexes the members, the rows, the timers and the pool.
+/// The instances of one effect on one back end. A slot indexes the members, the rows, the timers and the pool.
 pub(crate) struct Group {
     /// Weak, so that the group can tell when the host has let go of it.
     pub effect: WeakEffect,
@@ -20,6 +20,7 @@ pub(crate) struct Group {
     pub conversion: Conversion,
     pub members: Slab<Member>,
     pub rows: Rows,
+    pub backend: Backend,
     pub pool: Box<dyn Pool>,
     /// The row of a new instance, with the places of its default data.
     pub(super) first_row: Vec<u32>,
@@ -38,6 +39,7 @@ impl Group {
     pub fn new(
         effect: &Effect,
         first_row: Vec<u32>,
+        backend: Backend,
         pool: Box<dyn Pool>,
         units: Option<Units>,
     ) -> Self {
@@ -50,6 +52,7 @@ impl Group {
             conversion,
             members: Slab::new(),
             rows: Rows::new(program.first_row.len()),
+            backend,
             pool,
             first_row,
             slots: 0,

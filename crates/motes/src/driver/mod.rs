@@ -1,6 +1,6 @@
 //! The one driver of a step and of a draw, for every back end.
 //!
-//! The instances of one effect form a [`Group`], which shares a [`Pool`]. The driver keeps their
+//! The instances of one effect on one back end form a [`Group`], which shares a [`Pool`]. The driver keeps their
 //! clocks, fires their timed generators and orders their batches; the pool runs the kernels.
 
 mod burst;
@@ -21,10 +21,9 @@ mod stream;
 mod timer;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::Vec3;
-use motes_ir::{Pool, Program};
+use motes_cpu::CpuPool;
 use slab::Slab;
 
 pub(crate) use cameras::checked_camera;
@@ -37,12 +36,16 @@ pub(crate) use reader::Reader;
 
 use crate::error::finite;
 use crate::exported::Outbox;
-use crate::{Effect, Handle, Result, State, View};
+use crate::{Backend, Effect, Error, ErrorKind, Handle, Result, Simd, State, View};
 use draw::Painter;
 use step::{Span, Stepper};
 
-/// Makes the pool for an effect.
-pub(crate) type Backend = Box<dyn Fn(Arc<Program>) -> Box<dyn Pool> + Send + Sync>;
+/// The settings of the CPU's pools.
+#[derive(Clone, Copy)]
+pub(crate) struct Cpu {
+    pub simd: Simd,
+    pub jit: bool,
+}
 
 /// Where an instance is kept.
 #[derive(Clone, Copy, Debug)]
@@ -74,36 +77,43 @@ pub(crate) struct Driver {
     pub groups: Slab<Group>,
     /// The instances that the last update of all left for the world to remove.
     pub finished: Vec<Handle>,
-    backend: Backend,
+    /// Where new instances run.
+    pub backend: Backend,
+    cpu: Cpu,
     stepper: Stepper,
     painter: Painter,
 }
 
 impl Driver {
-    pub fn new(environment: Environment, backend: Backend) -> Self {
+    pub fn new(environment: Environment, cpu: Cpu, backend: Backend) -> Self {
         Self {
             environment,
             groups: Slab::new(),
             finished: Vec::new(),
             backend,
+            cpu,
             stepper: Stepper::default(),
             painter: Painter::default(),
         }
     }
 
-    /// The index of the group of `effect`, which is made if need be.
-    pub fn group_for(&mut self, effect: &Effect) -> Result<usize> {
+    /// The index of the group of `effect` on `backend`, which is made if need be.
+    pub fn group_for(&mut self, effect: &Effect, backend: Backend) -> Result<usize> {
         let mut groups = self.groups.iter();
-        if let Some((index, _)) = groups.find(|(_, group)| group.effect.is(effect)) {
+        if let Some((index, _)) =
+            groups.find(|(_, group)| group.effect.is(effect) && group.backend == backend)
+        {
             return Ok(index);
         }
         let (program, units) = (effect.program(), self.environment.units);
         let first_row =
             (self.environment).change_data(|tables, _| data::first_row(program, tables))?;
-        let pool = (self.backend)(program.clone());
+        let Cpu { simd, jit } = self.cpu;
+        let pool = (backend.pool(program))
+            .unwrap_or_else(|| Box::new(CpuPool::new(program.clone(), simd.0, jit)));
         Ok(self
             .groups
-            .insert(Group::new(effect, first_row, pool, units)))
+            .insert(Group::new(effect, first_row, backend, pool, units)))
     }
 
     /// Frees the memory of effects that can never be spawned again.
@@ -121,6 +131,16 @@ impl Driver {
     pub fn stored(&self) -> usize {
         let groups = self.groups.iter();
         groups.map(|(_, group)| group.pool.stored()).sum()
+    }
+
+    /// An error if any pool has failed since the last call.
+    pub fn check_pools(&mut self) -> Result<()> {
+        let groups = self.groups.iter_mut();
+        let failures = groups.filter_map(|(_, group)| group.pool.take_failure());
+        match failures.reduce(|first, _| first) {
+            Some(message) => Err(Error::new(ErrorKind::Device, message)),
+            None => Ok(()),
+        }
     }
 
     pub fn exported(&self) -> &Outbox {

@@ -27,9 +27,10 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(group: &'a Group, slot: usize, environment: &'a Environment) -> Self {
+        group.pool.catch_up();
         let colliders = match group.program.sweeps_in_draw {
             true => environment.colliders.fresh_words(),
-            false => Cow::default(),
+            false => environment.colliders.words().into(),
         };
         Self {
             group,
@@ -162,6 +163,9 @@ impl<'a> Reader<'a> {
     fn context(&self) -> Context<'_> {
         let mut context = (self.environment).context(slice::from_ref(&self.slot), NO_CAMERAS);
         context.data[Buffer::Colliders as usize] = &self.colliders;
+        if let Cow::Owned(_) = self.colliders {
+            context.revisions[Buffer::Colliders as usize] = None;
+        }
         context
     }
 }

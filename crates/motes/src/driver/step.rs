@@ -206,5 +206,6 @@ impl Group {
         for &pass in &self.program.plan {
             self.pool.run_pass(pass, &self.rows, context);
         }
+        self.pool.end_step(serves_host);
     }
 }

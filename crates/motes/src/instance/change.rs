@@ -136,6 +136,14 @@ impl<'w> Instance<&'w mut World> {
         Ok(())
     }
 
+    /// Has a GPU keep room for this many particles of an emitter, for births that events ask for
+    /// faster than its pool grows. The CPU needs none.
+    pub fn reserve(&mut self, emitter: &str, particles: usize) -> Result<()> {
+        let (emitter, slot) = (self.effect().emitter(emitter)?.index, self.address.slot);
+        self.group_mut().pool.reserve(slot, emitter, particles);
+        Ok(())
+    }
+
     /// Sets the seed of its random numbers, which is the effect's `seed`.
     pub fn set_seed(&mut self, seed: u32) {
         self.header_mut().seed = seed;
@@ -187,7 +195,7 @@ impl<'w> Instance<&'w mut World> {
     pub fn update(&mut self, dt: f32) -> Result<()> {
         let dt = not_negative("`dt`", dt)?;
         self.world.driver.update(Scope::One(self.address), dt);
-        Ok(())
+        self.world.driver.check_pools()
     }
 
     /// As [`World::draw`], for this instance alone.

@@ -6,13 +6,18 @@ use motes_ir::{KernelId, Probes, time};
 use super::{Instance, State};
 use crate::driver::{Group, Member, Reader};
 use crate::{
-    Bounds, Counts, Data, Effect, Error, ErrorKind, Grid, Result, Transform, Value, World,
+    Backend, Bounds, Counts, Data, Effect, Error, ErrorKind, Grid, Result, Transform, Value, World,
 };
 
 impl<W: Deref<Target = World>> Instance<W> {
     /// The effect that it runs.
     pub fn effect(&self) -> &Effect {
         &self.member().effect
+    }
+
+    /// Where it runs.
+    pub fn backend(&self) -> &Backend {
+        &self.group().backend
     }
 
     /// Whether it is playing, stopped or finished.

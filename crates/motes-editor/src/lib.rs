@@ -1,0 +1,1 @@
+//! The window of `motes view`. Internal to Motes.
