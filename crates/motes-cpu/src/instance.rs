@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use motes_ir::{Emitter, Program, Tally};
+use motes_ir::{Emitter, Program, Saved, SavedParticles, Tally};
 
 use crate::BLOCK;
 use crate::page::{Page, Spares};
@@ -44,6 +44,26 @@ impl Instance {
             queue.reserve(records.len() + records.len() / 2 + SPARE_WORDS);
         }
         queue.extend_from_slice(records);
+    }
+
+    pub fn save(&self, program: &Program) -> Saved {
+        let emitters = self.emitters.iter().zip(&program.emitters);
+        Saved {
+            emitters: emitters
+                .map(|(particles, emitter)| particles.save(emitter.columns))
+                .collect(),
+            queues: self.queues.clone(),
+            overruns: self.overruns,
+        }
+    }
+
+    /// It must have no particles. `spares` are those of each emitter.
+    pub fn restore(&mut self, saved: &Saved, spares: &mut [Spares]) {
+        for (index, particles) in self.emitters.iter_mut().enumerate() {
+            particles.restore(&saved.emitters[index], &mut spares[index]);
+        }
+        self.queues.clone_from(&saved.queues);
+        self.overruns = saved.overruns;
     }
 
     pub fn shift(&mut self, offset: [f32; 3], program: &Program) {
@@ -125,6 +145,30 @@ impl Particles {
                 .map(|page| page.living(Some(parent.alive)));
             self.tally.retired = self.tally.stored - living.sum::<usize>();
         }
+    }
+
+    fn save(&self, columns: usize) -> SavedParticles {
+        let column = |column| {
+            let parts: Vec<_> = self.pages.iter().map(|page| page.column(column)).collect();
+            parts.concat()
+        };
+        SavedParticles {
+            columns: (0..columns).map(column).collect(),
+            tally: self.tally,
+        }
+    }
+
+    fn restore(&mut self, saved: &SavedParticles, spares: &mut Spares) {
+        for first in (0..saved.tally.stored).step_by(BLOCK) {
+            let len = BLOCK.min(saved.tally.stored - first);
+            let mut page = spares.take(len);
+            page.set_len(len);
+            for (index, column) in saved.columns.iter().enumerate() {
+                (page.column_mut(index)).copy_from_slice(&column[first..][..len]);
+            }
+            self.pages.push(page);
+        }
+        self.tally = saved.tally;
     }
 
     /// Takes all its particles out.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use motes_ir::{Context, Drawn, KernelId, Pass, Pool, Program, Rows, Sight, Tally};
+use motes_ir::{Context, Drawn, KernelId, Pass, Pool, Program, Rows, Saved, Sight, Tally};
 use motes_simd::Simd;
 
 use crate::BLOCK;
@@ -98,6 +98,16 @@ impl Pool for CpuPool {
         to.queues.clone_from(&from.queues);
         to.overruns = from.overruns;
         self.stored += to.stored();
+    }
+
+    fn save(&self, slot: usize) -> Option<Saved> {
+        Some(self.instances[slot].save(&self.program))
+    }
+
+    fn restore(&mut self, slot: usize, saved: &Saved) {
+        self.reset(slot);
+        self.instances[slot].restore(saved, &mut self.spares);
+        self.stored += self.instances[slot].stored();
     }
 
     fn shift(&mut self, slot: usize, offset: [f32; 3]) {

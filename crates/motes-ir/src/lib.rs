@@ -31,6 +31,7 @@ mod program;
 mod range;
 mod reference;
 mod rows;
+mod saved;
 pub mod schedule;
 pub mod time;
 
@@ -50,3 +51,4 @@ pub use pool::{Budget, Context, Pool, Sight, Tally};
 pub use program::*;
 pub use reference::ReferencePool;
 pub use rows::{Header, Look, Pose, Rows, Viewpoint};
+pub use saved::{Saved, SavedParticles};

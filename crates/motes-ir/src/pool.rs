@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use motes_core::{BatchData, Jobs};
 
-use crate::{Buffer, Buffers, Drawn, KernelId, Pass, Rows};
+use crate::{Buffer, Buffers, Drawn, KernelId, Pass, Rows, Saved};
 
 /// The particles of all the instances of one effect, and the means to run its kernels on them.
 ///
@@ -20,6 +20,12 @@ pub trait Pool: Send + Sync {
 
     /// Makes `to` an exact copy of `from`.
     fn copy(&mut self, from: usize, to: usize);
+
+    /// An instance as the last step left it, unless a failure has lost it. It waits for a device.
+    fn save(&self, slot: usize) -> Option<Saved>;
+
+    /// Makes `slot` the instance that a pool of this program has saved, as [`copy`](Self::copy) would.
+    fn restore(&mut self, slot: usize, saved: &Saved);
 
     /// Adds `offset` to each [`Place`](crate::Place) of an instance's particles and records.
     fn shift(&mut self, slot: usize, offset: [f32; 3]);

@@ -56,6 +56,14 @@ impl Program {
         self.generators.len() + self.exports.len()
     }
 
+    /// The length of the records in one of those queues.
+    pub fn record_words(&self, queue: usize) -> usize {
+        match queue.checked_sub(self.generators.len()) {
+            None => self.generators[queue].record_words,
+            Some(export) => self.exports[export].record_words(),
+        }
+    }
+
     /// The index and the column of parents' ids, for each emitter of flyweights of `parent`.
     pub fn flyweights_of(&self, parent: usize) -> impl Iterator<Item = (usize, usize)> {
         let emitters = self.emitters.iter().enumerate();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::{
     Buffer, Context, Drawn, Evaluator, FALSE, Figures, Input, Kernel, KernelId, Pass, Place, Pool,
-    Program, Rows, Sight, Tally,
+    Program, Rows, Saved, SavedParticles, Sight, Tally,
 };
 use others::Others;
 
@@ -372,6 +372,42 @@ impl Pool for ReferencePool {
     fn copy(&mut self, from: usize, to: usize) {
         self.reset(to);
         self.instances[to] = self.instances[from].clone();
+    }
+
+    fn save(&self, slot: usize) -> Option<Saved> {
+        let instance = &self.instances[slot];
+        let emitters = instance.emitters.iter().enumerate();
+        let emitters = emitters.map(|(index, particles)| SavedParticles {
+            columns: (0..self.program.emitters[index].columns)
+                .map(|column| particles.stored.iter().map(|words| words[column]).collect())
+                .collect(),
+            tally: self.tally(slot, index),
+        });
+        Some(Saved {
+            emitters: emitters.collect(),
+            queues: instance.queues.iter().map(|queue| queue.concat()).collect(),
+            overruns: instance.overruns,
+        })
+    }
+
+    fn restore(&mut self, slot: usize, saved: &Saved) {
+        self.reset(slot);
+        let emitters = saved.emitters.iter().map(|saved| Particles {
+            stored: (0..saved.tally.stored)
+                .map(|index| saved.columns.iter().map(|column| column[index]).collect())
+                .collect(),
+            born: saved.tally.born,
+            dropped: saved.tally.dropped,
+        });
+        let queues = saved.queues.iter().enumerate().map(|(queue, words)| {
+            let records = words.chunks(self.program.record_words(queue));
+            records.map(Vec::from).collect()
+        });
+        self.instances[slot] = Instance {
+            emitters: emitters.collect(),
+            queues: queues.collect(),
+            overruns: saved.overruns,
+        };
     }
 
     fn shift(&mut self, slot: usize, offset: [f32; 3]) {
