@@ -95,6 +95,8 @@ const HIT_POSITION: &str = "hit_position";
 pub struct Attribute {
     /// Empty for a private one.
     pub name: String,
+    /// For a private one, the calls that led to its declaration, and its name there.
+    pub private_path: String,
     pub ty: ValueType,
     pub slot: usize,
     /// Whether the user's files declare it.
@@ -170,6 +172,7 @@ impl Attributes {
         let index = self.list.len();
         self.list.push(Attribute {
             name: name.into(),
+            private_path: String::new(),
             ty,
             slot,
             in_file: false,

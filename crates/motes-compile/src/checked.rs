@@ -82,6 +82,10 @@ pub struct Checked {
     pub sweeps_in_draw: bool,
     /// A blank header, then the parameters' defaults and the instance's variables.
     pub first_row: Vec<u32>,
+    /// The name and the word of each component of those variables.
+    pub variables: Vec<(String, usize)>,
+    /// [`Legend::wording`](motes_ir::legend::Legend::wording).
+    pub wording: u64,
     /// The instance's `update`, which writes words of the row.
     pub advance: Block,
     pub emitters: Vec<Emitter>,
@@ -180,7 +184,7 @@ pub struct Generator {
     pub body: Block,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GeneratorKind {
     /// Births a second.
     Rate,
@@ -221,7 +225,7 @@ pub struct Source {
     pub span: Span,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     /// No event: each living particle spawns as time passes.
     Living,

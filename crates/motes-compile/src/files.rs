@@ -1,10 +1,11 @@
 //! The effect's file, those that it uses, and the standard modules.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
 use motes_core::Assets;
 use motes_syntax::ast::{File, ItemKind, Quoted};
-use motes_syntax::{Diagnostic, FileId, Sources, Span, parse};
+use motes_syntax::{Diagnostic, FileId, Sources, Span, parse, wording};
 
 use crate::limits::{MAX_FILES, MAX_TOTAL_BYTES};
 use crate::report::{Report, Reported, Result, past_limit};
@@ -85,6 +86,14 @@ impl Files {
         };
         loader.add(name, text);
         loader.files
+    }
+
+    /// A digest of the user's files, apart from their numbers and comments.
+    pub fn wording(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let texts = self.user.iter().map(|file| self.sources.text(file.id));
+        (texts.flat_map(wording)).for_each(|token| token.hash(&mut hasher));
+        hasher.finish()
     }
 
     pub fn main(&self) -> &UserFile {

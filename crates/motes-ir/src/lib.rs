@@ -22,8 +22,10 @@ mod graph;
 mod import;
 mod joining;
 mod kernel;
+pub mod legend;
 mod links;
 pub mod math;
+mod migration;
 mod op;
 mod others;
 mod pool;
@@ -45,6 +47,7 @@ pub use graph::{Buffer, Buffers, Carried, Graph, Input, Loop, LoopId, Node, Rate
 pub use joining::Joining;
 pub use kernel::{Emit, Kernel, Store};
 pub use links::{Export, HostEvent};
+pub use migration::Migration;
 pub use op::{FALSE, Op, TRUE, Type, hash};
 pub use others::{Entrant, Grid, GridLayout, Query, Region, Request, Survey};
 pub use pool::{Budget, Context, Pool, Sight, Tally};

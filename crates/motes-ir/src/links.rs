@@ -42,7 +42,7 @@ impl HostEvent {
 }
 
 /// An `export` item. A record for it holds a 1, then each attribute.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Export {
     /// `EMITTER.EVENT`
     pub name: String,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use motes_core::BlendSpace;
 
+use crate::legend::Legend;
 use crate::{DataParam, Drawing, Export, Grid, HostEvent, Kernel, Request, Survey, Type};
 
 /// All that a driver and a back end need to run an effect. A "word" indexes an instance's row.
@@ -48,6 +49,8 @@ pub struct Program {
     pub exports: Vec<Export>,
     /// The names of the files that the effect refers to.
     pub assets: Vec<Arc<str>>,
+    /// What its stored words mean.
+    pub legend: Legend,
 }
 
 impl Program {

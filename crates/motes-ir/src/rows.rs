@@ -131,9 +131,24 @@ impl Rows {
 
     /// Makes the row of `slot` a copy of `row`, adding it if need be.
     pub fn set(&mut self, slot: usize, row: &[u32]) {
+        self.reach(slot).copy_from_slice(row);
+    }
+
+    /// Fills the row of `slot` with zeros, adding it if need be.
+    pub fn clear(&mut self, slot: usize) {
+        self.reach(slot).fill(0);
+    }
+
+    /// Makes the row of the slot `to` a copy of that of `from`.
+    pub fn copy(&mut self, from: usize, to: usize) {
+        let original = from * self.width..(from + 1) * self.width;
+        self.words.copy_within(original, to * self.width);
+    }
+
+    fn reach(&mut self, slot: usize) -> &mut [u32] {
         self.words
             .resize(self.words.len().max((slot + 1) * self.width), 0);
-        self.row_mut(slot).copy_from_slice(row);
+        self.row_mut(slot)
     }
 
     /// The row of `slot`.

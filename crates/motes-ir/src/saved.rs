@@ -1,6 +1,6 @@
 //! An instance outside any pool.
 
-use crate::Tally;
+use crate::{Emitter, Tally};
 
 /// All that a pool keeps of one instance, in a form that is the same for every back end.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,4 +20,14 @@ pub struct SavedParticles {
     pub columns: Vec<Vec<u32>>,
     /// Its counts.
     pub tally: Tally,
+}
+
+impl SavedParticles {
+    /// Those of an emitter that has never had any.
+    pub fn none(emitter: &Emitter) -> Self {
+        Self {
+            columns: vec![Vec::new(); emitter.columns],
+            tally: Tally::default(),
+        }
+    }
 }

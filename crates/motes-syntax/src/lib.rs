@@ -21,6 +21,7 @@ mod render;
 mod source;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, did_you_mean};
+pub use lexer::wording;
 pub use parser::{RESERVED_WORDS, parse};
 pub use render::Style;
 pub use source::{FileId, Location, Sources, Span};

@@ -52,6 +52,7 @@ mod exported;
 mod folder;
 mod grid;
 mod instance;
+mod ledger;
 mod limits;
 mod load;
 #[cfg(feature = "presets")]

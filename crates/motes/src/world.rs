@@ -3,8 +3,9 @@ use std::fmt;
 use glam::Vec3;
 use slotmap::{DefaultKey, SlotMap};
 
-use crate::driver::{Address, Driver, Member, Scope, checked_camera};
+use crate::driver::{Address, Driver, Member, Scope, Transfer, checked_camera};
 use crate::error::{finite, not_negative};
+use crate::ledger::{Ledger, saturate};
 use crate::{
     Backend, Batches, Camera, Counts, Effect, Error, ErrorKind, Exported, Instance, Limits, Result,
     Transform, Units, View, WorldBuilder,
@@ -87,6 +88,27 @@ impl World {
         });
         self.spawned += 1;
         Ok(Handle(key))
+    }
+
+    /// Turns every instance of `old` into one of `new`, as after an edit of the effect's file.
+    ///
+    /// Each keeps its handle, back end, transform, seed, speed and appearance. It keeps the
+    /// parameters that the host has set, and the events that wait, by name and type. The other
+    /// parameters take their new defaults.
+    ///
+    /// It also keeps its particles, variables and age if the effects have the same emitters with the
+    /// same attributes, and `new` needs no variable or attribute that `old` had no use for. Otherwise
+    /// it loses them, and starts again if it was [playing](crate::State::Playing).
+    ///
+    /// # Errors
+    /// If the data of both effects together would pass the world's [limit](Limits::data_bytes).
+    pub fn reload(&mut self, old: &Effect, new: &Effect) -> Result<()> {
+        if old != new {
+            for transfer in self.driver.reload(old, new)? {
+                self.record(&transfer);
+            }
+        }
+        Ok(())
     }
 
     /// Removes an instance and its particles at once. Returns whether it was alive.
@@ -253,6 +275,14 @@ impl World {
         self.driver.environment.data_bytes()
     }
 
+    /// Follows an instance to its new address. What it left behind there has still happened.
+    pub(crate) fn record(&mut self, transfer: &Transfer) {
+        self.addresses[transfer.handle.0] = transfer.to;
+        let (group, slot) = (&self.driver.groups[transfer.to.group], transfer.to.slot);
+        self.ledger.enter(1, transfer.before.0, transfer.before.1);
+        (self.ledger).enter(-1, group.counts(slot), group.overruns(slot));
+    }
+
     fn total(&self) -> Ledger {
         let mut ledger = self.ledger;
         for &Address { group, slot } in self.addresses.values() {
@@ -296,24 +326,4 @@ impl fmt::Debug for World {
             .field("counts", &self.counts())
             .finish_non_exhaustive()
     }
-}
-
-/// What a world's counters hold beyond the sums over its present instances.
-#[derive(Clone, Copy, Default)]
-struct Ledger {
-    born: i128,
-    dropped: i128,
-    overruns: i128,
-}
-
-impl Ledger {
-    fn enter(&mut self, sign: i128, counts: Counts, overruns: u64) {
-        self.born += sign * i128::from(counts.born);
-        self.dropped += sign * i128::from(counts.dropped);
-        self.overruns += sign * i128::from(overruns);
-    }
-}
-
-fn saturate(count: i128) -> u64 {
-    count.try_into().unwrap_or(u64::MAX)
 }

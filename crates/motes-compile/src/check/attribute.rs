@@ -119,8 +119,10 @@ impl<'a> Checker<'a> {
         let emitter = self.require_particle(&binding.name)?;
         let place = self.next_place();
         let first = self.value_at_birth(binding, place)?;
-        let slot = self.add_attribute(emitter, "", first, &binding.name)?.slot;
-        Ok(Local::Attribute(first.ty, slot))
+        let path = self.path_to(&binding.name);
+        let attribute = self.add_attribute(emitter, "", first, &binding.name)?;
+        attribute.private_path = path;
+        Ok(Local::Attribute(first.ty, attribute.slot))
     }
 
     /// The emitter has declared it already. From here on it is also a local, so that no item hides it.

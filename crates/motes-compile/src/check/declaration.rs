@@ -107,7 +107,9 @@ impl<'a> Checker<'a> {
                     let first = self.apart(run, |this| {
                         this.first_value(binding.ty.as_ref(), &binding.value)
                     });
-                    first.map(|first| Local::Mutable(first.ty, self.instance_variable(first).1))
+                    first.map(|first| {
+                        Local::Mutable(first.ty, self.instance_variable(&binding.name, first).1)
+                    })
                 }
                 stage => {
                     let error = Diagnostic::error(

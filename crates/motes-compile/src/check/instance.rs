@@ -100,7 +100,8 @@ impl<'a> Checker<'a> {
                     let place = place_named(place_named(0, "var"), &binding.name.text);
                     *this.run.frame() = Frame::new(None, place);
                     let first = this.first_value(binding.ty.as_ref(), &binding.value);
-                    let place = first.map(|first| (first.ty, this.instance_variable(first).0));
+                    let place = first
+                        .map(|first| (first.ty, this.instance_variable(&binding.name, first).0));
                     this.settle(&binding.name, place);
                 }
             }
@@ -122,8 +123,14 @@ impl<'a> Checker<'a> {
 
     /// Gives a `var` its words of the row, which take `first` in the instance's first step: by then
     /// the host has set the parameters and the seed. Gives its first word and variable.
-    pub(super) fn instance_variable(&mut self, first: Val<'a>) -> (usize, Variable) {
-        let word = self.first_row.len();
+    pub(super) fn instance_variable(
+        &mut self,
+        name: &ast::Name,
+        first: Val<'a>,
+    ) -> (usize, Variable) {
+        let (word, path, ty) = (self.first_row.len(), self.path_to(name), first.ty);
+        let components = (0..ty.components()).map(|k| (format!("{path}: {ty} {k}"), word + k));
+        self.variables.extend(components);
         self.first_row.resize(word + first.ty.components(), 0);
         let (stored, is_first) = (
             self.uniform(first.ty, word),

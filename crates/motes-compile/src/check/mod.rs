@@ -50,6 +50,7 @@ use std::sync::Arc;
 
 use motes_core::Assets;
 use motes_ir::{Builder, Data, DataType, Header, HostEvent, Settings};
+use motes_syntax::ast::Name;
 use motes_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -77,6 +78,7 @@ pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked
         items: Items::collect(files, report),
         settings: settings::DEFAULT,
         first_row: vec![0; Header::WORDS],
+        variables: Vec::new(),
         events: Vec::new(),
         attributes: Vec::new(),
         parents: Vec::new(),
@@ -107,6 +109,8 @@ struct Checker<'a> {
     items: Items<'a>,
     settings: Settings,
     first_row: Vec<u32>,
+    /// [`Checked::variables`].
+    variables: Vec<(String, usize)>,
     events: Vec<Result<HostEvent>>,
     /// The attributes of each emitter.
     attributes: Vec<Attributes>,
@@ -176,6 +180,8 @@ impl Checker<'_> {
             data_params: self.items.data.drain(..).map(|item| item.param).collect(),
             sweeps_in_draw: self.sweeps_in_draw,
             first_row: std::mem::take(&mut self.first_row),
+            variables: std::mem::take(&mut self.variables),
+            wording: self.files.wording(),
             advance,
             emitters,
             surveys,
@@ -205,6 +211,12 @@ impl Checker<'_> {
 
     fn error(&self, message: impl Into<String>, span: Span) -> Reported {
         self.fail(Diagnostic::error(message, span))
+    }
+
+    /// The names of the calls that led here, and then `name`.
+    fn path_to(&self, name: &Name) -> String {
+        let calls = self.run.frames.iter().filter_map(|frame| frame.call);
+        Vec::from_iter(calls.chain([name]).map(|name| &*name.text)).join(".")
     }
 
     fn text(&self, span: Span) -> &str {

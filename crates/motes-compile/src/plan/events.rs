@@ -16,7 +16,7 @@ use crate::checked::{Event, Generator, GeneratorKind, Sender, Source};
 use crate::geometry::{Vec3, length};
 
 /// The words of a record. Those that nothing reads are dropped later.
-mod word {
+pub mod word {
     pub const COUNT: usize = 0;
     /// The moment of the event, or the end of the source's part of the step.
     pub const END: usize = 1;

@@ -13,6 +13,7 @@ mod events;
 mod extract;
 mod figure;
 mod flyweight;
+mod legend;
 mod links;
 mod others;
 mod scene;
@@ -59,13 +60,13 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     let advance = planner.drafts.add(planner.scene.advance());
 
     let Planner {
+        scene,
         drafts,
         mut emitters,
         mut generators,
         drawings,
         stages,
         events,
-        ..
     } = planner;
     let graph = builder.finish();
     let exports: Vec<_> = checked.exports.iter().map(export).collect();
@@ -99,6 +100,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
                 .map(|place| (place.word, place.axis)),
         );
     }
+    let legend = legend::legend(&scene, &storage);
     let data_params = data_params(&checked);
     let releases = flyweight::releases(&checked);
     let kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
@@ -132,6 +134,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         events,
         exports,
         assets: checked.assets,
+        legend,
     })
 }
 

@@ -112,6 +112,11 @@ impl Burst {
         }
     }
 
+    /// Has it work out its next firing again, since its arguments may be others.
+    pub fn unsettle(&mut self) {
+        self.settled = None;
+    }
+
     /// The moment of its next firing in the present cycle, if the cycle lasts that long.
     fn due(&self, arguments: Arguments, window: &Window) -> u64 {
         match self.in_cycle {

@@ -10,7 +10,7 @@ use super::Member;
 use super::timer::Timers;
 use crate::effect::WeakEffect;
 use crate::units::Conversion;
-use crate::{Backend, Counts, Effect, Handle, State, Style, Units};
+use crate::{Backend, Counts, Effect, Handle, Param, State, Style, Units, Value};
 
 /// The instances of one effect on one back end. A slot indexes the members, the rows, the timers and the pool.
 pub(crate) struct Group {
@@ -20,6 +20,8 @@ pub(crate) struct Group {
     pub conversion: Conversion,
     pub members: Slab<Member>,
     pub rows: Rows,
+    /// For each word of a row up to the last parameter, whether the host has set one that starts there.
+    pub(super) set_params: Rows,
     pub backend: Backend,
     pub pool: Box<dyn Pool>,
     /// The row of a new instance, with the places of its default data.
@@ -52,6 +54,7 @@ impl Group {
             conversion,
             members: Slab::new(),
             rows: Rows::new(program.first_row.len()),
+            set_params: Rows::new(program.params.last().map_or(0, |last| last.word + 1)),
             backend,
             pool,
             first_row,
@@ -70,6 +73,7 @@ impl Group {
         self.slots = self.slots.max(slot + 1);
         self.rows.set(slot, &self.first_row);
         self.rows.header_mut(slot).seed = seed;
+        self.set_params.clear(slot);
         self.timers.reset(slot);
         self.pool.reset(slot);
         slot
@@ -88,8 +92,8 @@ impl Group {
             serial,
             ..self.members[original].clone()
         });
-        let row = self.rows.row(original).to_vec();
-        self.rows.set(slot, &row);
+        self.rows.copy(original, slot);
+        self.set_params.copy(original, slot);
         self.share_data(slot, tables);
         self.timers.copy(original, slot);
         self.pool.copy(original, slot);
@@ -100,6 +104,16 @@ impl Group {
         self.release_data(slot, tables);
         self.members.remove(slot);
         self.pool.clear(slot);
+    }
+
+    /// Sets the parameter that starts at `word`, for the host.
+    pub fn set_param(&mut self, slot: usize, word: usize, value: Value) {
+        value.write(&mut self.rows.row_mut(slot)[word..]);
+        self.set_params.row_mut(slot)[word] = TRUE;
+    }
+
+    pub(super) fn is_set(&self, slot: usize, param: &Param) -> bool {
+        self.set_params.row(slot)[param.word()] != FALSE
     }
 
     pub fn start(&mut self, slot: usize) {

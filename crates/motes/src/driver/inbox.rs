@@ -38,6 +38,27 @@ impl Inbox {
         self.records.clear();
     }
 
+    /// Its events and their fields, as far as an edit has left their names and types.
+    pub fn translated(&self, old: &[HostEvent], new: &[HostEvent]) -> Self {
+        let mut inbox = Self::default();
+        self.clone().for_each(old, |event, record| {
+            let Some(index) = new.iter().position(|new| new.name == event.name) else {
+                return;
+            };
+            inbox.ordinal = record[HostEvent::ORDINAL];
+            let (words, given) = (inbox.push(index, &new[index]), &record[HostEvent::FIELDS..]);
+            for field in &new[index].fields {
+                let mut fields = event.fields.iter();
+                if let Some(old) = fields.find(|old| old.name == field.name && old.ty == field.ty) {
+                    let len = field.ty.components();
+                    words[field.word..][..len].copy_from_slice(&given[old.word..][..len]);
+                }
+            }
+        });
+        inbox.ordinal = self.ordinal;
+        inbox
+    }
+
     /// Adds `offset` to the position of each event that has one.
     pub fn shift(&mut self, offset: [f32; 3], events: &[HostEvent]) {
         self.for_each(events, |event, record| {

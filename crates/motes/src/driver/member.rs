@@ -24,6 +24,8 @@ pub(crate) struct Member {
     pub appearance: Appearance,
     pub inbox: Inbox,
     pub given: Given,
+    /// Each emitter that the host has reserved room in, with the number of particles.
+    pub reserves: Vec<(usize, usize)>,
     pub kept: bool,
     /// Whether it has taken a step.
     pub stepped: bool,
@@ -55,6 +57,7 @@ impl Member {
             appearance: Appearance::default(),
             inbox: Inbox::default(),
             given: Given::default(),
+            reserves: Vec::new(),
             kept: false,
             stepped: false,
             started: false,
@@ -62,6 +65,13 @@ impl Member {
             can_fire: false,
             overruns: 0,
         }
+    }
+
+    /// Takes over how far `other` has come.
+    pub fn go_on_from(&mut self, other: &Self) {
+        (self.path, self.clock, self.overruns) = (other.path, other.clock, other.overruns);
+        (self.stepped, self.started) = (other.stepped, other.started);
+        (self.warm, self.can_fire) = (other.warm, other.can_fire);
     }
 
     /// Fills the parts of its header that drawing reads and a step may have left stale.

@@ -19,6 +19,7 @@ mod reader;
 mod step;
 mod stream;
 mod timer;
+mod transfer;
 
 use std::ops::Range;
 
@@ -33,6 +34,7 @@ pub(crate) use group::Group;
 pub(crate) use member::Member;
 pub(crate) use path::normalized;
 pub(crate) use reader::Reader;
+pub(crate) use transfer::Transfer;
 
 use crate::error::finite;
 use crate::exported::Outbox;

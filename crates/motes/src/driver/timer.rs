@@ -61,6 +61,23 @@ impl Timers {
             timers[to] = timers[from];
         }
     }
+
+    /// Sets each timer of `slot` to that of its generator's `predecessor`, in a slot of `other`.
+    pub fn inherit(
+        &mut self,
+        slot: usize,
+        other: &Self,
+        original: usize,
+        predecessor: impl Fn(usize) -> Option<usize>,
+    ) {
+        for (index, _, timers) in &mut self.generators {
+            let mut others = other.generators.iter();
+            if let Some((.., old)) = others.find(|old| Some(old.0) == predecessor(*index)) {
+                timers[slot] = old[original];
+                timers[slot].burst.unsettle();
+            }
+        }
+    }
 }
 
 /// One step of one instance. It covers (`start`, `end`].

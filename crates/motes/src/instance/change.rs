@@ -4,7 +4,7 @@ use motes_ir::{FALSE, Header};
 use super::Instance;
 use crate::driver::{Group, Member, Scope};
 use crate::error::{finite, not_negative};
-use crate::{Batches, Data, Error, ErrorKind, Result, Transform, Value, View, World};
+use crate::{Backend, Batches, Data, Error, ErrorKind, Result, Transform, Value, View, World};
 
 impl<'w> Instance<&'w mut World> {
     /// Plays it from the beginning: its age and its timed generators go back to 0. Its particles
@@ -90,7 +90,7 @@ impl<'w> Instance<&'w mut World> {
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
         let param = self.effect().param(name)?;
         let (value, word, slot) = (param.accept(value.into())?, param.word(), self.address.slot);
-        value.write(&mut self.group_mut().rows.row_mut(slot)[word..]);
+        self.group_mut().set_param(slot, word, value);
         Ok(())
     }
 
@@ -141,6 +141,20 @@ impl<'w> Instance<&'w mut World> {
     pub fn reserve(&mut self, emitter: &str, particles: usize) -> Result<()> {
         let (emitter, slot) = (self.effect().emitter(emitter)?.index, self.address.slot);
         self.group_mut().pool.reserve(slot, emitter, particles);
+        let reserves = &mut self.member_mut().reserves;
+        reserves.retain(|&(other, _)| other != emitter);
+        reserves.push((emitter, particles));
+        Ok(())
+    }
+
+    /// Moves it to another back end, with its particles. That waits for a GPU. If a GPU has
+    /// [lost](ErrorKind::Device) them, it plays on without them.
+    pub fn set_backend(&mut self, backend: Backend) -> Result<()> {
+        if backend != *self.backend() {
+            let transfer = self.world.driver.move_instance(self.address, backend)?;
+            self.world.record(&transfer);
+            self.address = transfer.to;
+        }
         Ok(())
     }
 

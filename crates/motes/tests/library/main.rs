@@ -15,8 +15,11 @@ mod figures;
 mod grids;
 mod instances;
 mod limits;
+mod moves;
 #[cfg(feature = "presets")]
 mod presets;
+mod reload;
+mod survival;
 mod threads;
 mod units;
 mod worlds;
