@@ -6,8 +6,8 @@ use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3};
 use motes_core::{Camera, Facing, Filter, SpriteShape, StripPoint};
 
+use crate::batch::{Batch, Triangle, Vertex};
 use crate::paths::{flat, in_cube, in_disc, point, wander};
-use crate::rig::{Batch, Triangle, Vertex};
 use crate::sight::{Sight, cover, front, seen};
 use crate::{band, rig};
 

@@ -12,6 +12,7 @@ mod harness;
 mod strip_vertex;
 
 mod agreement;
+mod batch;
 mod paths;
 mod rig;
 mod sight;
@@ -25,7 +26,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use motes_core::{Camera, StripPoint};
 
 use paths::{corner, flat, in_disc};
-use rig::{Batch, Rig, Triangle};
+use batch::{Batch, Triangle};
+use rig::Rig;
 use sight::{cover, front};
 
 /// The tests share one, since its shaders are slow to compile.

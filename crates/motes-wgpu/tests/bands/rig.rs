@@ -1,136 +1,25 @@
-//! Makes the triangles of a batch on a device, and by the CPU's rules.
+//! Has a device make the triangles of batches, and reads them back.
 
-use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
-use motes_core::{Camera, Filter, SpriteShape, StripPoint, Strips, Style};
+use bytemuck::{cast_slice, pod_read_unaligned};
+use motes_core::Camera;
 use motes_gpu::{Error, Gpu, Part};
-use motes_ir::Joining;
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
 use crate::bands::{Band, Bands, Request};
+use crate::batch::{Batch, HEIGHT, Triangle, Vertex};
 use crate::strip_vertex::StripVertex;
 
-/// The frame's, in pixels.
-pub const HEIGHT: u32 = 1000;
-
-/// Strips before they are joined. Each point's first material value is its index.
-#[derive(Clone)]
-pub struct Batch {
-    pub style: Style,
-    pub joining: Joining,
-    pub scale: f32,
-    pub points: Vec<StripPoint>,
-    pub shapes: Vec<SpriteShape>,
-    pub lengths: Vec<u32>,
-    pub values: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vertex {
-    pub point: usize,
-    pub data: StripVertex,
-}
-
-pub type Triangle = [Vertex; 3];
-
-impl Batch {
-    pub fn ribbons(strips: impl IntoIterator<Item = Vec<StripPoint>>) -> Self {
-        let strips = Vec::from_iter(strips);
-        Self {
-            style: Style::default(),
-            joining: Joining {
-                is_trail: false,
-                tile: None,
-            },
-            scale: 1.0,
-            points: strips.concat(),
-            shapes: Vec::new(),
-            lengths: strips.iter().map(|strip| strip.len() as u32).collect(),
-            values: 1,
-        }
-    }
-
-    fn shape_words(&self) -> usize {
-        usize::from(!self.shapes.is_empty()) * size_of::<SpriteShape>() / 4
-    }
-
-    fn record_words(&self) -> usize {
-        size_of::<StripPoint>() / 4 + self.shape_words() + self.values + 3
-    }
-
-    fn write_records(&self, bytes: &mut Vec<u8>) {
-        let places =
-            (self.lengths.iter()).flat_map(|&length| (0..length).map(move |at| [at, length]));
-        for (index, place) in places.enumerate() {
-            bytes.extend(bytes_of(&self.points[index]));
-            bytes.extend(self.shapes.get(index).map_or(&[][..], bytes_of));
-            bytes.extend(
-                (index..index + self.values).flat_map(|value| (value as f32).to_le_bytes()),
-            );
-            bytes.extend(bytes_of(&place));
-            bytes.extend(bytes_of(&self.scale));
-        }
-    }
-
-    /// Its triangles by the rules that the software renderer follows.
-    pub fn on_cpu(&self, camera: &Camera) -> Vec<Triangle> {
-        let (mut triangles, mut start) = (Vec::new(), 0);
-        for &length in &self.lengths {
-            let mut points = self.points[start..start + length as usize].to_vec();
-            let drawn = self.joining.join(&mut points, self.scale);
-            self.add_strip(
-                &mut points[drawn.clone()],
-                start + drawn.start,
-                camera,
-                &mut triangles,
-            );
-            start += length as usize;
-        }
-        triangles
-    }
-
-    fn add_strip(
-        &self,
-        points: &mut [StripPoint],
-        first: usize,
-        camera: &Camera,
-        triangles: &mut Vec<Triangle>,
-    ) {
-        let (mut shapes, mut true_widths) = (Vec::new(), Vec::new());
-        for (index, point) in (first..).zip(&mut *points) {
-            let mut shape = *self.shapes.get(index).unwrap_or(&SpriteShape::PLAIN);
-            let width = (point.width * shape.stretch[0]).abs();
-            let depth = camera.depth(point.position).max(camera.near);
-            let pixel = 2.0 * camera.half_height(depth) / HEIGHT as f32;
-            let stays_sharp = self.style.filter == Filter::Nearest && width > 0.999 * pixel;
-            let is_thin = width < 2.0 * pixel && !stays_sharp;
-            (point.width, shape.stretch[0]) = (if is_thin { 2.0 * pixel } else { width }, 1.0);
-            shapes.push(shape);
-            true_widths.push(width);
-        }
-        let lengths = [points.len() as u32];
-        Strips::new(points, &shapes, &lengths).triangles(&self.style, camera, |triangle| {
-            triangles.push(triangle.map(|vertex| Vertex {
-                point: first + vertex.point,
-                data: StripVertex {
-                    position: vertex.position,
-                    opacity: vertex.opacity,
-                    uv: vertex.uv,
-                    width: vertex.width,
-                    true_width: true_widths[vertex.point],
-                    color: points[vertex.point].color,
-                    frame: points[vertex.point].frame,
-                },
-            }));
-        });
-    }
-}
+/// Four of these make a plausible float, and a great count.
+const RUBBISH: u8 = 0x41;
 
 pub struct Rig {
     gpu: Gpu,
     bands: Bands,
     /// How many records past its count each part has room for. They hold rubbish.
     pub spare: u32,
+    /// The most records in a part.
+    pub part_points: usize,
 }
 
 impl Rig {
@@ -139,49 +28,54 @@ impl Rig {
             gpu: gpu.clone(),
             bands: Bands::default(),
             spare: 5,
+            part_points: 1 << 21,
         }
     }
 
-    /// Puts the batches in one buffer, each as one part, and makes their bands.
-    pub fn stitch(&mut self, batches: &[Batch], camera: &Camera) -> Result<Vec<Vec<Band>>, Error> {
-        let (device, queue) = (self.gpu.device(), self.gpu.queue());
-        let (mut records, mut arguments, mut offsets) = (vec![0x41; 12], Vec::new(), Vec::new());
-        for batch in batches {
-            offsets.push(records.len() as u64);
-            batch.write_records(&mut records);
-            records.resize(
-                records.len() + self.spare as usize * batch.record_words() * 4,
-                0x41,
-            );
-            arguments.extend([0, batch.points.len() as u32, 0, 0, 0]);
+    /// Puts all the batches in one buffer.
+    fn upload(&self, batches: &[Batch]) -> Vec<Vec<Part>> {
+        let (mut records, mut arguments, mut places) = (vec![RUBBISH; 12], Vec::new(), Vec::new());
+        for (index, batch) in batches.iter().enumerate() {
+            let (bytes, stride) = (batch.records(), batch.record_words() * 4);
+            let parts = bytes.chunks(self.part_points * stride);
+            for part in parts.chain(bytes.is_empty().then_some(&[][..])) {
+                let count = (part.len() / stride) as u32;
+                places.push((index, records.len(), count, arguments.len() * 4));
+                records.extend(part);
+                records.resize(records.len() + self.spare as usize * stride, RUBBISH);
+                arguments.extend([0, count, 0, 0, 0]);
+            }
         }
         let [records, arguments] = [&records, cast_slice(&arguments)].map(|contents| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            (self.gpu.device()).create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label: None,
                 contents,
                 usage: BufferUsages::STORAGE,
             })
         });
-        let parts = Vec::from_iter(batches.iter().enumerate().map(|(index, batch)| Part {
-            records: records.clone(),
-            offset: offsets[index],
-            bound: batch.points.len() as u32 + self.spare,
-            arguments: arguments.clone(),
-            arguments_offset: index as u64 * 20,
+        let mut parts = vec![Vec::new(); batches.len()];
+        for (batch, offset, count, arguments_offset) in places {
+            parts[batch].push(Part {
+                records: records.clone(),
+                offset: offset as u64,
+                bound: count + self.spare,
+                arguments: arguments.clone(),
+                arguments_offset: arguments_offset as u64,
+            });
+        }
+        parts
+    }
+
+    pub fn stitch(&mut self, batches: &[Batch], camera: &Camera) -> Result<Vec<Vec<Band>>, Error> {
+        let (device, queue) = (self.gpu.device(), self.gpu.queue());
+        let parts = self.upload(batches);
+        let requests = Vec::from_iter(batches.iter().zip(&parts).map(|(batch, parts)| Request {
+            parts,
+            style: &batch.style,
+            joining: batch.joining,
+            shape_words: batch.shape_words(),
+            record_words: batch.record_words(),
         }));
-        let requests =
-            Vec::from_iter(
-                batches
-                    .iter()
-                    .zip(parts.chunks(1))
-                    .map(|(batch, parts)| Request {
-                        parts,
-                        style: &batch.style,
-                        joining: batch.joining,
-                        shape_words: batch.shape_words(),
-                        record_words: batch.record_words(),
-                    }),
-            );
         let mut encoder = device.create_command_encoder(&Default::default());
         let bands =
             (self.bands).stitch((device, queue), &mut encoder, camera, HEIGHT, &requests)?;

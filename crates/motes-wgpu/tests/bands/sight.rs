@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec3};
 use motes_core::Camera;
 
-use crate::rig::{Triangle, Vertex};
+use crate::batch::{Triangle, Vertex};
 
 pub fn front() -> Camera {
     Camera::orthographic([0.0, 0.0, 30.0], [0.0; 3], 20.0, 1.0)

@@ -7,8 +7,9 @@ use glam::{Vec2, Vec3};
 use motes_core::{Camera, Facing};
 use motes_gpu::Error;
 
+use crate::batch::{Batch, Triangle};
 use crate::paths::{corner, flat, in_disc, point, wander};
-use crate::rig::{Batch, Rig, Triangle};
+use crate::rig::Rig;
 use crate::sight::{Sight, front};
 use crate::{band, harness, rig};
 
@@ -155,6 +156,19 @@ fn a_batch_of_more_than_a_binding_loses_no_segment() {
         let bands = rig.stitch(std::slice::from_ref(&batch), &front()).unwrap();
         assert!(bands[0].len() > 10);
         check_rows(&batch, &rig.read(&batch, &bands[0]));
+    }
+}
+
+#[test]
+fn a_strip_that_is_in_two_parts_loses_only_the_segment_between_them() {
+    let mut rig = Rig::new(harness::gpu());
+    rig.part_points = 14;
+    let triangles = rig.triangles(&rows([11, 11, 11]), &front());
+    let starts = triangles.chunks(4).map(|quad| quad[0][0].point);
+    let is_joined = |point: &usize| point % 11 != 10 && point % 14 != 13;
+    assert!(starts.eq((0..33).filter(is_joined)));
+    for vertex in triangles.as_flattened() {
+        assert!((vertex.data.uv[0] - (vertex.point % 11) as f32 / 10.0).abs() < 1e-6);
     }
 }
 
