@@ -12,8 +12,8 @@ pub enum Error {
     #[error("the GPU is out of memory: {0}")]
     OutOfMemory(String),
     /// The device is gone, as after a reset of its driver. It takes a new one to go on.
-    #[error("the GPU was lost: {0}")]
-    Lost(String),
+    #[error("the GPU was lost")]
+    Lost,
     /// The device refused a shader or a command.
     #[error("the GPU failed: {0}")]
     Failed(String),

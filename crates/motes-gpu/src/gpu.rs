@@ -1,22 +1,44 @@
 //! A device that runs effects.
 
-use crate::Error;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use motes::Backend;
+
+use crate::machine::{Layouts, TILE};
+use crate::pool::GpuPool;
+use crate::tools::Tools;
+use crate::{Error, Result, Settings};
 
 /// A device that runs effects. Clones share it, and the shaders compiled for it.
-#[derive(Clone, Debug)]
-pub struct Gpu {
+#[derive(Clone)]
+pub struct Gpu(Arc<Shared>);
+
+struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    adapter: wgpu::AdapterInfo,
+    name: String,
+    layouts: Layouts,
+    tools: Tools,
 }
 
 impl Gpu {
-    /// Opens the system's fastest GPU, with all its limits.
-    pub fn find() -> Result<Self, Error> {
+    /// Opens the system's fastest GPU, with all its limits. `WGPU_BACKEND` narrows the search, as it
+    /// does for wgpu.
+    ///
+    /// # Errors
+    /// If there is none that can run effects.
+    pub fn find() -> Result<Self> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-            .map_err(|error| Error::NoAdapter(error.to_string()))?;
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+            Error::NoAdapter("no driver offers Vulkan, Metal, Direct3D 12 or OpenGL".into())
+        })?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Self::wants(&adapter)))
             .map_err(|error| Error::NoAdapter(error.to_string()))?;
         Self::new(&device, &queue)
@@ -31,27 +53,113 @@ impl Gpu {
         }
     }
 
-    /// Runs effects on the host's own device.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
-        Ok(Self {
+    /// Runs effects on the host's own device. WebGPU's default limits are enough.
+    ///
+    /// # Errors
+    /// If it has no compute shaders, as with WebGL2.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
+        let limits = device.limits();
+        let layouts = (limits.max_compute_invocations_per_workgroup >= TILE)
+            .then(|| Layouts::new(device))
+            .flatten()
+            .ok_or_else(|| Error::Unsupported("it has no compute shaders".into()))?;
+        Ok(Self(Arc::new(Shared {
             device: device.clone(),
             queue: queue.clone(),
-            adapter: device.adapter_info(),
-        })
+            name: device.adapter_info().name,
+            layouts,
+            tools: Tools::default(),
+        })))
     }
 
     /// Its device.
     pub fn device(&self) -> &wgpu::Device {
-        &self.device
+        &self.0.device
     }
 
     /// Its queue.
     pub fn queue(&self) -> &wgpu::Queue {
-        &self.queue
+        &self.0.queue
     }
 
-    /// Its name.
+    /// Its name, as its driver gives it.
     pub fn name(&self) -> &str {
-        &self.adapter.name
+        &self.0.name
+    }
+
+    /// A back end for a [`World`](motes::World), with the default settings.
+    ///
+    /// Keep it and clone it: instances share dispatches only if their back ends are equal.
+    pub fn backend(&self) -> Backend {
+        self.backend_with(Settings::default())
+    }
+
+    /// A back end with these settings.
+    pub fn backend_with(&self, settings: Settings) -> Backend {
+        let gpu = self.clone();
+        Backend::of_pools(move |program| Box::new(GpuPool::new(&gpu, &settings, program)))
+    }
+
+    /// Waits for all the work that the device has been given.
+    #[doc(hidden)]
+    pub fn finish(&self) -> Result<()> {
+        self.wait(None)
+    }
+
+    pub(crate) fn layouts(&self) -> &Layouts {
+        &self.0.layouts
+    }
+
+    pub(crate) fn tools(&self) -> &Tools {
+        &self.0.tools
+    }
+
+    /// Runs `work`, and keeps what wgpu finds wrong with it from the host's handler, which panics.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes =
+            [Validation, Internal, OutOfMemory].map(|kind| self.device().push_error_scope(kind));
+        let result = work();
+        let errors = scopes.into_iter().rev();
+        let errors: Vec<_> = (errors.filter_map(|scope| pollster::block_on(scope.pop()))).collect();
+        match errors.first() {
+            None => Ok(result),
+            Some(wgpu::Error::OutOfMemory { .. }) => {
+                Err(Error::OutOfMemory("the device refused a buffer".into()))
+            }
+            Some(_) if self.is_lost() => Err(Error::Lost),
+            Some(error) => Err(Error::Failed(error.to_string())),
+        }
+    }
+
+    /// Waits for a submission, or for all.
+    pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let wait = wgpu::PollType::Wait {
+            submission_index,
+            timeout: None,
+        };
+        // wgpu panics if the device is lost while it waits.
+        match catch_unwind(AssertUnwindSafe(|| self.device().poll(wait))) {
+            Ok(Ok(_)) => Ok(()),
+            _ => Err(Error::Lost),
+        }
+    }
+
+    /// The callback that would say so is the host's to set. A lost device makes no valid buffer.
+    fn is_lost(&self) -> bool {
+        let _ignored = (self.device()).push_error_scope(wgpu::ErrorFilter::Validation);
+        let probe = self.device().create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 4,
+            usage: wgpu::BufferUsages::COPY_SRC,
+            mapped_at_creation: true,
+        });
+        probe.get_mapped_range(..).is_err()
+    }
+}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Gpu").field(&self.name()).finish()
     }
 }

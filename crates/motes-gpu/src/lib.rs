@@ -1,9 +1,35 @@
 //! The GPU back end of Motes: a [`Pool`](motes_ir::Pool) in compute shaders. Internal to Motes.
+//!
+//! From the bottom up:
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `machine` | one heap of words over several bindings, and dispatches that serve many instances |
+//! | `lists` | items in that heap, and the means to scan, copy and sort them |
+//! | `recipe` | a kernel as a shader |
+//! | `engine` | the passes of a step, and the host's late account of them |
+//! | `depot` | what was drawn, as a renderer's vertex buffers |
+//!
+//! The device holds the true counts. The host knows a *bound* on each, which sizes memory and
+//! dispatches. No result depends on the order in which lanes run.
 
 mod depot;
+mod derived;
+mod engine;
 mod error;
 mod gpu;
+mod lists;
+mod machine;
+mod meter;
+mod pool;
+mod recipe;
+mod settings;
+mod tools;
 
 pub use depot::{Depot, Kind, Order, Part, Resident};
 pub use error::Error;
 pub use gpu::Gpu;
+pub use meter::{Meter, PassCost, Reading};
+pub use settings::Settings;
+
+type Result<T, E = Error> = std::result::Result<T, E>;

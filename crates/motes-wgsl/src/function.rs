@@ -1,12 +1,13 @@
 //! A scheduled kernel as the statements of a function.
 
 use motes_ir::schedule::{Step, schedule};
-use motes_ir::{Kernel, LoopId, Node, Value};
+use motes_ir::{Input, Kernel, LoopId, Node, Value};
 
 use crate::expression::{constant, from_word, operation, read, to_word, type_name};
 
-/// The text of `fn name()`, which runs `kernel`.
-pub fn function(name: &str, kernel: &Kernel) -> String {
+/// The text of `fn name()`, which runs `kernel`. Its hooks are asked for each input by the numbers
+/// that `renumber` gives it.
+pub fn function(name: &str, kernel: &Kernel, renumber: impl Fn(Input) -> Input) -> String {
     let mut writer = Writer {
         kernel,
         variables: String::new(),
@@ -14,7 +15,7 @@ pub fn function(name: &str, kernel: &Kernel) -> String {
         depth: 1,
         guards: 0,
     };
-    writer.given_values();
+    writer.given_values(renumber);
     schedule(kernel)
         .into_iter()
         .for_each(|step| writer.step(step));
@@ -84,12 +85,12 @@ impl Writer<'_> {
         }
     }
 
-    fn given_values(&mut self) {
+    fn given_values(&mut self, renumber: impl Fn(Input) -> Input) {
         let graph = &self.kernel.graph;
         for value in graph.values() {
             match graph.node(value) {
                 Node::Const(ty, bits) => self.define(value, &constant(ty, bits)),
-                Node::Input(ty, input) => self.define(value, &from_word(ty, &read(input))),
+                Node::Input(ty, input) => self.define(value, &from_word(ty, &read(renumber(input)))),
                 _ => {}
             }
         }
@@ -174,8 +175,11 @@ impl Writer<'_> {
     fn emit(&mut self, index: usize) {
         let emit = &self.kernel.emits[index];
         self.open(&format!("if {}", self.name(emit.when)));
-        for (word, &value) in emit.record.iter().enumerate() {
-            self.line(&format!("emit({index}u, {word}u, {});", self.word(value)));
+        self.line(&format!("raise({index}u);"));
+        let earlier = self.kernel.emits[..index].iter();
+        let first: usize = earlier.map(|emit| emit.record.len()).sum();
+        for (word, &value) in (first..).zip(&emit.record) {
+            self.line(&format!("emit({word}u, {});", self.word(value)));
         }
         self.close();
     }

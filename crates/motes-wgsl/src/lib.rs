@@ -11,7 +11,8 @@
 //! | `start_search(grid, request: array<u32, 11>) -> Search` | begins a [`Request`](motes_ir::Request), and sets the struct's `spent: i32` |
 //! | `find_next(search: ptr<function, Search>) -> bool` | sets its `found: i32`, if there is another |
 //! | `store(word, value)` | takes a [`Store`](motes_ir::Store) |
-//! | `emit(emit, word, value)` | takes each word of a record in turn, if it is added |
+//! | `raise(emit)` | is told that the record of the [`Emit`](motes_ir::Emit) at this index is added |
+//! | `emit(word, value)` | then takes each of its words, numbered on from those of the emits before it |
 //! | `report(removes: bool, overrun: bool)` | takes those two results, last |
 //!
 //! Every input is read before anything is stored. No text of the effect's goes into a shader.

@@ -42,11 +42,12 @@ fn find_next(search: ptr<function, Search>) -> bool {
 }
 
 fn store(word: u32, value: u32) { outputs[lane * OUTPUT_WORDS + word] = value; }
-fn emit(index: u32, word: u32, value: u32) { store(FIRST_EMITTED + 3u * index + word, value); }
+fn raise(index: u32) { outputs[lane * OUTPUT_WORDS + FIRST_FLAG + 1u] |= 2u << index; }
+fn emit(word: u32, value: u32) { store(FIRST_EMITTED + word, value); }
 
 fn report(removes: bool, overrun: bool) {
     store(FIRST_FLAG, u32(removes));
-    store(FIRST_FLAG + 1u, u32(overrun));
+    outputs[lane * OUTPUT_WORDS + FIRST_FLAG + 1u] |= u32(overrun);
 }
 
 @compute @workgroup_size(64)

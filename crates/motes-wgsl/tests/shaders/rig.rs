@@ -6,13 +6,13 @@ use wgpu::util::DeviceExt;
 /// A lane's columns.
 pub type Inputs = [u32; 8];
 
-/// Its stores, the words of two emits, and its two flags.
+/// Its stores, the words of two emits, whether it is removed, and a bit for an overrun and each emit.
 pub type Outputs = [u32; 16];
 const FIRST_EMITTED: usize = 8;
 const FIRST_FLAG: usize = 14;
 
 pub fn shader(kernel: &Kernel) -> String {
-    let function = motes_wgsl::function("kernel", kernel);
+    let function = motes_wgsl::function("kernel", kernel, |input| input);
     [
         motes_wgsl::OPERATIONS,
         include_str!("hooks.wgsl"),
@@ -68,18 +68,17 @@ pub fn evaluate(kernel: &Kernel, columns: &Inputs) -> Outputs {
 
     let mut outputs = Outputs::default();
     (kernel.stores.iter()).for_each(|store| outputs[store.word] = evaluator.word(store.value));
-    for (emit, words) in kernel
-        .emits
-        .iter()
-        .zip(outputs[FIRST_EMITTED..].chunks_mut(3))
-    {
-        if evaluator.holds(emit.when) {
-            (words.iter_mut().zip(&emit.record))
-                .for_each(|(word, &value)| *word = evaluator.word(value));
-        }
-    }
     outputs[FIRST_FLAG] = evaluator.holds(kernel.removes).into();
     outputs[FIRST_FLAG + 1] = evaluator.holds(kernel.overrun).into();
+    let mut first = FIRST_EMITTED;
+    for (index, emit) in kernel.emits.iter().enumerate() {
+        if evaluator.holds(emit.when) {
+            outputs[FIRST_FLAG + 1] |= 2 << index;
+            (outputs[first..].iter_mut().zip(&emit.record))
+                .for_each(|(word, &value)| *word = evaluator.word(value));
+        }
+        first += emit.record.len();
+    }
     outputs
 }
 

@@ -1,0 +1,88 @@
+//! How exported records reach the host: those of all instances go with a step's report.
+
+use super::forecast::{USUAL, follow};
+use super::{Engine, saturated};
+use crate::Result;
+use crate::lists::Form;
+use crate::machine::{Download, Jobs};
+use crate::tools::Tool;
+
+/// The records of one export in one step.
+pub struct Parcel {
+    queue: usize,
+    slots: Vec<usize>,
+    /// How many each slot had, and then as many of them as there was room for.
+    words: Download,
+}
+
+impl Engine {
+    /// Empties the exports' queues; into parcels, if the host is to hear of them.
+    pub(super) fn send_exports(&mut self, is_heard: bool) -> Result<Vec<Parcel>> {
+        let mut parcels = Vec::new();
+        for queue in self.program.generators.len()..self.program.queues() {
+            if is_heard && self.waits() && self.exported(queue) > USUAL {
+                self.catch_up()?;
+            }
+            parcels.extend(self.send_export(queue, is_heard)?);
+        }
+        Ok(parcels)
+    }
+
+    /// How many records all instances have in a queue at most.
+    fn exported(&self, queue: usize) -> u32 {
+        let bounds = self.instances.iter().map(|instance| instance.queues[queue].stock.bound);
+        saturated(bounds.map(u64::from).sum())
+    }
+
+    fn send_export(&mut self, queue: usize, is_heard: bool) -> Result<Option<Parcel>> {
+        let all = 0..self.instances.len();
+        let slots = Vec::from_iter(all.filter(|&slot| self.records(slot, queue).bound > 0));
+        if slots.is_empty() {
+            return Ok(None);
+        }
+        let reserves = slots.iter().flat_map(|&slot| &self.instances[slot].emitters);
+        let reserved = saturated(reserves.map(|particles| u64::from(particles.reserve)).sum());
+        let room = match (is_heard, self.waits()) {
+            (false, _) => 0,
+            (true, true) => u32::MAX,
+            (true, false) => self.demands[queue].saturating_mul(2).max(USUAL).max(reserved),
+        };
+        let (room, columns) = (room.min(self.exported(queue)), self.record_words(queue) as u32);
+
+        let lists = slots.iter().map(|&slot| self.records(slot, queue));
+        let jobs: Jobs = lists.map(|list| (list.bound, list.words())).collect();
+        (slots.iter()).for_each(|&slot| self.instances[slot].queues[queue].stock.bound = 0);
+        let words = slots.len() as u64 + u64::from(room) * u64::from(columns);
+        let block = self.machine.allocate(words)?;
+        let (counts, count) = (block.start(), slots.len() as u32);
+        self.machine.run(Tool::Empty, &jobs, &[counts])?;
+        if !is_heard {
+            return Ok(None);
+        }
+        let sums = self.machine.scan(counts, count, Form::Words)?;
+        let [within, blocks] = sums.words();
+        let given = [within, blocks, counts, columns, counts + count, room];
+        self.machine.run(Tool::Pack, &jobs, &given)?;
+        let words = self.machine.download(counts..counts + words as u32)?;
+        Ok(Some(Parcel { queue, slots, words }))
+    }
+
+    /// Hands its records to their instances. Each that had no room is an overrun.
+    pub(super) fn open_parcel(&mut self, parcel: Parcel, report: u64) -> Result<()> {
+        let Parcel { queue, slots, words } = parcel;
+        let (words, columns) = (self.machine.receive(words)?, self.record_words(queue));
+        let (counts, mut records) = words.split_at(slots.len());
+        let total = saturated(counts.iter().copied().map(u64::from).sum());
+        self.demands[queue] = follow(self.demands[queue], total);
+        for (slot, &count) in slots.into_iter().zip(counts) {
+            let own;
+            (own, records) = records.split_at((count as usize * columns).min(records.len()));
+            let instance = &mut self.instances[slot];
+            if report >= instance.made_at {
+                instance.queues[queue].held.extend(own);
+                instance.overruns += u64::from(count) - (own.len() / columns) as u64;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! How many births to have room for, before the device has said how many are asked.
+
+use super::saturated;
+use crate::recipe::Emission;
+
+/// The births in a step that an effect's instances share room for, on the mere chance of them; and
+/// the least share.
+const SHARED: u32 = 1 << 18;
+const LEAST_SHARE: u32 = 16;
+
+/// How much of its share an instance takes while nothing points to more.
+pub const USUAL: u32 = 4096;
+
+/// What the host can tell of the records in a queue.
+#[derive(Clone, Copy, Default)]
+pub struct Asks {
+    /// The births that they ask for at most, and for certain.
+    pub most: u32,
+    pub certain: u32,
+    /// The most particles that may each have added an uncertain record, and the most that one of
+    /// those is known to ask for.
+    sources: u32,
+    each: u32,
+}
+
+impl Asks {
+    /// Of records that the host has, each of this many words.
+    pub fn of_records(records: &[u32], words: usize) -> Self {
+        let births = saturated(records.iter().step_by(words).copied().map(u64::from).sum());
+        Self {
+            most: births,
+            certain: births,
+            ..Self::default()
+        }
+    }
+
+    /// Adds what up to `bound` lanes may emit, of which `likely` will run.
+    pub fn add(&mut self, emission: Emission, row: &[u32], bound: u32, likely: u32) {
+        let births = emission.births.get(row);
+        let births = births.map(|births| births.cast_signed().max(0).cast_unsigned());
+        let most = bound.saturating_mul(births.unwrap_or(u32::MAX));
+        self.most = self.most.saturating_add(most);
+        match (emission.when.get(row), births) {
+            (Some(1..), Some(births)) => {
+                self.certain = self.certain.saturating_add(likely.saturating_mul(births));
+            }
+            _ => {
+                self.sources = self.sources.max(likely);
+                self.each = self.each.max(births.unwrap_or(0));
+            }
+        }
+    }
+
+    /// The births to have room for. `demand` is the most that recent steps have asked for in this
+    /// instance, and then in any of the effect's `instances`.
+    pub fn allowance(&self, [own, any]: [u32; 2], instances: usize) -> u32 {
+        let share = (SHARED / instances.max(1) as u32).max(LEAST_SHARE);
+        let guess = any.saturating_mul(2).max(self.sources).max(USUAL).min(share);
+        let uncertain = guess.max(own.max(self.each).saturating_mul(2));
+        self.certain.saturating_add(uncertain).min(self.most)
+    }
+}
+
+/// A demand after a report of `wanted`. It falls by half in about 700 steps.
+pub fn follow(demand: u32, wanted: u32) -> u32 {
+    wanted.max(demand - demand / 1024)
+}
