@@ -88,23 +88,31 @@ impl Bloom {
         target.grow(&layers[0], canvas.tiles_mut(), scratch, workers);
     }
 
-    /// Sizes and weighs the layers, so that the halo is the same share of a frame of any size.
     fn lay_out(&mut self, format: &Format) {
-        let octaves = (format.height as f32).log2();
-        let count = ((octaves - WIDEST + 0.5).ceil() as usize).max(1);
-        self.layers.resize_with(count, Layer::default);
-        for (layer, halvings) in self.layers.iter_mut().zip(1..) {
+        let weights = layer_weights(format.height as u32);
+        self.layers.resize_with(weights.len(), Layer::default);
+        for ((layer, weight), halvings) in self.layers.iter_mut().zip(weights).zip(1..) {
             layer.width = format.width.div_ceil(1 << halvings);
             layer.height = format.height.div_ceil(1 << halvings);
             layer.values.resize(3 * layer.width * layer.height, 0.0);
-            // A layer stands for the octave around its own blur, and the first for all narrower.
-            let own = octaves - halvings as f32;
-            let narrow = if halvings == 1 { NARROWEST } else { own + 0.5 };
-            let wider_than = |octave: f32| FALLOFF.powf(-octave.clamp(WIDEST, NARROWEST));
-            layer.weight = (wider_than(narrow) - wider_than(own - 0.5)).max(f32::MIN_POSITIVE);
+            layer.weight = weight;
         }
         self.scratch.resize_with(format.tile_count(), Vec::new);
     }
+}
+
+/// The weights of the layers of a half of a frame's `height`, a quarter, and so on. With them the
+/// halo is the same share of a frame of any size.
+pub fn layer_weights(height: u32) -> impl ExactSizeIterator<Item = f32> {
+    let octaves = (height as f32).log2();
+    let count = ((octaves - WIDEST + 0.5).ceil() as usize).max(1);
+    (0..count).map(move |layer| {
+        // A layer stands for the octave around its own blur, and the first for all narrower.
+        let own = octaves - (layer + 1) as f32;
+        let narrow = if layer == 0 { NARROWEST } else { own + 0.5 };
+        let wider_than = |octave: f32| FALLOFF.powf(-octave.clamp(WIDEST, NARROWEST));
+        (wider_than(narrow) - wider_than(own - 0.5)).max(f32::MIN_POSITIVE)
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -34,6 +34,11 @@ pub(crate) struct Format {
     pub ceiling: f32,
 }
 
+/// What a frame is cleared to.
+pub fn premultiplied_background(settings: &Settings) -> [f32; 4] {
+    Format::new(settings).background
+}
+
 impl Format {
     fn new(settings: &Settings) -> Self {
         let [width, height] = settings.size.map(|side| side as usize);

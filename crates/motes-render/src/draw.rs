@@ -39,6 +39,19 @@ pub(crate) enum Content<'a> {
     Meshes(Meshes<'a>, &'a Mesh),
 }
 
+/// Checks that the lengths of a batch's parts fit together.
+pub fn check_batch(batch: &Batch) -> Result<(), Error> {
+    Content::new(batch).map(drop)
+}
+
+/// What a batch of meshes has copies of.
+pub fn mesh_of(style: &Style) -> Result<&Mesh, Error> {
+    style.mesh.as_ref().ok_or(Error::Invalid {
+        name: "the style's mesh",
+        requirement: "set for a batch of meshes",
+    })
+}
+
 impl<'a> Content<'a> {
     /// `None` for a kind of batch that this renderer does not know.
     pub fn new(&Batch { style, data, .. }: &Batch<'a>) -> Result<Option<Self>, Error> {
@@ -74,11 +87,7 @@ impl<'a> Content<'a> {
             BatchData::Meshes(meshes) => {
                 let valid = meshes.shapes.len() == data.len();
                 require(valid, "the shapes of meshes", "one for each particle")?;
-                let mesh = style.mesh.as_ref().ok_or(Error::Invalid {
-                    name: "the style's mesh",
-                    requirement: "set for a batch of meshes",
-                })?;
-                Self::Meshes(meshes, mesh)
+                Self::Meshes(meshes, mesh_of(style)?)
             }
             BatchData::Device(_) => {
                 return Err(Error::Invalid {

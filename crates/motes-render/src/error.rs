@@ -37,11 +37,8 @@ pub enum Error {
     },
 }
 
-pub(crate) fn require(
-    holds: bool,
-    name: &'static str,
-    requirement: &'static str,
-) -> Result<(), Error> {
+/// An [`Error::Invalid`] unless the requirement `holds`.
+pub fn require(holds: bool, name: &'static str, requirement: &'static str) -> Result<(), Error> {
     holds
         .then_some(())
         .ok_or(Error::Invalid { name, requirement })

@@ -41,6 +41,14 @@ pub(crate) fn paint(
     (mode, [red, green, blue, cover])
 }
 
+/// The unit vector towards the light, in the world.
+pub fn light_direction(settings: &Settings, camera: &Camera) -> DVec3 {
+    let [right, up, back] = widen(settings.light_direction).to_array();
+    let direction =
+        widen(camera.right) * right + widen(camera.up) * up - widen(camera.forward) * back;
+    direction.normalize_or_zero()
+}
+
 /// What shades a lit mesh.
 pub(crate) struct Light {
     /// The unit vector towards it, in the world.
@@ -51,11 +59,8 @@ pub(crate) struct Light {
 
 impl Light {
     pub fn new(settings: &Settings, camera: &Camera) -> Self {
-        let [right, up, back] = widen(settings.light_direction).to_array();
-        let direction =
-            widen(camera.right) * right + widen(camera.up) * up - widen(camera.forward) * back;
         Self {
-            direction: direction.normalize_or_zero(),
+            direction: light_direction(settings, camera),
             color: settings.light.into(),
             ambient: settings.ambient.into(),
         }

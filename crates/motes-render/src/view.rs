@@ -6,11 +6,14 @@ use motes_core::{Camera, Projection, Quad};
 use crate::error::{Error, require};
 
 /// A camera and the frame that it fills.
-pub(crate) struct View {
+pub struct View {
+    /// As it was given.
     pub camera: Camera,
     /// In pixels.
     pub size: DVec2,
+    /// The least depth that is seen. In perspective it is above 0.
     pub near: f64,
+    /// The greatest depth that is seen.
     pub far: f64,
     perspective: bool,
     /// The height of a pixel in the world, at a depth of 1.
@@ -37,6 +40,7 @@ pub(crate) struct Seen {
 }
 
 impl View {
+    /// Checks the camera. `size` is in pixels.
     pub fn new(camera: &Camera, size: [u32; 2]) -> Result<Self, Error> {
         let [position, right, up, forward] =
             [camera.position, camera.right, camera.up, camera.forward].map(widen);
@@ -89,7 +93,7 @@ impl View {
     }
 
     #[inline]
-    pub fn see(&self, position: DVec3) -> Seen {
+    pub(crate) fn see(&self, position: DVec3) -> Seen {
         let seen = self.to_screen * (position - widen(self.camera.position));
         let weight = if self.perspective { seen.z } else { 1.0 };
         Seen {
@@ -115,7 +119,7 @@ impl View {
     }
 
     #[inline]
-    pub fn project(&self, quad: &Quad) -> Projected {
+    pub(crate) fn project(&self, quad: &Quad) -> Projected {
         let (across, down) = (widen(quad.across), widen(quad.down));
         let center = widen(quad.corner) + (across + down) / 2.0 - widen(self.camera.position);
         let (center, across, down) = (

@@ -1,5 +1,6 @@
 //! Textures, and the filtered copies of them that are made as sprites need them.
 
+mod images;
 mod level;
 mod planes;
 mod sampler;
@@ -10,18 +11,19 @@ use std::sync::Arc;
 
 use motes_core::{Style, Texture};
 
-use crate::{Error, Image, builtin_texture};
+use crate::{Error, Image};
+pub use images::Images;
 pub(crate) use level::Detail;
+pub use planes::Planes;
 pub(crate) use sampler::{Lookup, Sampler};
-use sheet::Layout;
-pub(crate) use sheet::Sheet;
+pub use sheet::{Layout, Sheet};
 
 /// Past this many bytes, filtered copies that the last frame did not use are dropped.
 pub(crate) const CACHE_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub(crate) struct Textures {
-    images: HashMap<Texture, Image>,
+    images: Images,
     sheets: HashMap<(Texture, Layout), Arc<Sheet>>,
     /// The ids of the images that batches have carried since the last trim.
     carried: HashSet<u64>,
@@ -29,27 +31,18 @@ pub(crate) struct Textures {
 
 impl Textures {
     pub fn add(&mut self, name: Arc<str>, image: &Image) {
+        self.images.add(name.clone(), image);
         let texture = Texture::Asset(name);
         self.sheets.retain(|(source, _), _| *source != texture);
-        self.images.insert(texture, image.clone());
     }
 
     /// The frames that `style` draws with, in sRGB values or in linear light.
     pub fn sheet(&mut self, style: &Style, srgb: bool) -> Result<Arc<Sheet>, Error> {
         let texture = &style.texture;
-        let missing = Error::MissingTexture;
-        let image = match texture {
-            Texture::Builtin(builtin) => {
-                let entry = self.images.entry(texture.clone());
-                entry.or_insert_with(|| builtin_texture(*builtin))
-            }
-            Texture::Asset(name) => self.images.get(texture).ok_or(missing(name.clone()))?,
-            Texture::Image(image) => {
-                self.carried.insert(image.id());
-                image
-            }
-            other => return Err(missing(format!("{other:?}").into())),
-        };
+        let image = self.images.find(texture)?;
+        if let Texture::Image(image) = texture {
+            self.carried.insert(image.id());
+        }
         let layout = Layout::new(style, image, srgb)?;
         let entry = self.sheets.entry((texture.clone(), layout));
         Ok(entry

@@ -1,8 +1,10 @@
 //! Pictures as floats, and their resampling.
 
 /// One picture of `size` texels for each channel of each frame.
-pub(super) struct Planes {
+pub struct Planes {
+    /// The width and height of each.
     pub size: [usize; 2],
+    /// The pictures end to end, each with its top row first.
     pub values: Vec<f32>,
 }
 
@@ -45,6 +47,20 @@ impl Taps {
         });
         Self(taps.collect())
     }
+
+    /// Makes each of `to` texels the mean of what it covers of `from`.
+    fn mean(from: usize, to: usize) -> Self {
+        // In these units, an old texel is `to` long and a new one `from`.
+        let taps = (0..to).map(|texel| {
+            let (start, end) = (texel * from, (texel + 1) * from);
+            let tap = |source: usize| {
+                let overlap = end.min((source + 1) * to) - start.max(source * to);
+                (source, overlap as f32 / from as f32)
+            };
+            (start / to..end.div_ceil(to)).map(tap).collect()
+        });
+        Self(taps.collect())
+    }
 }
 
 /// The area under a quadratic B-spline, up to `x`.
@@ -54,8 +70,13 @@ fn spline_integral(x: f64) -> f64 {
 }
 
 impl Planes {
+    /// The same pictures at a smaller size, with the same mean.
+    pub fn shrunk(&self, size: [usize; 2]) -> Self {
+        self.resample(&[0, 1].map(|axis| Taps::mean(self.size[axis], size[axis])))
+    }
+
     /// Filters each picture by itself, so that no frame bleeds into another.
-    pub fn resample(&self, [Taps(across), Taps(down)]: &[Taps; 2]) -> Self {
+    pub(super) fn resample(&self, [Taps(across), Taps(down)]: &[Taps; 2]) -> Self {
         let [width, height] = self.size;
         let pictures = self.values.chunks_exact(width * height);
         let mut values = Vec::with_capacity(pictures.len() * across.len() * down.len());

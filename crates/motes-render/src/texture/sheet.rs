@@ -15,7 +15,7 @@ const MAX_FRAMES: u64 = 65536;
 
 /// All that a sheet's texels depend on, besides the image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Layout {
+pub struct Layout {
     region_bits: [u32; 4],
     frames: [u32; 2],
     repeats: bool,
@@ -23,6 +23,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// Checks the style's region and flipbook.
     pub fn new(style: &Style, image: &Image, srgb: bool) -> Result<Self, Error> {
         let whole = [0.0, 0.0, image.width() as f32, image.height() as f32];
         let region @ [x, y, width, height] = style.region.unwrap_or(whole);
@@ -48,25 +49,29 @@ impl Layout {
     }
 }
 
-pub(crate) struct Sheet {
+/// The frames that a [`Layout`] cuts from an image.
+pub struct Sheet {
+    /// The width and height of the whole image.
     pub image_size: [u32; 2],
+    /// How many frames the flipbook has.
     pub frame_count: usize,
     /// The width and height of a frame.
     pub texels: [usize; 2],
     /// A frame is alpha alone if this is set. If not, it is alpha, red, green and blue.
-    pub(super) white: bool,
+    pub white: bool,
     pub(super) repeats: bool,
     /// The premultiplied colour, if every texel has the same.
     pub(super) solid: Option<[f32; 4]>,
     /// The premultiplied frames at full size.
-    original: Planes,
+    pub original: Planes,
     /// The same at a half, a quarter and so on, from which small levels are made cheaply.
     reduced: [OnceLock<Planes>; Image::MAX_SIDE.ilog2() as usize],
     levels: Vec<OnceLock<Box<Level>>>,
 }
 
 impl Sheet {
-    pub(super) fn new(image: &Image, layout: Layout) -> Self {
+    /// Cuts the frames out. Filtered copies are made as they are needed.
+    pub fn new(image: &Image, layout: Layout) -> Self {
         let (rgba, _) = image.rgba().as_chunks::<4>();
         let white = rgba
             .iter()

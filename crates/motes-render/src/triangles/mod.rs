@@ -13,7 +13,8 @@ pub(crate) use facet::Facet;
 pub(crate) use fill::fill;
 pub(crate) use meshes::{Placed, mesh_facets};
 pub(crate) use samples::Samples;
-pub(crate) use strips::{Widened, strip_facets};
+pub use strips::Widened;
+pub(crate) use strips::strip_facets;
 
 const SAMPLES: usize = 8;
 

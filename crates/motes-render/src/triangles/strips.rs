@@ -2,22 +2,55 @@
 
 use std::ops::Range;
 
-use motes_core::{Blend, Filter, SpriteShape, StripPoint, Strips};
+use motes_core::{Blend, Filter, SpriteShape, StripPoint, StripVertex, Strips, Style};
 
 use super::facet::{Corner, Facet, Finish};
 use crate::draw::{Draw, Scene};
 use crate::outline::{LEAST_PIXELS, fills_a_pixel};
 use crate::paint::{LEAST_CUTOUT_PIXELS, paint};
 use crate::splat::Mode;
-use crate::view::widen;
+use crate::view::{View, widen};
 
 /// A copy of one strip, with its thin parts made wide enough to draw smoothly.
 #[derive(Default)]
-pub(crate) struct Widened {
-    points: Vec<StripPoint>,
+pub struct Widened {
+    /// Each with the width that it is drawn with.
+    pub points: Vec<StripPoint>,
     shapes: Vec<SpriteShape>,
     /// The true width of each point, and that in pixels.
-    widths: Vec<(f32, f64)>,
+    pub widths: Vec<(f32, f64)>,
+}
+
+impl Widened {
+    /// Copies the strip that has the points in `range`.
+    pub fn copy(&mut self, strips: &Strips, range: Range<usize>, style: &Style, view: &View) {
+        let pixel_art = style.filter == Filter::Nearest;
+        self.points.clear();
+        self.shapes.clear();
+        self.widths.clear();
+        for index in range {
+            let (mut point, mut shape) = (strips.points[index], *strips.shape(index));
+            let width = (point.width * shape.stretch[0]).abs();
+            let pixel = view.pixel_height(view.see(widen(point.position)).depth);
+            let pixels = f64::from(width) / pixel;
+            let thin = pixels < LEAST_PIXELS && !(pixel_art && fills_a_pixel(pixels));
+            point.width = if thin {
+                (LEAST_PIXELS * pixel) as f32
+            } else {
+                width
+            };
+            shape.stretch[0] = 1.0;
+            self.points.push(point);
+            self.shapes.push(shape);
+            self.widths.push((width, pixels));
+        }
+    }
+
+    /// As [`Strips::triangles`], with the points counted from the start of the copy.
+    pub fn triangles(&self, style: &Style, view: &View, emit: impl FnMut([StripVertex; 3])) {
+        let lengths = [self.points.len() as u32];
+        Strips::new(&self.points, &self.shapes, &lengths).triangles(style, &view.camera, emit);
+    }
 }
 
 /// Gives `emit` the facets of the strip that has the points in `range`.
@@ -26,37 +59,14 @@ pub(crate) fn strip_facets(
     draw: usize,
     strips: &Strips,
     range: Range<usize>,
-    Widened {
-        points,
-        shapes,
-        widths,
-    }: &mut Widened,
+    widened: &mut Widened,
     emit: &mut impl FnMut(Facet),
 ) {
     let (Draw { style, sheet, .. }, view) = (&scene.draws[draw], &scene.view);
     let pixel_art = style.filter == Filter::Nearest;
-    points.clear();
-    shapes.clear();
-    widths.clear();
-    for index in range {
-        let (mut point, mut shape) = (strips.points[index], *strips.shape(index));
-        let width = (point.width * shape.stretch[0]).abs();
-        let pixel = view.pixel_height(view.see(widen(point.position)).depth);
-        let pixels = f64::from(width) / pixel;
-        let thin = pixels < LEAST_PIXELS && !(pixel_art && fills_a_pixel(pixels));
-        point.width = if thin {
-            (LEAST_PIXELS * pixel) as f32
-        } else {
-            width
-        };
-        shape.stretch[0] = 1.0;
-        points.push(point);
-        shapes.push(shape);
-        widths.push((width, pixels));
-    }
-
-    let lengths = [points.len() as u32];
-    Strips::new(points, shapes, &lengths).triangles(style, &view.camera, |vertices| {
+    widened.copy(strips, range, style, view);
+    let Widened { points, widths, .. } = &*widened;
+    widened.triangles(style, view, |vertices| {
         let pixels = (vertices.iter()).fold(0.0, |most, vertex| widths[vertex.point].1.max(most));
         let mut mode = Mode::Over;
         let corners = vertices.map(|vertex| {
