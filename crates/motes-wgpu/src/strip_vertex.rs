@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 /// A corner of a triangle of a strip, in 11 words. In a buffer, each is followed by its point's
-/// material values, and each three in turn make a triangle, with no indices.
+/// material values.
 ///
 /// Before a strip is cut into triangles, a point that is under 2 pixels wide is made 2 pixels wide,
 /// unless the filter is `Nearest` and it fills one. The shader dims it by `true_width / width`.

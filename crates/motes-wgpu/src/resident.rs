@@ -1,0 +1,84 @@
+//! Batches whose particles are on the device.
+
+use motes_core::Style;
+use motes_gpu::{Depot, Kind, Order, Part, Resident};
+use motes_render::shared::View;
+
+use crate::bands::{Bands, Request};
+use crate::context::Context;
+use crate::draw_list::Draw;
+use crate::error::Result;
+use crate::stream::Call;
+
+/// A batch on the device, whose draw has no calls yet.
+pub(crate) struct Waiting<'a> {
+    /// The index of that draw.
+    pub draw: usize,
+    pub resident: Resident<'a>,
+    pub style: &'a Style,
+}
+
+/// One list's copies of such batches.
+#[derive(Default)]
+pub(crate) struct Residents {
+    depot: Depot,
+    bands: Bands,
+}
+
+impl Residents {
+    /// Has the device gather the records of each batch, and gives its draw the calls for them.
+    pub fn fill(
+        &mut self,
+        context: &Context,
+        view: &View,
+        waiting: &[Waiting],
+        draws: &mut [Draw],
+    ) -> Result<()> {
+        if waiting.is_empty() {
+            return Ok(());
+        }
+        let orders = waiting.iter().map(|batch| Order {
+            resident: batch.resident,
+            vertices: draws[batch.draw].vertices(),
+        });
+        let filled = self.depot.fill(&Vec::from_iter(orders))?;
+        let (mut requests, mut strip_draws) = (Vec::new(), Vec::new());
+        for (batch, parts) in waiting.iter().zip(&filled) {
+            let Kind::Strips(joining) = batch.resident.kind() else {
+                let draw = &mut draws[batch.draw];
+                let stride = draw.records.stride() as u64;
+                let parts = parts.iter().filter(|part| part.bound > 0);
+                draw.calls = parts.map(|part| instanced_call(part, stride)).collect();
+                continue;
+            };
+            strip_draws.push(batch.draw);
+            requests.push(Request {
+                parts,
+                style: batch.style,
+                joining,
+                shape_words: batch.resident.shape_words(),
+                record_words: batch.resident.record_words(),
+            });
+        }
+        if requests.is_empty() {
+            return Ok(());
+        }
+        context.submit(|encoder| {
+            let (gpu, height) = ((&context.device, &context.queue), view.size.y as u32);
+            let made = (self.bands).stitch(gpu, encoder, &view.camera, height, &requests)?;
+            for (draw, bands) in strip_draws.into_iter().zip(made) {
+                draws[draw].calls = bands.into_iter().map(Call::Band).collect();
+            }
+            Ok(())
+        })
+    }
+}
+
+fn instanced_call(part: &Part, stride: u64) -> Call {
+    Call::Indirect {
+        records: part.records.clone(),
+        bytes: part.offset..part.offset + u64::from(part.bound) * stride,
+        arguments: part.arguments.clone(),
+        arguments_offset: part.arguments_offset,
+    }
+}
