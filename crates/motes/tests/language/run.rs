@@ -8,6 +8,9 @@ use motes::{
     Value, View, World,
 };
 
+// `motes-gpu` runs some of these suites too, and has a file of this name with its own back ends.
+include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/backends.rs"));
+
 /// Files in memory. Every texture whose name ends in `.png` is 64 × 32.
 pub struct Files<'a>(pub &'a [(&'a str, &'a str)]);
 
@@ -57,7 +60,7 @@ impl Run {
 
     pub fn of(effect: &Effect, transform: impl Into<Transform>) -> Self {
         let transform = transform.into();
-        let worlds = [World::new(), World::builder().reference_backend().build()];
+        let worlds = backends().map(|builder| builder.build());
         Self(worlds.map(|mut world| {
             let handle = world.spawn(effect, transform).unwrap();
             world.get_mut(handle).unwrap().set_kept(true);

@@ -12,13 +12,8 @@ pub const DT: f32 = 1.0 / 60.0;
 /// Steps a second.
 pub const FRAME_RATES: [u32; 4] = [30, 60, 144, 1000];
 
-/// The default back end at its best SIMD level, on threads; then the reference.
-pub fn backends() -> [WorldBuilder; 2] {
-    let fast = World::builder();
-    #[cfg(feature = "threads")]
-    let fast = fast.jobs(motes::Threads::new(3));
-    [fast, World::builder().reference_backend()]
-}
+// `motes-gpu` runs some of these suites too, and has a file of this name with its own back ends.
+include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/backends.rs"));
 
 pub fn worlds() -> [World; 2] {
     backends().map(WorldBuilder::build)
