@@ -1,5 +1,6 @@
 //! Reading the user's files within limits, and writing beside them without harm.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -11,8 +12,24 @@ use crate::failure::usage;
 /// The size of the largest file that is read.
 const MAX_MEBIBYTES: u64 = 256;
 
+thread_local! {
+    /// The files that have been asked for, while [`noting_reads`] is under way.
+    static ASKED_FOR: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`, and gives every file that it read or tried to, whichever loader asked for it.
+pub fn noting_reads<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    ASKED_FOR.set(Some(Vec::new()));
+    (work(), ASKED_FOR.take().unwrap_or_default())
+}
+
+fn note(path: &Path) {
+    ASKED_FOR.with_borrow_mut(|asked| asked.as_mut().map(|paths| paths.push(path.to_owned())));
+}
+
 /// Reads a file that the user named, which may be a pipe.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    note(path);
     let limit = MAX_MEBIBYTES << 20;
     let file = File::open(path)?;
     let mut bytes = Vec::new();
@@ -27,6 +44,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Reads a file that an effect named. A pipe or a device could keep us waiting, so is refused.
 pub fn read_ordinary(path: &Path) -> io::Result<Vec<u8>> {
+    note(path);
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }

@@ -2,29 +2,31 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Theme, Ui, ViewportBuilder};
+use eframe::egui::{TextureId, Theme, Ui, ViewportBuilder};
 use eframe::egui_wgpu::{RenderState, WgpuSetup};
 use eframe::{App, CreationContext, Frame, NativeOptions};
 use motes_wgpu::{Gpu, wgpu};
 
 use crate::picture::Picture;
+use crate::ui::TOOLBAR_HEIGHT;
 use crate::{Interface, Opening, Result, Viewer};
 
 /// The size of the picture in a new window, in points.
 pub const FIRST_SIZE: [u32; 2] = [1280, 720];
-/// What the toolbar adds to its height.
-const TOOLBAR: f32 = 26.0;
 
 const NO_DISPLAY: &str = "there is no display to open a window on: check DISPLAY or WAYLAND_DISPLAY, \
     or draw the effect to a file with `motes render`";
 
 /// Shows a scene in a window, until the user closes it.
-pub fn view(opening: Opening) -> Result<()> {
+///
+/// If the window's device is lost, the widgets would panic as they are next drawn. So that calls
+/// `give_up` with a message, on any thread.
+pub fn view(opening: Opening, give_up: fn(&str) -> !) -> Result<()> {
     let [width, height] = FIRST_SIZE.map(|side| side as f32);
     let mut options = NativeOptions {
         viewport: ViewportBuilder::default()
             .with_title(format!("{} - Motes", opening.scene.effect().name()))
-            .with_inner_size([width, height + TOOLBAR])
+            .with_inner_size([width, height + TOOLBAR_HEIGHT])
             .with_min_inner_size([320.0, 200.0]),
         // The picture has been rounded to its 8 bits already.
         dithering: false,
@@ -33,7 +35,8 @@ pub fn view(opening: Opening) -> Result<()> {
     if let WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
         setup.device_descriptor = Arc::new(Gpu::wants);
     }
-    let create = |context: &CreationContext| Ok(Box::new(Window::new(context, opening)?) as _);
+    let create =
+        |context: &CreationContext| Ok(Box::new(Window::new(context, opening, give_up)?) as _);
     eframe::run_native("motes", options, Box::new(create)).map_err(|error| match error {
         eframe::Error::AppCreation(error) => error.to_string(),
         eframe::Error::Wgpu(error) => format!("there is no GPU that can draw in a window: {error}"),
@@ -49,12 +52,17 @@ struct Window {
     picture: Picture,
     state: RenderState,
     /// What the widgets know the picture by.
-    texture: Option<eframe::egui::TextureId>,
+    texture: Option<TextureId>,
 }
 
 impl Window {
-    fn new(context: &CreationContext, opening: Opening) -> Result<Self> {
+    fn new(context: &CreationContext, opening: Opening, give_up: fn(&str) -> !) -> Result<Self> {
         let state = (context.wgpu_render_state.clone()).ok_or("the window has no GPU")?;
+        state.device.set_device_lost_callback(move |reason, cause| {
+            if reason != wgpu::DeviceLostReason::Destroyed {
+                give_up(&format!("the GPU that draws the window is lost: {cause}"));
+            }
+        });
         let gpu = Gpu::new(&state.device, &state.queue).map_err(|error| error.to_string());
         let widgets = context.egui_ctx.clone();
         widgets.set_theme(Theme::Dark);

@@ -8,6 +8,7 @@ mod doc;
 mod new;
 mod render;
 mod sim;
+mod view;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -17,6 +18,9 @@ pub enum Command {
     /// Simulate an effect and draw it to a picture, an animation or a video
     #[command(allow_negative_numbers = true)]
     Render(render::Render),
+    /// Play an effect in a window, and reload it whenever its files are saved
+    #[command(allow_negative_numbers = true)]
+    View(view::View),
     /// Simulate an effect without drawing, and print what became of it
     #[command(allow_negative_numbers = true)]
     Sim(sim::Sim),
@@ -39,6 +43,7 @@ impl Command {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Render(command) => command.run(),
+            Self::View(command) => command.run(),
             Self::Sim(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Convert(command) => command.run(),

@@ -19,3 +19,4 @@ mod samples;
 mod sandbox;
 mod scripts;
 mod sim;
+mod view;

@@ -11,6 +11,8 @@ use crate::{Result, Viewer};
 use readout::Readout;
 use viewport::Viewport;
 
+/// In points.
+pub(crate) const TOOLBAR_HEIGHT: f32 = 32.0;
 /// The space between the edge of the viewport and what lies over it, in points.
 const MARGIN: f32 = 10.0;
 
@@ -50,7 +52,8 @@ impl Interface {
         viewer: &mut Viewer,
         paint: impl FnOnce(&mut Viewer, Shot) -> Result<TextureId>,
     ) {
-        Panel::top("toolbar").show(ui, |ui| self.toolbar(ui, viewer));
+        let toolbar = Panel::top("toolbar").exact_size(TOOLBAR_HEIGHT);
+        toolbar.show(ui, |ui| self.toolbar(ui, viewer));
         CentralPanel::no_frame().show(ui, |ui| {
             let area = ui.max_rect();
             self.viewport.steer(ui, viewer);

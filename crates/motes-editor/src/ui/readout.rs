@@ -62,11 +62,11 @@ impl Readout {
         let (tally, instance) = (self.shown, viewer.player.instance());
         let mean = |sum: Duration| sum.as_secs_f32() * 1e3 / tally.frames.max(1) as f32;
         Grid::new("timings").show(ui, |ui| {
-            row(ui, "time", [format!("{:8.2} s ", instance.age())]);
-            row(ui, "step", [format!("{:8.2} ms", mean(tally.stepping))]);
-            row(ui, "draw", [format!("{:8.2} ms", mean(tally.drawing))]);
+            row(ui, "time", [format!("{:8.3} s ", instance.age())]);
+            row(ui, "step", [format!("{:8.3} ms", mean(tally.stepping))]);
+            row(ui, "draw", [format!("{:8.3} ms", mean(tally.drawing))]);
             let frame = mean(Duration::from_secs_f32(tally.seconds));
-            row(ui, "frame", [format!("{frame:8.2} ms")]);
+            row(ui, "frame", [format!("{frame:8.3} ms")]);
             if instance.overruns() > 0 {
                 row(ui, "overruns", [format!("{:8}   ", instance.overruns())]);
             }
@@ -84,7 +84,7 @@ fn counts(ui: &mut Ui, viewer: &Viewer) {
         row(
             ui,
             "",
-            ["alive", "born", "dropped"].map(|it| format!("{it:>7}")),
+            ["alive", "born", "dropped"].map(|it| format!("{it:>8}")),
         );
         for name in emitters.iter().take(MOST_ROWS).map(|it| it.name()) {
             if let Ok(counts) = instance.emitter_counts(name) {
@@ -92,11 +92,7 @@ fn counts(ui: &mut Ui, viewer: &Viewer) {
             }
         }
         if emitters.len() > 1 {
-            row(
-                ui,
-                &format!("all {}", emitters.len()),
-                cells(instance.counts()),
-            );
+            row(ui, "in all", cells(instance.counts()));
         }
     });
 }

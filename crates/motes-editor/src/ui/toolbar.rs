@@ -10,8 +10,7 @@ const PLAY_WIDTH: f32 = 52.0;
 
 impl Interface {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, viewer: &mut Viewer) {
-        ui.add_space(3.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_centered(|ui| {
             transport(ui, viewer);
             ui.separator();
             if pressed(ui, Button::new("Reset camera"), Key::F) {
@@ -23,7 +22,6 @@ impl Interface {
             backends(ui, viewer);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| hint(ui, viewer));
         });
-        ui.add_space(1.0);
     }
 }
 
@@ -60,7 +58,7 @@ fn hint(ui: &mut Ui, viewer: &Viewer) {
     /// In a narrower space than this, in points, the words would run into the buttons.
     const WIDTH: f32 = 480.0;
     if ui.available_width() >= WIDTH {
-        ui.weak(match viewer.rig.is_flat() {
+        ui.label(match viewer.rig.is_flat() {
             true => "drag: pan  ·  scroll: zoom  ·  drag the ring: move the emitter",
             false => "drag: orbit  ·  right-drag: pan  ·  scroll: zoom  ·  drag the ring: move the emitter",
         });

@@ -15,10 +15,18 @@ const REACH: f32 = 16.0;
 /// How many points of scrolling double the zoom.
 const SCROLL_TO_DOUBLE: f32 = 200.0;
 
+/// What a drag does.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Grip {
+    #[default]
+    Pan,
+    Orbit,
+    Emitter,
+}
+
 #[derive(Default)]
 pub(super) struct Viewport {
-    /// Whether the present drag moves the emitter.
-    holds_emitter: bool,
+    grip: Grip,
     /// Where the pointer was when the present drag was last followed.
     held_at: Pos2,
     /// Whether the pointer holds the emitter, or could.
@@ -59,7 +67,7 @@ impl Viewport {
             (viewer.rig).zoom(factor, in_heights(about - area.center(), area));
         }
         self.is_on_emitter = match response.dragged() {
-            true => self.holds_emitter,
+            true => self.grip == Grip::Emitter,
             false => pointer.is_some_and(|pointer| is_in_reach(pointer, area, viewer)),
         };
         if self.is_on_emitter {
@@ -83,26 +91,31 @@ impl Viewport {
     }
 
     fn follow_drag(&mut self, ui: &Ui, response: &Response, viewer: &mut Viewer) {
-        let (area, is_primary) = (response.rect, response.dragged_by(PointerButton::Primary));
-        let Some(pointer) = response.interact_pointer_pos() else {
+        let (area, Some(pointer)) = (response.rect, response.interact_pointer_pos()) else {
             return;
         };
         if response.drag_started() {
             let (origin, shift) = ui.input(|it| (it.pointer.press_origin(), it.modifiers.shift));
             self.held_at = origin.unwrap_or(pointer);
-            self.holds_emitter = is_primary && (shift || is_in_reach(self.held_at, area, viewer));
+            self.grip = if !response.dragged_by(PointerButton::Primary) {
+                Grip::Pan
+            } else if shift || is_in_reach(self.held_at, area, viewer) {
+                Grip::Emitter
+            } else if viewer.rig.is_flat() {
+                Grip::Pan
+            } else {
+                Grip::Orbit
+            };
         }
-        if !response.dragged() {
-            return;
-        }
-        let drag = in_heights(pointer - self.held_at, area);
-        self.held_at = pointer;
-        if self.holds_emitter {
-            viewer.drag_emitter(drag);
-        } else if is_primary && !viewer.rig.is_flat() {
-            viewer.rig.orbit(drag);
-        } else {
-            viewer.rig.pan(drag);
+        // When frames are slow, much of a drag comes with its release.
+        if response.dragged() || response.drag_stopped() {
+            let drag = in_heights(pointer - self.held_at, area);
+            self.held_at = pointer;
+            match self.grip {
+                Grip::Pan => viewer.rig.pan(drag),
+                Grip::Orbit => viewer.rig.orbit(drag),
+                Grip::Emitter => viewer.drag_emitter(drag),
+            }
         }
     }
 }

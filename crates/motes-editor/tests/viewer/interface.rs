@@ -75,7 +75,8 @@ impl Window {
         };
         self.0.hover_at(from);
         self.0.event(switch(from, true));
-        for share in [0.5, 1.0] {
+        // The rest of the way comes with the release, as it does when frames are slow.
+        for share in [0.25, 0.5] {
             self.0.hover_at(from + vec2(by[0], by[1]) * share);
         }
         self.0.event(switch(from + by.into(), false));
@@ -91,7 +92,7 @@ impl Window {
 }
 
 /// Near enough to the middle of the picture to be on the emitter's ring.
-const ON_RING: Pos2 = pos2(400.0, 312.0);
+const ON_RING: Pos2 = pos2(400.0, 316.0);
 const OFF_RING: Pos2 = pos2(600.0, 200.0);
 
 #[test]
@@ -115,7 +116,7 @@ fn the_counts_of_each_emitter_and_the_timings_are_shown_until_they_are_hidden() 
     );
     window.click("Step");
     for words in [
-        "shell", "1234", "star", "4000", "567", "5234", "0.02 s", " ms",
+        "shell", "1234", "star", "4000", "567", "5234", "0.017 s", " ms",
     ] {
         assert!(window.shows(words), "{words}");
     }
