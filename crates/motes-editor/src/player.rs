@@ -162,10 +162,9 @@ fn start(
     backend: &Backend,
     place: Option<Vec3>,
 ) -> Result<(Box<dyn Run>, Handle)> {
-    let mut run = scene.clone().start()?;
+    let mut run = scene.clone().start(backend.clone())?;
     let handle = run.world().handles().next().expect(KEPT);
     let mut instance = run.world_mut().get_mut(handle).expect(KEPT);
-    instance.set_backend(backend.clone()).map_err(message)?;
     if let Some(position) = place {
         instance.teleport(position).map_err(message)?;
     }

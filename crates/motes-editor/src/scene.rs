@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use motes::{Camera, Effect, Image, World};
+use motes::{Backend, Camera, Effect, Image, World};
 
 /// An error is a whole message, fit to show to the user.
 pub type Result<T> = std::result::Result<T, String>;
@@ -18,8 +18,8 @@ pub trait Scene: Send + Sync {
     /// The pictures that it draws, by name.
     fn textures(&self) -> &BTreeMap<String, Image>;
 
-    /// A new world with one kept instance of it.
-    fn start(self: Arc<Self>) -> Result<Box<dyn Run>>;
+    /// A new world with one kept instance of it, on `backend`.
+    fn start(self: Arc<Self>, backend: Backend) -> Result<Box<dyn Run>>;
 
     /// The camera that shows it. That may take a trial run.
     fn frame(&self) -> Result<Camera>;

@@ -27,7 +27,7 @@ pub fn view(opening: Opening, give_up: fn(&str) -> !) -> Result<()> {
         viewport: ViewportBuilder::default()
             .with_title(format!("{} - Motes", opening.scene.effect().name()))
             .with_inner_size([width, height + TOOLBAR_HEIGHT])
-            .with_min_inner_size([320.0, 200.0]),
+            .with_min_inner_size([640.0, 360.0]),
         // The picture has been rounded to its 8 bits already.
         dithering: false,
         ..NativeOptions::default()

@@ -52,6 +52,29 @@ fn particles_outlast_an_edit_on_the_gpu_and_moves_both_ways() {
     assert_eq!(sitting.viewer.notice(), None);
 }
 
+#[test]
+fn an_edit_that_moves_columns_and_records_goes_as_on_the_cpu() {
+    let source = |attributes: &str, drift: u32| {
+        format!(
+            "emitter parent {{ {attributes}
+                 spawn each_step(1) {{ a = id; b = 100 * id; lifetime = 0.06 }}
+                 update {{ position.y += {drift} * a }}
+                 stage last {{ signal tick }}
+                 draw trail(seconds: 0.1) {{}} }}
+             emitter dot of parent {{
+                 spawn burst(2) on parent.tick {{ position.x = source.a + source.b; lifetime = 0.11 }}
+                 update {{ position.x += parent.a }} }}"
+        )
+    };
+    let [on_gpu, on_cpu] = [harness::gpu().backend(), Backend::CPU].map(|backend| {
+        let mut sitting = on(backend, &source("attr a = 0; attr b = 0", 0));
+        sitting.play(8).edit(&source("attr b = 0; attr a = 0", 1));
+        (xs(&sitting), xs(sitting.play(3)))
+    });
+    assert!(on_cpu.0.len() > 20);
+    assert_eq!(on_gpu, on_cpu);
+}
+
 #[track_caller]
 fn assert_has_fallen_back(sitting: &mut Sitting) {
     assert!(!sitting.viewer.is_on_gpu());

@@ -23,7 +23,7 @@ impl View {
     pub fn run(self) -> Result<()> {
         let (scenario, files) = self.read();
         let scenario = scenario?;
-        let on_gpu = *scenario.start(1)?.world.backend() != Backend::CPU;
+        let on_gpu = scenario.wants_gpu;
         let opening = Opening {
             camera: scenario.frame().map_err(Error::msg)?,
             scene: Arc::new(scenario),
@@ -60,9 +60,9 @@ impl Scene for Scenario {
         &self.loaded.textures
     }
 
-    fn start(self: Arc<Self>) -> Result<Box<dyn Run>, String> {
+    fn start(self: Arc<Self>, backend: Backend) -> Result<Box<dyn Run>, String> {
         let cues_left = self.script.last_step();
-        let running = Running::try_new(self, |scenario| Scenario::start(scenario, 1));
+        let running = Running::try_new(self, |scenario| scenario.start_on(backend, 1));
         let running = running.map_err(message)?;
         Ok(Box::new(Replay { running, cues_left }))
     }

@@ -69,6 +69,16 @@ fn a_script_is_played() {
 }
 
 #[test]
+fn the_manuals_example_opens_a_window() {
+    let Some(screen) = Screen::open() else { return };
+    let manual = include_str!("../../../../docs/viewer.md").lines();
+    let mut commands = manual.filter_map(|line| line.strip_prefix("motes "));
+    screen.sandbox.ok(commands.next().unwrap());
+    assert!(!screen.is_lit());
+    screen.wait_until(&mut screen.start(commands.next().unwrap()), Screen::is_lit);
+}
+
+#[test]
 fn with_no_adapter_it_says_so() {
     let Some(screen) = Screen::open() else { return };
     // No driver under X offers Direct3D.

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, is_lit};
 
 /// The window fills it.
 const SIZE: [usize; 2] = [1280, 752];
@@ -78,6 +78,13 @@ impl Screen {
         let file = self.sandbox.read("Xvfb_screen0");
         let pixel = &file[file.len() - 4 * (width * height - index)..][..3];
         (pixel.iter().rev().zip(color)).all(|(found, wanted)| found.abs_diff(wanted) < 40)
+    }
+
+    /// Whether anything on it is bright.
+    pub fn is_lit(&self) -> bool {
+        let file = self.sandbox.read("Xvfb_screen0");
+        let (pixels, _) = file[file.len() - 4 * SIZE[0] * SIZE[1]..].as_chunks();
+        pixels.iter().any(|&pixel| is_lit(pixel))
     }
 
     #[track_caller]

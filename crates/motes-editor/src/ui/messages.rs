@@ -18,7 +18,7 @@ pub(super) fn show(ui: &Ui, area: Rect, viewer: &mut Viewer) {
     }
     let corner = Area::new(ui.scope_id().with("messages")).pivot(Align2::LEFT_BOTTOM);
     let corner = corner.fixed_pos(area.left_bottom() + vec2(MARGIN, -MARGIN));
-    corner.show(ui.ctx(), |ui| {
+    corner.fade_in(false).show(ui.ctx(), |ui| {
         ui.set_max_width((area.width() - 2.0 * MARGIN).max(0.0));
         if let Some(notice) = viewer.notice().map(str::to_owned) {
             backing().show(ui, |ui| {

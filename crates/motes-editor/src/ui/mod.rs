@@ -5,6 +5,8 @@ mod readout;
 mod toolbar;
 mod viewport;
 
+use std::time::Instant;
+
 use eframe::egui::{CentralPanel, Color32, Frame, Panel, TextureId, Ui};
 
 use crate::{Result, Viewer};
@@ -60,12 +62,12 @@ impl Interface {
             let seconds = ui.input(|input| input.stable_dt);
             viewer.update(seconds);
 
-            let shot = viewport::shot(ui, self.blooms);
-            match self.readout.time_drawing(|| paint(viewer, shot)) {
+            let began = Instant::now();
+            match paint(viewer, viewport::shot(ui, self.blooms)) {
                 Ok(texture) => self.viewport.show(ui, viewer, texture),
                 Err(message) => viewer.note(Err(message)),
             }
-            self.readout.measure(seconds, viewer);
+            self.readout.measure(seconds, began.elapsed(), viewer);
             if self.shows_counts {
                 self.readout.show(ui, area, viewer);
             }

@@ -1,6 +1,6 @@
 //! The counts and timings in the corner.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::{Align, Area, Color32, Grid, Layout, Rect, RichText, Ui, vec2};
 
@@ -27,16 +27,14 @@ pub(super) struct Readout {
 }
 
 impl Readout {
-    pub fn time_drawing<T>(&mut self, draw: impl FnOnce() -> T) -> T {
-        let began = Instant::now();
-        let drawn = draw();
-        self.running.drawing += began.elapsed();
-        drawn
-    }
-
-    /// Ends a frame that took `seconds`.
-    pub fn measure(&mut self, seconds: f32, viewer: &Viewer) {
+    /// Counts a frame that took `seconds`. A paused window draws only when something happens, so
+    /// its frames say nothing.
+    pub fn measure(&mut self, seconds: f32, drawing: Duration, viewer: &Viewer) {
+        if viewer.player.is_paused {
+            return;
+        }
         self.running.frames += 1;
+        self.running.drawing += drawing;
         self.running.seconds += seconds;
         self.running.stepping += viewer.player.step_time();
         if self.running.seconds >= PERIOD || self.shown.frames == 0 {
@@ -47,6 +45,8 @@ impl Readout {
     pub fn show(&self, ui: &Ui, area: Rect, viewer: &Viewer) {
         let corner = Area::new(ui.scope_id().with("readout")).interactable(false);
         let corner = corner.fixed_pos(area.min + vec2(MARGIN, MARGIN));
+        // A long list is cut off, and does not climb over the toolbar.
+        let corner = corner.constrain(false).fade_in(false);
         corner.show(ui.ctx(), |ui| {
             ui.visuals_mut().override_text_color = Some(Color32::LIGHT_GRAY);
             ui.spacing_mut().interact_size.y = 0.0;

@@ -30,8 +30,8 @@ impl Scene for Plain {
         &self.1
     }
 
-    fn start(self: Arc<Self>) -> Result<Box<dyn Run>> {
-        let mut world = World::new();
+    fn start(self: Arc<Self>, backend: Backend) -> Result<Box<dyn Run>> {
+        let mut world = World::builder().backend(backend).build();
         let handle = world.spawn(&self.0, [0.0; 3]).unwrap();
         world.get_mut(handle).unwrap().set_kept(true);
         Ok(Box::new(Unscripted(world)))
