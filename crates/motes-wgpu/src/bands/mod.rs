@@ -42,8 +42,8 @@ pub(crate) struct Band {
     /// Each [`StripVertex`](crate::strip_vertex::StripVertex) is followed by its material values.
     pub vertices: wgpu::Buffer,
     pub vertices_offset: u64,
+    /// Bound whole, since lavapipe ignores an index buffer's offset in an indirect draw.
     pub indices: wgpu::Buffer,
-    pub indices_offset: u64,
     /// Those of an indexed draw.
     pub arguments: wgpu::Buffer,
     pub arguments_offset: u64,
@@ -52,9 +52,8 @@ pub(crate) struct Band {
 impl Band {
     /// Draws it with the pass's pipeline, which reads vertices from slot 0.
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        let indices = self.indices.slice(self.indices_offset..);
         pass.set_vertex_buffer(0, self.vertices.slice(self.vertices_offset..));
-        pass.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed_indirect(&self.arguments, self.arguments_offset);
     }
 }
@@ -135,7 +134,6 @@ impl Bands {
                     vertices: vertices.clone(),
                     vertices_offset: u64::from(piece.vertices_at) * 4,
                     indices: indices.clone(),
-                    indices_offset: u64::from(piece.indices_at) * 4,
                     arguments: draws.clone(),
                     arguments_offset: number as u64 * DRAW_BYTES,
                 });

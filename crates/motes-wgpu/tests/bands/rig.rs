@@ -93,8 +93,10 @@ impl Rig {
         let mut triangles = Vec::new();
         for band in bands {
             let arguments = self.words(&band.arguments, band.arguments_offset, 5);
-            assert_eq!(arguments[1..], [1, 0, 0, 0]);
-            let indices = self.words(&band.indices, band.indices_offset, arguments[0] as usize);
+            let [count, 1, first, 0, 0] = arguments[..] else {
+                panic!("not a draw of one instance: {arguments:?}");
+            };
+            let indices = self.words(&band.indices, 4 * u64::from(first), count as usize);
             let count = indices.iter().max().map_or(0, |&last| last as usize + 1);
             let vertices = self.words(&band.vertices, band.vertices_offset, count * stride);
             let vertex = |index: u32| {

@@ -147,7 +147,8 @@ fn stitch(@builtin(global_invocation_id) id: vec3u) {
         pen.detail++;
     }
     if leg == pen.piece.first_slot {
-        draws[piece] = array(3u * taken_before(pen.piece.end_slot, pen.detail).y, 1u, 0u, 0u, 0u);
+        let triangles = taken_before(pen.piece.end_slot, pen.detail).y;
+        draws[piece] = array(3u * triangles, 1u, pen.piece.indices_at, 0u, 0u);
     }
     if legs[leg].point == NONE {
         return;
