@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{TextureId, Theme, Ui, ViewportBuilder};
-use eframe::egui_wgpu::{RenderState, WgpuSetup};
+use eframe::egui_wgpu::{RenderState, WgpuError, WgpuSetup};
 use eframe::{App, CreationContext, Frame, NativeOptions};
 use motes_wgpu::{Gpu, wgpu};
 
@@ -16,6 +16,8 @@ pub const FIRST_SIZE: [u32; 2] = [1280, 720];
 
 const NO_DISPLAY: &str = "there is no display to open a window on: check DISPLAY or WAYLAND_DISPLAY, \
     or draw the effect to a file with `motes render`";
+const NO_ADAPTER: &str = "there is no GPU that can draw in a window: install its driver, \
+    or one that runs on the CPU, such as Mesa's lavapipe";
 
 /// Shows a scene in a window, until the user closes it.
 ///
@@ -39,7 +41,9 @@ pub fn view(opening: Opening, give_up: fn(&str) -> !) -> Result<()> {
         |context: &CreationContext| Ok(Box::new(Window::new(context, opening, give_up)?) as _);
     eframe::run_native("motes", options, Box::new(create)).map_err(|error| match error {
         eframe::Error::AppCreation(error) => error.to_string(),
-        eframe::Error::Wgpu(error) => format!("there is no GPU that can draw in a window: {error}"),
+        eframe::Error::Wgpu(
+            WgpuError::RequestAdapterError(_) | WgpuError::CreateSurfaceError(_),
+        ) => NO_ADAPTER.to_owned(),
         // Its own words are a place in the source of winit.
         eframe::Error::WinitEventLoop(_) => NO_DISPLAY.to_owned(),
         other => format!("cannot open a window: {other}"),
