@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use motes_ir::legend::Name;
 use motes_ir::time::FOREVER;
 use motes_ir::{Builder, Expr, Type, Value, ValueType};
 use motes_syntax::FileId;
@@ -96,7 +97,7 @@ pub struct Attribute {
     /// Empty for a private one.
     pub name: String,
     /// For a private one, the calls that led to its declaration, and its name there.
-    pub private_path: String,
+    pub private_path: Option<Name>,
     pub ty: ValueType,
     pub slot: usize,
     /// Whether the user's files declare it.
@@ -172,7 +173,7 @@ impl Attributes {
         let index = self.list.len();
         self.list.push(Attribute {
             name: name.into(),
-            private_path: String::new(),
+            private_path: None,
             ty,
             slot,
             in_file: false,

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use motes_core::Style;
+use motes_ir::legend::Name;
 use motes_ir::{
     Builder, DataParam, Expr, Figure, Graph, HostEvent, Input, Param, Place, Preview, Role,
     Settings, Sort, Type, Value,
@@ -83,9 +84,9 @@ pub struct Checked {
     /// A blank header, then the parameters' defaults and the instance's variables.
     pub first_row: Vec<u32>,
     /// The name and the word of each component of those variables.
-    pub variables: Vec<(String, usize)>,
+    pub variables: Vec<(Name, usize)>,
     /// [`Legend::wording`](motes_ir::legend::Legend::wording).
-    pub wording: u64,
+    pub wording: Name,
     /// The instance's `update`, which writes words of the row.
     pub advance: Block,
     pub emitters: Vec<Emitter>,
@@ -184,7 +185,7 @@ pub struct Generator {
     pub body: Block,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum GeneratorKind {
     /// Births a second.
     Rate,
@@ -225,7 +226,7 @@ pub struct Source {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Event {
     /// No event: each living particle spawns as time passes.
     Living,

@@ -1,9 +1,9 @@
 //! The effect's file, those that it uses, and the standard modules.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
 use motes_core::Assets;
+use motes_ir::legend::Name;
 use motes_syntax::ast::{File, ItemKind, Quoted};
 use motes_syntax::{Diagnostic, FileId, Sources, Span, parse, wording};
 
@@ -89,11 +89,9 @@ impl Files {
     }
 
     /// A digest of the user's files, apart from their numbers and comments.
-    pub fn wording(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
+    pub fn wording(&self) -> Name {
         let texts = self.user.iter().map(|file| self.sources.text(file.id));
-        (texts.flat_map(wording)).for_each(|token| token.hash(&mut hasher));
-        hasher.finish()
+        Name::of(Vec::from_iter(texts.flat_map(wording)))
     }
 
     pub fn main(&self) -> &UserFile {

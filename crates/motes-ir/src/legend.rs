@@ -1,13 +1,28 @@
 //! What the words of an instance mean, in names that outlast an edit of the effect.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// A digest of what identifies something. The text could be long, and repeated many times.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Name(u64);
+
+impl Name {
+    /// It is the same throughout one build of Motes.
+    pub fn of(parts: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        parts.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}
+
 /// The names of all that lasts from one step of an instance to the next. Equal names in two
 /// programs have equal types and meanings.
 #[derive(Clone, Debug, Default)]
 pub struct Legend {
-    /// A digest of the effect's text, apart from its numbers and comments.
-    pub wording: u64,
+    /// The effect's text, apart from its numbers and comments.
+    pub wording: Name,
     /// Each component of each of the instance's variables, with its word of the row.
-    pub variables: Vec<(String, usize)>,
+    pub variables: Vec<(Name, usize)>,
     /// For each emitter.
     pub emitters: Vec<EmitterLegend>,
     /// For each generator.
@@ -18,7 +33,7 @@ pub struct Legend {
 #[derive(Clone, Debug)]
 pub struct EmitterLegend {
     /// It tells the emitter's space and parent too.
-    pub name: String,
+    pub name: Name,
     /// Each component of each attribute.
     pub attributes: Vec<Slot>,
     /// What the planner keeps with those: the age, and the clocks of generators that follow it.
@@ -36,7 +51,7 @@ impl EmitterLegend {
 #[derive(Clone, Debug)]
 pub struct Slot {
     /// No other of the emitter has it.
-    pub name: String,
+    pub name: Name,
     /// Where it is.
     pub kept: Kept,
     /// What a particle may take if an earlier program did not keep the word.
@@ -71,7 +86,7 @@ pub enum StandIn {
 #[derive(Clone, Debug)]
 pub struct GeneratorLegend {
     /// No other of the program has it.
-    pub name: String,
+    pub name: Name,
     /// For each word of a record.
-    pub fields: Vec<String>,
+    pub fields: Vec<Name>,
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::legend::{EmitterLegend, Kept, StandIn};
+use crate::legend::{EmitterLegend, Kept, Name, StandIn};
 use crate::{Program, Saved, SavedParticles};
 
 /// Where one program finds its words among those that another has kept.
@@ -152,6 +152,6 @@ fn column(origin: Origin, old: &SavedParticles, clock: u32) -> Vec<u32> {
     }
 }
 
-fn indices<'a>(names: impl IntoIterator<Item = &'a String>) -> FxHashMap<&'a String, usize> {
+fn indices<'a>(names: impl IntoIterator<Item = &'a Name>) -> FxHashMap<&'a Name, usize> {
     names.into_iter().zip(0..).collect()
 }

@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
         let first = self.value_at_birth(binding, place)?;
         let path = self.path_to(&binding.name);
         let attribute = self.add_attribute(emitter, "", first, &binding.name)?;
-        attribute.private_path = path;
+        attribute.private_path = Some(path);
         Ok(Local::Attribute(first.ty, attribute.slot))
     }
 

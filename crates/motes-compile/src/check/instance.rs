@@ -1,5 +1,6 @@
 //! What belongs to an instance as a whole: parameters, variables and its `update`.
 
+use motes_ir::legend::Name;
 use motes_ir::{Param, ValueType, header_word};
 use motes_syntax::Diagnostic;
 use motes_syntax::ast::{self, ExprKind, ItemKind};
@@ -129,7 +130,7 @@ impl<'a> Checker<'a> {
         first: Val<'a>,
     ) -> (usize, Variable) {
         let (word, path, ty) = (self.first_row.len(), self.path_to(name), first.ty);
-        let components = (0..ty.components()).map(|k| (format!("{path}: {ty} {k}"), word + k));
+        let components = (0..ty.components()).map(|k| (Name::of((path, ty, k)), word + k));
         self.variables.extend(components);
         self.first_row.resize(word + first.ty.components(), 0);
         let (stored, is_first) = (

@@ -49,9 +49,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use motes_core::Assets;
+use motes_ir::legend::Name;
 use motes_ir::{Builder, Data, DataType, Header, HostEvent, Settings};
-use motes_syntax::ast::Name;
-use motes_syntax::{Diagnostic, Span};
+use motes_syntax::{Diagnostic, Span, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::attributes::Attributes;
@@ -110,7 +110,7 @@ struct Checker<'a> {
     settings: Settings,
     first_row: Vec<u32>,
     /// [`Checked::variables`].
-    variables: Vec<(String, usize)>,
+    variables: Vec<(Name, usize)>,
     events: Vec<Result<HostEvent>>,
     /// The attributes of each emitter.
     attributes: Vec<Attributes>,
@@ -214,9 +214,9 @@ impl Checker<'_> {
     }
 
     /// The names of the calls that led here, and then `name`.
-    fn path_to(&self, name: &Name) -> String {
+    fn path_to(&self, name: &ast::Name) -> Name {
         let calls = self.run.frames.iter().filter_map(|frame| frame.call);
-        Vec::from_iter(calls.chain([name]).map(|name| &*name.text)).join(".")
+        Name::of(Vec::from_iter(calls.chain([name]).map(|name| &name.text)))
     }
 
     fn text(&self, span: Span) -> &str {

@@ -1,6 +1,6 @@
 //! Names what is stored, so that an edited effect can take over the particles of this one.
 
-use motes_ir::legend::{EmitterLegend, GeneratorLegend, Kept, Legend, Slot, StandIn};
+use motes_ir::legend::{EmitterLegend, GeneratorLegend, Kept, Legend, Name, Slot, StandIn};
 use rustc_hash::FxHashMap;
 
 use super::events::word;
@@ -18,11 +18,11 @@ pub fn legend(scene: &Scene, storage: &Storage) -> Legend {
         .collect();
     let generator_names = unique(generators.iter().map(|(generator, home)| {
         let sender = match &generator.sender {
-            None => String::new(),
-            Some(Sender::Host(event)) => checked.events[*event].name.clone(),
-            Some(Sender::Emitter(it)) => format!("{}.{:?}", emitters[it.emitter], it.event),
+            None => Name::default(),
+            Some(Sender::Host(event)) => Name::of(&checked.events[*event].name),
+            Some(Sender::Emitter(it)) => Name::of((emitters[it.emitter], &it.event)),
         };
-        format!("{home} {:?} on {sender}", generator.kind)
+        Name::of((home, generator.kind, sender))
     }));
     let namer = Namer {
         scene,
@@ -30,7 +30,7 @@ pub fn legend(scene: &Scene, storage: &Storage) -> Legend {
         slots: checked.emitters.iter().map(slot_names).collect(),
         generators: generator_names,
     };
-    let (variables, words): (Vec<_>, Vec<_>) = checked.variables.iter().cloned().unzip();
+    let (variables, words): (Vec<_>, Vec<_>) = checked.variables.iter().copied().unzip();
     Legend {
         wording: checked.wording,
         variables: unique(variables).into_iter().zip(words).collect(),
@@ -47,12 +47,12 @@ struct Namer<'a, 'b> {
     scene: &'a Scene<'b>,
     storage: &'a Storage,
     /// For each emitter, the name of each slot of its attributes.
-    slots: Vec<Vec<String>>,
-    generators: Vec<String>,
+    slots: Vec<Vec<Name>>,
+    generators: Vec<Name>,
 }
 
 impl Namer<'_, '_> {
-    fn emitter(&self, index: usize, name: String) -> EmitterLegend {
+    fn emitter(&self, index: usize, name: Name) -> EmitterLegend {
         let (checked, constants) = (self.scene.checked, self.scene.constants(index));
         let kept = |slot: usize| match self.storage.columns[index].place_of(slot) {
             Some(column) => Kept::Column(column),
@@ -60,7 +60,7 @@ impl Namer<'_, '_> {
         };
         let slots = checked.emitters[index].attributes.slots.iter();
         let attributes = slots.enumerate().map(|(slot, own)| Slot {
-            name: self.slots[index][slot].clone(),
+            name: self.slots[index][slot],
             kept: kept(slot),
             stand_in: match slot {
                 slot::ID => StandIn::Id,
@@ -71,10 +71,10 @@ impl Namer<'_, '_> {
         let listeners = self.scene.listeners[index].iter();
         let followers = listeners
             .filter(|listener| *listener.event == Event::Living)
-            .flat_map(|listener| [0, 1].map(|k| format!("{} {k}", self.generators[listener.index])))
+            .flat_map(|listener| [0, 1].map(|k| Name::of((self.generators[listener.index], k))))
             .map(|name| (name, StandIn::Zero));
         let age = [("born", StandIn::Now), ("banked", StandIn::Zero)];
-        let clocks = (age.map(|(name, it)| (name.to_owned(), it)).into_iter())
+        let clocks = (age.map(|(name, it)| (Name::of(name), it)).into_iter())
             .chain(followers)
             .zip(self.scene.age_slot(index)..)
             .map(|((name, stand_in), slot)| Slot {
@@ -91,42 +91,42 @@ impl Namer<'_, '_> {
 
     fn generator(&self, index: usize, generator: &Generator) -> GeneratorLegend {
         let field = |word: usize| match (generator.source(), word.checked_sub(word::SOURCE)) {
-            (Some(source), Some(slot)) => self.slots[source.emitter][slot].clone(),
+            (Some(source), Some(slot)) => self.slots[source.emitter][slot],
             // Only the records that particles send outlast a step, so the others need no better name.
-            _ => word.to_string(),
+            _ => Name::of(word),
         };
         GeneratorLegend {
-            name: self.generators[index].clone(),
+            name: self.generators[index],
             fields: self.storage.fields[index].iter().map(field).collect(),
         }
     }
 }
 
-fn emitter_name(checked: &Checked, emitter: &Emitter) -> String {
+fn emitter_name(checked: &Checked, emitter: &Emitter) -> Name {
     let other = |index: Option<usize>| index.map(|index| &checked.emitters[index].name);
     let (parent, owner) = (other(emitter.parent), other(emitter.follows));
-    format!("{} {:?}", emitter.name, (emitter.local, parent, owner))
+    Name::of((&emitter.name, emitter.local, parent, owner))
 }
 
-fn slot_names(emitter: &Emitter) -> Vec<String> {
+fn slot_names(emitter: &Emitter) -> Vec<Name> {
     // A knot's last slots belong to no attribute.
-    let mut names = vec!["remembered".to_owned(); emitter.attributes.slots.len()];
+    let mut names = vec![Name::default(); emitter.attributes.slots.len()];
     for attribute in &emitter.attributes.list {
-        let (name, path, ty) = (&attribute.name, &attribute.private_path, attribute.ty);
+        let name = Name::of((&attribute.name, attribute.private_path, attribute.ty));
         for (k, slot) in attribute.slots().enumerate() {
-            names[slot] = format!("{name}/{path}: {ty} {k}");
+            names[slot] = Name::of((name, k));
         }
     }
     unique(names)
 }
 
 /// Tells equal names apart by their order.
-fn unique(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut counts = FxHashMap::<String, usize>::default();
-    let number = |name: String| {
-        let count = counts.entry(name.clone()).or_default();
+fn unique(names: impl IntoIterator<Item = Name>) -> Vec<Name> {
+    let mut counts = FxHashMap::<Name, usize>::default();
+    let number = |name: Name| {
+        let count = counts.entry(name).or_default();
         *count += 1;
-        format!("{name} #{count}")
+        Name::of((name, *count))
     };
     names.into_iter().map(number).collect()
 }
