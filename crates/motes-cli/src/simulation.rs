@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum, value_parser};
-use motes::{Handle, Instance, Simd, Threads, World};
+use motes::{Backend, Handle, Instance, Simd, Threads, World};
+use motes_gpu::{Gpu, Settings};
 
 use crate::data::DataFiles;
 use crate::failure::usage;
@@ -45,7 +46,7 @@ struct HostOptions {
     script: Option<PathBuf>,
     /// What simulates the particles
     #[arg(long, default_value = "cpu")]
-    backend: Backend,
+    backend: Device,
     /// How many threads to use, up to 1024 [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -64,7 +65,7 @@ enum Jit {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Backend {
+enum Device {
     Cpu,
     Gpu,
 }
@@ -73,9 +74,6 @@ impl RunOptions {
     /// Loads and checks all that the run needs. The attributes in `keep` will be readable.
     pub fn prepare(&self, keep: &[String]) -> Result<Scenario> {
         let host = &self.host;
-        if host.backend == Backend::Gpu {
-            bail!("the GPU back end is not there yet; use --backend cpu");
-        }
         self.import.check_against(&[&self.effect])?;
         let loaded = Source::read(&self.effect, &self.import)?.compile(keep)?;
         let (mut settings, mut data, mut files) = (Vec::new(), Vec::new(), DataFiles::default());
@@ -110,6 +108,7 @@ impl RunOptions {
             },
             threads: (host.threads).map_or_else(Threads::shared, |n| Threads::new(n.into())),
             simd: host.simd,
+            wants_gpu: host.backend == Device::Gpu,
             jit: host.jit == Jit::Auto,
             seed: host.seed,
             at: host.at,
@@ -124,6 +123,7 @@ pub struct Scenario {
     pub script: Script,
     pub threads: Threads,
     pub simd: Simd,
+    pub wants_gpu: bool,
     pub at: [f32; 3],
     jit: bool,
     seed: u32,
@@ -132,9 +132,30 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// A new world with at least one instance. Their seeds count up from `--seed`.
+    /// The GPU, if the effect is to run on one.
+    pub fn find_gpu(&self) -> Result<Option<Gpu>> {
+        let found = self.wants_gpu.then(Gpu::find).transpose();
+        found.map_err(|error| anyhow!("{error}; use --backend cpu"))
+    }
+
+    /// A new world on the CPU, with at least one instance. Their seeds count up from `--seed`.
     pub fn start(&self, instances: u32) -> Result<Simulation<'_>> {
-        let builder = World::builder().jobs(self.threads.clone());
+        self.start_on(Backend::CPU, instances)
+    }
+
+    /// One instance on `gpu`, if there is one. Each step waits for it, and so drops no birth.
+    pub fn start_waiting(&self, gpu: Option<&Gpu>, read_back: bool) -> Result<Simulation<'_>> {
+        let mut settings = Settings::default();
+        (settings.latency, settings.read_back) = (0, read_back);
+        self.start_on(
+            gpu.map_or(Backend::CPU, |gpu| gpu.backend_with(settings)),
+            1,
+        )
+    }
+
+    /// As [`start`](Self::start), on any back end.
+    pub fn start_on(&self, backend: Backend, instances: u32) -> Result<Simulation<'_>> {
+        let builder = World::builder().backend(backend).jobs(self.threads.clone());
         let mut world = builder.simd(self.simd).jit(self.jit).build();
         let mut handles = Vec::new();
         for index in 0..instances {

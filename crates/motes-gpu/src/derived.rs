@@ -53,13 +53,21 @@ pub fn entrants(kernel: &Kernel) -> Kernel {
         let (linear, position) = (entrant[3], &entrant[4..7]);
         let index = builder.input(Type::Int, Input::Index);
         let words = [&cell[..], &[index], position, &[linear]].concat();
-        (words.into_iter().enumerate().collect(), is_dead | linear.lt(0))
+        (
+            words.into_iter().enumerate().collect(),
+            is_dead | linear.lt(0),
+        )
     })
 }
 
 /// Outputs nothing, and removes the dead.
 pub fn living(parent: Parent) -> Kernel {
-    build(|builder| (Vec::new(), !builder.input(Type::Bool, Input::Column(parent.alive))))
+    build(|builder| {
+        (
+            Vec::new(),
+            !builder.input(Type::Bool, Input::Column(parent.alive)),
+        )
+    })
 }
 
 /// Sets a parent's links to 0, before they are counted.

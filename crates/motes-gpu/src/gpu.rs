@@ -94,6 +94,11 @@ impl Gpu {
         self.backend_with(Settings::default())
     }
 
+    /// The back end of the GPU that [`find`](Self::find) opens, or the CPU if there is none.
+    pub fn backend_or_cpu() -> Backend {
+        Self::find().map_or(Backend::CPU, |gpu| gpu.backend())
+    }
+
     /// A back end with these settings.
     pub fn backend_with(&self, settings: Settings) -> Backend {
         let gpu = self.clone();

@@ -27,7 +27,9 @@ impl GpuPool {
         let source = |drawing| Source::new(gpu, &engine, &program, drawing);
         Self {
             sources: (0..drawings).map(source).collect(),
-            figures: settings.read_back.then(|| vec![Figures::default(); drawings]),
+            figures: settings
+                .read_back
+                .then(|| vec![Figures::default(); drawings]),
             engine,
         }
     }
@@ -103,9 +105,20 @@ impl Pool for GpuPool {
         }
     }
 
-    fn read(&self, emitter: usize, kernel: KernelId, copies: usize, row: &[u32], context: &Context) -> Vec<u32> {
+    fn read(
+        &self,
+        emitter: usize,
+        kernel: KernelId,
+        copies: usize,
+        row: &[u32],
+        context: &Context,
+    ) -> Vec<u32> {
         let kernel = kernel.0;
-        let purpose = Purpose::Output { emitter, kernel, copies };
+        let purpose = Purpose::Output {
+            emitter,
+            kernel,
+            copies,
+        };
         (self.attempt(|engine| engine.read(purpose, row, context))).unwrap_or_default()
     }
 

@@ -1,5 +1,6 @@
 //! The shaders that all effects share.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -10,7 +11,12 @@ use crate::machine::{Access, Shader, Spread};
 /// The text of a file in `shaders/`.
 macro_rules! wgsl {
     ($name:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/shaders/", $name, ".wgsl"))
+        include_str!(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/src/shaders/",
+            $name,
+            ".wgsl"
+        ))
     };
 }
 pub(crate) use wgsl;
@@ -43,13 +49,34 @@ pub enum Tool {
     Weigh,
 }
 
+/// How many kernels' shaders are kept, beside those that pools hold.
+const RECENT_KERNELS: usize = 256;
+
 #[derive(Default)]
-pub struct Tools(Mutex<FxHashMap<Tool, Arc<Shader>>>);
+pub struct Tools {
+    shared: Mutex<FxHashMap<Tool, Arc<Shader>>>,
+    /// The last to be asked for comes last.
+    kernels: Mutex<VecDeque<Arc<Shader>>>,
+}
 
 impl Tools {
     pub fn get(&self, tool: Tool) -> Arc<Shader> {
-        let mut known = self.0.lock();
+        let mut known = self.shared.lock();
         (known.entry(tool).or_insert_with(|| tool.shader().into())).clone()
+    }
+
+    /// A kernel's shader, or a recent one that is the same. So a new world compiles nothing again,
+    /// and a reload only what has changed.
+    pub fn recall(&self, shader: Shader) -> Arc<Shader> {
+        let mut recent = self.kernels.lock();
+        let place = recent.iter().position(|known| known.is_like(&shader));
+        let shader =
+            (place.and_then(|place| recent.remove(place))).unwrap_or_else(|| shader.into());
+        if recent.len() == RECENT_KERNELS {
+            recent.pop_front();
+        }
+        recent.push_back(shader.clone());
+        shader
     }
 }
 
@@ -60,10 +87,18 @@ impl Tool {
             Shader::new(format!("motes {self:?}"), spread, access, parts)
         };
         let lanes = |access, parts: &[&str]| {
-            new(Spread::Tiles, access, &[parts, &[wgsl!("each_lane")]].concat())
+            new(
+                Spread::Tiles,
+                access,
+                &[parts, &[wgsl!("each_lane")]].concat(),
+            )
         };
         let jobs = |access, parts: &[&str]| {
-            new(Spread::Jobs, access, &[parts, &[wgsl!("each_job")]].concat())
+            new(
+                Spread::Jobs,
+                access,
+                &[parts, &[wgsl!("each_job")]].concat(),
+            )
         };
         let census = [wgsl!("cells"), wgsl!("census")].concat();
         match self {
@@ -74,7 +109,11 @@ impl Tool {
             Self::Empty => jobs(Heap, &[wgsl!("empty")]),
             Self::File => lanes(Heap, &[&census, wgsl!("file")]),
             Self::Gather => lanes(Heap, &[wgsl!("outlet"), wgsl!("gather")]),
-            Self::Keep => new(Spread::Tiles, AtomicHeap, &[&census, wgsl!("keep"), wgsl!("sieve")]),
+            Self::Keep => new(
+                Spread::Tiles,
+                AtomicHeap,
+                &[&census, wgsl!("keep"), wgsl!("sieve")],
+            ),
             Self::Link => lanes(AtomicHeap, &[&constant("AWAITED", AWAITED), wgsl!("link")]),
             Self::Pack => lanes(Heap, &[wgsl!("pack")]),
             Self::Put => lanes(Heap, &[wgsl!("put")]),

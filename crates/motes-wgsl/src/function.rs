@@ -90,7 +90,9 @@ impl Writer<'_> {
         for value in graph.values() {
             match graph.node(value) {
                 Node::Const(ty, bits) => self.define(value, &constant(ty, bits)),
-                Node::Input(ty, input) => self.define(value, &from_word(ty, &read(renumber(input)))),
+                Node::Input(ty, input) => {
+                    self.define(value, &from_word(ty, &read(renumber(input))))
+                }
                 _ => {}
             }
         }

@@ -105,7 +105,7 @@ fn every_runner_refuses_bad_shared_options() {
         ("--threads 5000", 2, &["--threads", "1024"]),
         ("--simd mmx", 2, &["mmx", "`auto`, `off`"]),
         ("--capacity 9", 2, &["--capacity", ".psi"]),
-        ("--backend gpu", 1, &["GPU", "not there yet"]),
+        ("--backend tpu", 2, &["tpu", "cpu, gpu"]),
         (
             "--script none.jsonl",
             1,

@@ -57,8 +57,16 @@ struct Shelf {
 
 impl Shelf {
     /// `kept`, or one that takes its place to have room for `words`.
-    fn with_room<'a>(kept: &'a mut Option<Self>, gpu: &Gpu, words: u32, usage: wgpu::BufferUsages) -> Result<&'a Self> {
-        if let Some(shelf) = kept.take().filter(|shelf| shelf.buffer.size() >= 4 * u64::from(words)) {
+    fn with_room<'a>(
+        kept: &'a mut Option<Self>,
+        gpu: &Gpu,
+        words: u32,
+        usage: wgpu::BufferUsages,
+    ) -> Result<&'a Self> {
+        if let Some(shelf) = kept
+            .take()
+            .filter(|shelf| shelf.buffer.size() >= 4 * u64::from(words))
+        {
             return Ok(kept.insert(shelf));
         }
         let ample = (words + words / 2).clamp(1, gpu.layouts().bank_words());
@@ -94,11 +102,18 @@ impl Depot {
             return Ok(Vec::new());
         };
         if (orders.iter()).any(|order| order.resident.device() != gpu.device()) {
-            return Err(Error::Unsupported("the batches are on different devices".into()));
+            return Err(Error::Unsupported(
+                "the batches are on different devices".into(),
+            ));
         }
         let (mut deliveries, used) = plan(orders, gpu.layouts().bank_words());
         let words = deliveries.len() as u32 * ARGUMENT_WORDS;
-        let arguments = Shelf::with_room(&mut self.arguments, gpu, words, wgpu::BufferUsages::INDIRECT)?;
+        let arguments = Shelf::with_room(
+            &mut self.arguments,
+            gpu,
+            words,
+            wgpu::BufferUsages::INDIRECT,
+        )?;
         self.shelves.resize_with(used.len(), || None);
         let shelves = (self.shelves.iter_mut().zip(used))
             .map(|(kept, words)| Shelf::with_room(kept, gpu, words, wgpu::BufferUsages::VERTEX));
@@ -116,9 +131,12 @@ impl Depot {
         }
         let source = |delivery: &Delivery| orders[delivery.order].resident.source;
         deliveries.sort_by_key(|delivery| ptr::from_ref(source(delivery)));
-        for run in deliveries.chunk_by(|a, b| ptr::eq(source(a), source(b))) {
+        let mut runs = deliveries.chunk_by(|a, b| ptr::eq(source(a), source(b)));
+        for run in runs.clone() {
             source(&run[0]).deliver(orders, run, &shelves, arguments)?;
         }
+        // The drawings of one pool go in one submission.
+        runs.try_for_each(|run| source(&run[0]).submit())?;
         Ok(parts)
     }
 }
@@ -127,7 +145,10 @@ impl Depot {
 fn plan(orders: &[Order], shelf_words: u32) -> (Vec<Delivery>, Vec<u32>) {
     let (mut deliveries, mut used) = (Vec::new(), vec![0]);
     for (order, Order { resident, .. }) in orders.iter().enumerate() {
-        let (bound, words) = (resident.source.bound(resident.instances()), resident.record_words() as u32);
+        let (bound, words) = (
+            resident.source.bound(resident.instances()),
+            resident.record_words() as u32,
+        );
         let mut skipped = 0;
         while skipped < bound {
             // A batch is cut only if no shelf can hold it.

@@ -38,7 +38,10 @@ impl Source {
     /// All its records, and each instance's share of them.
     fn download(&self) -> Option<(Vec<u32>, Vec<Share>)> {
         let resident = Resident::new(self, 0..self.starts.len() - 1);
-        let parts = Depot::default().fill(&[Order { resident, vertices: 0 }]);
+        let parts = Depot::default().fill(&[Order {
+            resident,
+            vertices: 0,
+        }]);
         self.engine.lock().attempt(|engine| -> Result<_> {
             let (parts, machine) = (parts?.concat(), &mut engine.machine);
             let Some(sketch) = &engine.sketches[self.index] else {

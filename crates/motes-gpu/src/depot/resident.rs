@@ -36,7 +36,8 @@ pub struct Resident<'a> {
 impl<'a> Resident<'a> {
     /// `None` if something else made `data`.
     pub fn of(data: DeviceData<'a>) -> Option<Self> {
-        data.open().map(|(source, instances)| Self::new(source, instances))
+        data.open()
+            .map(|(source, instances)| Self::new(source, instances))
     }
 
     pub(super) fn new(source: &'a Source, instances: Range<usize>) -> Self {

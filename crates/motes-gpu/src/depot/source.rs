@@ -37,7 +37,12 @@ pub(super) struct Delivery {
 }
 
 impl Source {
-    pub(crate) fn new(gpu: &Gpu, engine: &Arc<Mutex<Engine>>, program: &Arc<Program>, index: usize) -> Self {
+    pub(crate) fn new(
+        gpu: &Gpu,
+        engine: &Arc<Mutex<Engine>>,
+        program: &Arc<Program>,
+        index: usize,
+    ) -> Self {
         Self {
             gpu: gpu.clone(),
             engine: engine.clone(),
@@ -78,24 +83,49 @@ impl Source {
         self.columns() + usize::from(is_strip) * STRIP_WORDS
     }
 
-    /// Writes the records and the arguments of these parts, which are in order of shelf.
-    pub(super) fn deliver(&self, orders: &[Order], parts: &[Delivery], shelves: &[&Shelf], arguments: &Shelf) -> Result<()> {
+    /// Records the writing of the records and the arguments of these parts, which are in order of shelf.
+    pub(super) fn deliver(
+        &self,
+        orders: &[Order],
+        parts: &[Delivery],
+        shelves: &[&Shelf],
+        arguments: &Shelf,
+    ) -> Result<()> {
+        self.attempt(|engine| self.record(engine, orders, parts, shelves, arguments))
+    }
+
+    /// Submits all that its pool has recorded.
+    pub(super) fn submit(&self) -> Result<()> {
+        self.attempt(|engine| engine.machine.submit().map(|()| true))
+    }
+
+    fn attempt(&self, work: impl FnOnce(&mut Engine) -> Result<bool>) -> Result<()> {
         let mut engine = self.engine.lock();
-        let delivered = engine.attempt(|engine| self.record(engine, orders, parts, shelves, arguments));
-        match delivered {
+        match engine.attempt(work) {
             Some(true) => Ok(()),
             _ => Err(engine.failure.clone().unwrap_or(Error::Lost)),
         }
     }
 
     /// False if a failure has lost the records since they were drawn.
-    fn record(&self, engine: &mut Engine, orders: &[Order], parts: &[Delivery], shelves: &[&Shelf], arguments: &Shelf) -> Result<bool> {
+    fn record(
+        &self,
+        engine: &mut Engine,
+        orders: &[Order],
+        parts: &[Delivery],
+        shelves: &[&Shelf],
+        arguments: &Shelf,
+    ) -> Result<bool> {
         let (Some(sketch), machine) = (&engine.sketches[self.index], &mut engine.machine) else {
             return Ok(false);
         };
         machine.begin_pass(|| "deliver".into());
         let (lists, drawing) = (&sketch.outputs.lists, self.drawing());
-        let sums = machine.scan(sketch.outputs.block.start(), lists.len() as u32, Form::Words)?;
+        let sums = machine.scan(
+            sketch.outputs.block.start(),
+            lists.len() as u32,
+            Form::Words,
+        )?;
         let [within, blocks] = sums.words();
         let given = [
             within,
@@ -105,7 +135,8 @@ impl Source {
             (sketch.sorted.as_ref()).map_or(NONE, |_| drawing.layout.keys as u32),
             (drawing.sort == Sort::NewestBehind).into(),
         ];
-        let [deliver, announce] = [Tool::Deliver, Tool::Announce].map(|tool| self.gpu.tools().get(tool));
+        let [deliver, announce] =
+            [Tool::Deliver, Tool::Announce].map(|tool| self.gpu.tools().get(tool));
         for parts in parts.chunk_by(|a, b| a.shelf == b.shelf) {
             let mut jobs = Jobs::new();
             for part in parts {
@@ -115,19 +146,45 @@ impl Source {
                 for instance in instances.filter(|&own| self.bound(first..own + 1) > part.skipped) {
                     let sorted = sketch.sorted.as_ref().unwrap_or(&sketch.outputs);
                     let own = [lists[instance].words(), sorted.lists[instance].words()];
-                    let place = [sketch.scales[instance].to_bits(), instance as u32, first as u32];
-                    let record = own.into_iter().chain([place, [part.skipped, part.room, part.first_word]]);
+                    let place = [
+                        sketch.scales[instance].to_bits(),
+                        instance as u32,
+                        first as u32,
+                    ];
+                    let record = own
+                        .into_iter()
+                        .chain([place, [part.skipped, part.room, part.first_word]]);
                     jobs.push(lists[instance].bound, record.flatten());
                 }
             }
-            machine.dispatch(&deliver, &jobs, &given, Some(&shelves[parts[0].shelf].group))?;
+            machine.dispatch(
+                &deliver,
+                &jobs,
+                &given,
+                Some(&shelves[parts[0].shelf].group),
+            )?;
         }
         let counts = parts.iter().map(|part| {
             let Order { resident, vertices } = orders[part.order];
             let Range { start, end } = resident.instances();
-            (1, [start as u32, end as u32, part.skipped, part.room, vertices, part.first_argument])
+            (
+                1,
+                [
+                    start as u32,
+                    end as u32,
+                    part.skipped,
+                    part.room,
+                    vertices,
+                    part.first_argument,
+                ],
+            )
         });
-        machine.dispatch(&announce, &counts.collect(), &given[..2], Some(&arguments.group))?;
-        machine.submit().map(|()| true)
+        machine.dispatch(
+            &announce,
+            &counts.collect(),
+            &given[..2],
+            Some(&arguments.group),
+        )?;
+        Ok(true)
     }
 }

@@ -36,7 +36,9 @@ impl Engine {
             }
         }
         let rows = stale.into_iter();
-        (self.machine).put(rows.map(|(address, slot, words)| (address, &self.instances[slot].counts[..words])))?;
+        (self.machine).put(
+            rows.map(|(address, slot, words)| (address, &self.instances[slot].counts[..words])),
+        )?;
         self.machine.run(Tool::Shift, &shifts, &[])
     }
 
@@ -48,7 +50,10 @@ impl Engine {
         for (list, places) in particles.chain(records).filter(|(list, _)| list.bound > 0) {
             for place in places {
                 let column = list.skip(place.word).words();
-                jobs.push(list.bound, column.into_iter().chain([offset[place.axis].to_bits()]));
+                jobs.push(
+                    list.bound,
+                    column.into_iter().chain([offset[place.axis].to_bits()]),
+                );
             }
         }
     }
@@ -65,7 +70,13 @@ impl Engine {
             return Ok(());
         };
         let words = old.words().len() as u32;
-        let lists = [old.start(), base].map(|base| List { base, ..List::default() }.words());
+        let lists = [old.start(), base].map(|base| {
+            List {
+                base,
+                ..List::default()
+            }
+            .words()
+        });
         let record = lists.into_iter().flatten().chain([words, 1]);
         (self.machine).run(Tool::Copy, &Jobs::from_iter([(words, record)]), &[])
     }

@@ -21,7 +21,12 @@ struct Mirror {
 
 impl HostData {
     /// Brings these buffers up to date. Gives where each of all starts, and how long each is.
-    pub fn send(&mut self, machine: &mut Machine, buffers: &[Buffer], context: &Context) -> Result<[[u32; 4]; 2]> {
+    pub fn send(
+        &mut self,
+        machine: &mut Machine,
+        buffers: &[Buffer],
+        context: &Context,
+    ) -> Result<[[u32; 4]; 2]> {
         let mut places = [[0; 4]; 2];
         for &buffer in buffers.iter().filter(|&&buffer| buffer != Buffer::Others) {
             let index = buffer as usize;
@@ -34,7 +39,12 @@ impl HostData {
 }
 
 impl Mirror {
-    fn update(&mut self, machine: &mut Machine, words: &[u32], revision: Option<u64>) -> Result<u32> {
+    fn update(
+        &mut self,
+        machine: &mut Machine,
+        words: &[u32],
+        revision: Option<u64>,
+    ) -> Result<u32> {
         let block = match self.block.take() {
             Some(block) if block.words().len() >= words.len() => block,
             _ => {

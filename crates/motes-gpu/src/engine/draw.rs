@@ -19,7 +19,13 @@ pub struct Sketch {
 }
 
 impl Engine {
-    pub fn draw(&mut self, drawing: usize, kernel: KernelId, rows: &Rows, context: &Context) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        drawing: usize,
+        kernel: KernelId,
+        rows: &Rows,
+        context: &Context,
+    ) -> Result<()> {
         let program = self.program.clone();
         let definition = &program.drawings[drawing];
         let (emitter, layout) = (definition.emitter, definition.layout);
@@ -29,19 +35,25 @@ impl Engine {
             return Ok(());
         }
         self.tidy()?;
-        let (kernel, copies) = (kernel.0, definition.copies);
-        let purpose = Purpose::Output { emitter, kernel, copies };
+        let purpose = Purpose::to_draw(definition, kernel);
         let outputs = self.output(purpose, &Seat::all(rows, context), context, true)?;
-        let keys = outputs.lists.iter().map(|list| list.skip(layout.words() - layout.keys));
+        let keys = outputs
+            .lists
+            .iter()
+            .map(|list| list.skip(layout.words() - layout.keys));
         let sort = || self.machine.sort(&Vec::from_iter(keys), layout.keys);
         let sorted = (definition.sort == Sort::ByKeys).then(sort).transpose()?;
-        let scales = context.slots.iter().map(|&slot| rows.header(slot).look.scale);
+        let scales = context
+            .slots
+            .iter()
+            .map(|&slot| rows.header(slot).look.scale);
         self.sketches[drawing] = Some(Sketch {
             outputs,
             sorted,
             scales: scales.collect(),
         });
-        self.machine.submit()
+        // It is submitted with what a renderer asks of it, or else with the next step.
+        Ok(())
     }
 
     /// As [`Pool::read`](motes_ir::Pool::read). It waits for the device.

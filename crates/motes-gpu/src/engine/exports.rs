@@ -1,11 +1,14 @@
 //! How exported records reach the host: those of all instances go with a step's report.
 
-use super::forecast::{USUAL, follow};
+use super::forecast::follow;
 use super::{Engine, saturated};
 use crate::Result;
 use crate::lists::Form;
 use crate::machine::{Download, Jobs};
 use crate::tools::Tool;
+
+/// The records that a parcel has room for, unless recent steps have had more.
+const USUAL: u32 = 4096;
 
 /// The records of one export in one step.
 pub struct Parcel {
@@ -30,7 +33,10 @@ impl Engine {
 
     /// How many records all instances have in a queue at most.
     fn exported(&self, queue: usize) -> u32 {
-        let bounds = self.instances.iter().map(|instance| instance.queues[queue].stock.bound);
+        let bounds = self
+            .instances
+            .iter()
+            .map(|instance| instance.queues[queue].stock.bound);
         saturated(bounds.map(u64::from).sum())
     }
 
@@ -40,14 +46,22 @@ impl Engine {
         if slots.is_empty() {
             return Ok(None);
         }
-        let reserves = slots.iter().flat_map(|&slot| &self.instances[slot].emitters);
+        let reserves = slots
+            .iter()
+            .flat_map(|&slot| &self.instances[slot].emitters);
         let reserved = saturated(reserves.map(|particles| u64::from(particles.reserve)).sum());
         let room = match (is_heard, self.waits()) {
             (false, _) => 0,
             (true, true) => u32::MAX,
-            (true, false) => self.demands[queue].saturating_mul(2).max(USUAL).max(reserved),
+            (true, false) => self.demands[queue]
+                .saturating_mul(2)
+                .max(USUAL)
+                .max(reserved),
         };
-        let (room, columns) = (room.min(self.exported(queue)), self.record_words(queue) as u32);
+        let (room, columns) = (
+            room.min(self.exported(queue)),
+            self.record_words(queue) as u32,
+        );
 
         let lists = slots.iter().map(|&slot| self.records(slot, queue));
         let jobs: Jobs = lists.map(|list| (list.bound, list.words())).collect();
@@ -64,12 +78,20 @@ impl Engine {
         let given = [within, blocks, counts, columns, counts + count, room];
         self.machine.run(Tool::Pack, &jobs, &given)?;
         let words = self.machine.download(counts..counts + words as u32)?;
-        Ok(Some(Parcel { queue, slots, words }))
+        Ok(Some(Parcel {
+            queue,
+            slots,
+            words,
+        }))
     }
 
     /// Hands its records to their instances. Each that had no room is an overrun.
     pub(super) fn open_parcel(&mut self, parcel: Parcel, report: u64) -> Result<()> {
-        let Parcel { queue, slots, words } = parcel;
+        let Parcel {
+            queue,
+            slots,
+            words,
+        } = parcel;
         let (words, columns) = (self.machine.receive(words)?, self.record_words(queue));
         let (counts, mut records) = words.split_at(slots.len());
         let total = saturated(counts.iter().copied().map(u64::from).sum());

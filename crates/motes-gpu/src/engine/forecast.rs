@@ -3,13 +3,13 @@
 use super::saturated;
 use crate::recipe::Emission;
 
-/// The births in a step that an effect's instances share room for, on the mere chance of them; and
-/// the least share.
-const SHARED: u32 = 1 << 18;
-const LEAST_SHARE: u32 = 16;
+/// The births in a step that all of an effect's instances together keep room for: on the mere chance
+/// of them, and where other instances or the number of sources point to them.
+const ON_CHANCE: u32 = 1 << 12;
+const ON_SIGNS: u32 = 1 << 18;
 
-/// How much of its share an instance takes while nothing points to more.
-pub const USUAL: u32 = 4096;
+/// The least that an instance keeps room for.
+const LEAST: u32 = 8;
 
 /// What the host can tell of the records in a queue.
 #[derive(Clone, Copy, Default)]
@@ -36,11 +36,10 @@ impl Asks {
 
     /// Adds what up to `bound` lanes may emit, of which `likely` will run.
     pub fn add(&mut self, emission: Emission, row: &[u32], bound: u32, likely: u32) {
-        let births = emission.births.get(row);
-        let births = births.map(|births| births.cast_signed().max(0).cast_unsigned());
+        let births = emission.births.at_most(row);
         let most = bound.saturating_mul(births.unwrap_or(u32::MAX));
         self.most = self.most.saturating_add(most);
-        match (emission.when.get(row), births) {
+        match (emission.when.exactly(row), births) {
             (Some(1..), Some(births)) => {
                 self.certain = self.certain.saturating_add(likely.saturating_mul(births));
             }
@@ -54,14 +53,15 @@ impl Asks {
     /// The births to have room for. `demand` is the most that recent steps have asked for in this
     /// instance, and then in any of the effect's `instances`.
     pub fn allowance(&self, [own, any]: [u32; 2], instances: usize) -> u32 {
-        let share = (SHARED / instances.max(1) as u32).max(LEAST_SHARE);
-        let guess = any.saturating_mul(2).max(self.sources).max(USUAL).min(share);
-        let uncertain = guess.max(own.max(self.each).saturating_mul(2));
+        let [on_chance, on_signs] = [ON_CHANCE, ON_SIGNS].map(|all| all / instances.max(1) as u32);
+        let signs = any.saturating_mul(2).max(self.sources).min(on_signs);
+        let own = own.max(self.each).saturating_mul(2);
+        let uncertain = own.max(signs).max(on_chance).max(LEAST);
         self.certain.saturating_add(uncertain).min(self.most)
     }
 }
 
-/// A demand after a report of `wanted`. It falls by half in about 700 steps.
+/// A demand after a report of `wanted`. A large one falls by half in about 700 steps.
 pub fn follow(demand: u32, wanted: u32) -> u32 {
     wanted.max(demand - demand / 1024)
 }

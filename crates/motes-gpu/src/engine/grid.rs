@@ -36,22 +36,34 @@ impl Grids {
     }
 
     pub fn roll(&self, job: usize) -> u32 {
-        self.rolls.as_ref().map_or(NONE, |rolls| rolls.lists[job].base)
+        self.rolls
+            .as_ref()
+            .map_or(NONE, |rolls| rolls.lists[job].base)
     }
 }
 
 impl Engine {
-    pub(super) fn build_grid(&mut self, index: usize, has_roll: bool, seats: &[Seat], context: &Context) -> Result<Grids> {
+    pub(super) fn build_grid(
+        &mut self,
+        index: usize,
+        has_roll: bool,
+        seats: &[Seat],
+        context: &Context,
+    ) -> Result<Grids> {
         let entrants = self.output(Purpose::Entrants(index), seats, context, false)?;
         let (machine, bounds) = (&mut self.machine, entrants.bounds());
         let sorted = machine.sort(&entrants.lists, 3)?;
-        let cells = bounds.clone().map(|bound| bound.saturating_mul(CELLS_EACH).saturating_add(MORE_CELLS));
+        let cells = bounds
+            .clone()
+            .map(|bound| bound.saturating_mul(CELLS_EACH).saturating_add(MORE_CELLS));
         let blank = vec![0; seats.len() * SUMMARY_WORDS as usize];
         let grids = Grids {
             kept: Sheet::new(machine, bounds.clone(), KEPT_COLUMNS)?,
             summaries: machine.allocate(blank.len() as u64)?,
             tables: Sheet::new(machine, cells.map(|cells| cells.saturating_add(1)), 1)?,
-            rolls: has_roll.then(|| Sheet::new(machine, bounds.clone(), 3)).transpose()?,
+            rolls: has_roll
+                .then(|| Sheet::new(machine, bounds.clone(), 3))
+                .transpose()?,
         };
         machine.put([(grids.summaries.start(), &blank[..])])?;
 
@@ -59,8 +71,15 @@ impl Engine {
         let census = |(job, seat): (usize, &Seat)| {
             let lists = [entrants.lists[job].words(), sorted.lists[job].words()];
             let living = self.address(seat.slot, self.ledger.living(grid.emitter));
-            let rest = [grids.roll(job), living, seat.row[grid.cap], grids.tables.lists[job].room - 1];
-            (grids.words(job).into_iter()).chain(lists.into_iter().flatten()).chain(rest)
+            let rest = [
+                grids.roll(job),
+                living,
+                seat.row[grid.cap],
+                grids.tables.lists[job].room - 1,
+            ];
+            (grids.words(job).into_iter())
+                .chain(lists.into_iter().flatten())
+                .chain(rest)
         };
         let records = || seats.iter().enumerate().map(census);
         let each_entrant: Jobs = bounds.zip(records()).collect();
@@ -73,7 +92,11 @@ impl Engine {
         let [within, blocks] = sieve.sums.words();
         // It reads each cell, and then moves each entrant from where the sort found it.
         machine.count_traffic(each_entrant.lanes(), 3 + 1 + 2 * KEPT_COLUMNS);
-        machine.run(Tool::File, &each_entrant, &[within, blocks, sieve.masks.start()])?;
+        machine.run(
+            Tool::File,
+            &each_entrant,
+            &[within, blocks, sieve.masks.start()],
+        )?;
         machine.run(Tool::Tabulate, &each_cell, &[])?;
         Ok(grids)
     }

@@ -65,7 +65,11 @@ impl Instance {
     pub fn new(program: &Program, ledger: &Ledger, next_report: u64) -> Self {
         Self {
             counts: vec![0; ledger.row_words()],
-            emitters: program.emitters.iter().map(|_| Particles::default()).collect(),
+            emitters: program
+                .emitters
+                .iter()
+                .map(|_| Particles::default())
+                .collect(),
             queues: (0..program.queues()).map(|_| Queue::default()).collect(),
             overruns: 0,
             chores: Chores {
@@ -103,7 +107,8 @@ impl Instance {
     }
 
     pub fn tally(&self, ledger: &Ledger, emitter: usize) -> Tally {
-        let [stored, living] = [ledger.stored(emitter), ledger.living(emitter)].map(|word| self.counts[word] as usize);
+        let [stored, living] =
+            [ledger.stored(emitter), ledger.living(emitter)].map(|word| self.counts[word] as usize);
         let dropped = wide(&self.counts, ledger.dropped(emitter));
         Tally {
             stored,

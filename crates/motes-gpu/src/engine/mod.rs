@@ -71,7 +71,7 @@ impl Engine {
             data: HostData::default(),
             program,
         };
-        engine.attempt(Self::compile_plan);
+        engine.attempt(Self::compile_ahead);
         engine
     }
 
@@ -115,15 +115,17 @@ impl Engine {
         (self.machine).begin_pass(|| pass_name(&self.program, pass));
         self.tidy()?;
         let seats = Seat::all(rows, context);
+        let purpose = Purpose::of(&self.program, pass);
         match pass {
-            Pass::Update(emitter) => {
-                let kernel = self.program.emitters[emitter].update.0;
-                self.update(Purpose::Update { emitter, kernel }, &seats, context)
-            }
-            Pass::Stage { emitter, kernel, repetition } => {
-                let (kernel, context) = (kernel.0, Context { repetition, ..*context });
-                self.update(Purpose::Update { emitter, kernel }, &seats, &context)
-            }
+            Pass::Update(_) => self.update(purpose, &seats, context),
+            Pass::Stage { repetition, .. } => self.update(
+                purpose,
+                &seats,
+                &Context {
+                    repetition,
+                    ..*context
+                },
+            ),
             Pass::Spawn(generator) => self.spawn(generator, &seats, context),
             Pass::Release(emitter) => self.release(emitter, &seats, context),
         }
@@ -143,19 +145,20 @@ impl Engine {
 
     pub fn stored(&self) -> usize {
         let emitters = self.program.emitters.len();
-        let counts = self.instances.iter().flat_map(|instance| &instance.counts[..emitters]);
+        let counts = self
+            .instances
+            .iter()
+            .flat_map(|instance| &instance.counts[..emitters]);
         counts.map(|&count| count as usize).sum()
     }
 
-    /// Compiles the kernels of a step now, and not as their first particles are born.
-    fn compile_plan(&mut self) -> Result<()> {
+    /// Compiles the effect's kernels now, and not as the first particles reach each.
+    fn compile_ahead(&mut self) -> Result<()> {
         let program = self.program.clone();
-        let updates = program.emitters.iter().enumerate().map(|(emitter, own)| {
-            let kernel = own.update.0;
-            Purpose::Update { emitter, kernel }
-        });
-        for purpose in updates.chain((0..program.generators.len()).map(Purpose::Birth)) {
-            self.recipe(purpose).shader.pipeline(self.machine.gpu(), 1)?;
+        let passes = program.plan.iter().map(|&pass| Purpose::of(&program, pass));
+        let drawings = program.drawings.iter();
+        for purpose in passes.chain(drawings.map(|own| Purpose::to_draw(own, own.plain_kernel))) {
+            (self.recipe(purpose).shader).pipeline(self.machine.gpu(), 1)?;
         }
         Ok(())
     }
@@ -174,7 +177,7 @@ impl Engine {
     }
 
     fn recipe(&mut self, purpose: Purpose) -> Arc<Recipe> {
-        self.recipes.get(&self.program, purpose)
+        self.recipes.get(self.machine.gpu(), &self.program, purpose)
     }
 
     /// Whether the host waits for the device wherever that saves a birth or an event.

@@ -19,20 +19,31 @@ enum Manner {
 impl Engine {
     /// Makes room in queues for all that a kernel may emit. Each seat has a bound on its lanes, and
     /// then their likely number.
-    pub(super) fn expect_records(&mut self, needs: &Needs, seats: &[Seat], lanes: &[[u32; 2]]) -> Result<()> {
+    pub(super) fn expect_records(
+        &mut self,
+        needs: &Needs,
+        seats: &[Seat],
+        lanes: &[[u32; 2]],
+    ) -> Result<()> {
         let mut mover = Mover::new();
         for (seat, &[bound, likely]) in seats.iter().zip(lanes) {
             let queues = &mut self.instances[seat.slot].queues;
             for emission in needs.emissions() {
-                let sharing = needs.emissions().filter(|other| other.queue == emission.queue);
+                let sharing = needs
+                    .emissions()
+                    .filter(|other| other.queue == emission.queue);
                 // A stock moves once at most, so the first of these makes room for all.
                 if sharing.clone().next() == Some(emission) {
                     let stock = &mut queues[emission.queue].stock;
-                    let records = stock.bound.saturating_add(bound.saturating_mul(sharing.count() as u32));
+                    let records = stock
+                        .bound
+                        .saturating_add(bound.saturating_mul(sharing.count() as u32));
                     mover.grow(&mut self.machine, stock, records, emission.words)?;
                     stock.bound = records;
                 }
-                queues[emission.queue].asks.add(emission, seat.row, bound, likely);
+                queues[emission.queue]
+                    .asks
+                    .add(emission, seat.row, bound, likely);
             }
         }
         mover.finish(&mut self.machine)
@@ -49,7 +60,14 @@ impl Engine {
         };
         let jobs: Jobs = run.bounds().zip((0..).map(outlets)).collect();
         let [within, blocks] = sieve.sums.words();
-        let given = [within, blocks, sieve.masks.start(), channels as u32, stage, starts.start()];
+        let given = [
+            within,
+            blocks,
+            sieve.masks.start(),
+            channels as u32,
+            stage,
+            starts.start(),
+        ];
         self.machine.run(Tool::Settle, &jobs, &given)?;
         if needs.staged == 0 {
             return Ok(());
@@ -72,13 +90,27 @@ impl Engine {
             ..List::default()
         };
         let (list, manner, first, columns) = match channel {
-            Channel::Emit(own) => (self.records(slot, own.queue), Manner::Append, own.first, own.words),
+            Channel::Emit(own) => (
+                self.records(slot, own.queue),
+                Manner::Append,
+                own.first,
+                own.words,
+            ),
             Channel::Kept => (run.lanes[job].results, manner, 0, needs.columns),
             Channel::Living => (counter(self.ledger.living(needs.emitter)), manner, 0, 0),
-            Channel::Overrun if run.counts_overruns => (counter(self.ledger.overruns()), Manner::Count, 0, 0),
+            Channel::Overrun if run.counts_overruns => {
+                (counter(self.ledger.overruns()), Manner::Count, 0, 0)
+            }
             Channel::Overrun => (counter(self.ledger.unheeded()), Manner::Count, 0, 0),
         };
         let [base, room, count] = list.words();
-        [base, room, count, manner as u32, first as u32, columns as u32]
+        [
+            base,
+            room,
+            count,
+            manner as u32,
+            first as u32,
+            columns as u32,
+        ]
     }
 }

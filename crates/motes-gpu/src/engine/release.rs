@@ -10,7 +10,12 @@ use crate::recipe::Purpose;
 use crate::tools::Tool;
 
 impl Engine {
-    pub(super) fn release(&mut self, emitter: usize, seats: &[Seat], context: &Context) -> Result<()> {
+    pub(super) fn release(
+        &mut self,
+        emitter: usize,
+        seats: &[Seat],
+        context: &Context,
+    ) -> Result<()> {
         self.update(Purpose::Unlink(emitter), seats, context)?;
         let columns = (self.program.emitters[emitter].parent).expect("only parents are released");
         let mut jobs = Jobs::new();
@@ -20,7 +25,10 @@ impl Engine {
                 .map(|(index, column)| (self.particles(slot, index).skip(column), false));
             let records = (self.program.generators_on(emitter))
                 .map(|(index, word)| (self.records(slot, index).skip(word), true));
-            for (links, is_record) in flyweights.chain(records).filter(|(links, _)| links.bound > 0) {
+            for (links, is_record) in flyweights
+                .chain(records)
+                .filter(|(links, _)| links.bound > 0)
+            {
                 let lists = [links.words(), parents.skip(columns.id).words()];
                 let rest = [parents.skip(columns.links).base, is_record.into()];
                 jobs.push(links.bound, lists.into_iter().flatten().chain(rest));

@@ -6,10 +6,10 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::{Engine, saturated};
 use super::exports::Parcel;
 use super::forecast::follow;
 use super::instance::Granted;
+use super::{Engine, saturated};
 use crate::Result;
 use crate::machine::Download;
 
@@ -51,7 +51,11 @@ impl Engine {
         let parcels = self.send_exports(is_heard)?;
         self.ask_for_report(parcels)?;
         self.machine.submit()?;
-        let latency = if self.waits() { 0 } else { self.settings.latency };
+        let latency = if self.waits() {
+            0
+        } else {
+            self.settings.latency
+        };
         let steps = self.reports.steps;
         self.read_reports(|report| report.step + u64::from(latency) <= steps)
     }
@@ -68,7 +72,10 @@ impl Engine {
         }
         self.tidy()?;
         let rows = self.address(0, 0)..self.address(self.instances.len(), 0);
-        let emitters = self.instances.iter().flat_map(|instance| &instance.emitters);
+        let emitters = self
+            .instances
+            .iter()
+            .flat_map(|instance| &instance.emitters);
         self.reports.awaited.push_back(Report {
             number: self.reports.asked,
             step: self.reports.steps,
@@ -107,22 +114,32 @@ impl Engine {
         instance.counts[contents.clone()].copy_from_slice(&row[contents.clone()]);
 
         for generator in 0..self.program.generators.len() {
-            let (demand, wanted) = (&mut instance.queues[generator].demand, row[ledger.wanted(generator)]);
+            let (demand, wanted) = (
+                &mut instance.queues[generator].demand,
+                row[ledger.wanted(generator)],
+            );
             *demand = follow(*demand, wanted);
             // The effect's falls once in a report, however many instances there are.
             let shared = &mut self.demands[generator];
-            *shared = if slot == 0 { follow(*shared, wanted) } else { wanted.max(*shared) };
+            *shared = if slot == 0 {
+                follow(*shared, wanted)
+            } else {
+                wanted.max(*shared)
+            };
         }
         // Nothing comes of nothing, however much room later steps were given.
-        let stays_empty = report >= instance.fed_at && row[contents].iter().all(|&count| count == 0);
+        let stays_empty =
+            report >= instance.fed_at && row[contents].iter().all(|&count| count == 0);
         if stays_empty || self.reports.awaited.is_empty() && !self.reports.has_news {
             return instance.tighten(ledger);
         }
         for (emitter, (particles, then)) in instance.emitters.iter_mut().zip(granted).enumerate() {
-            let stored_and = |now, then| saturated(u64::from(row[ledger.stored(emitter)]) + now - then);
+            let stored_and =
+                |now, then| saturated(u64::from(row[ledger.stored(emitter)]) + now - then);
             let bound = stored_and(particles.granted.possible, then.possible);
             particles.stock.bound = particles.stock.bound.min(bound);
-            particles.likely = stored_and(particles.granted.certain, then.certain).min(particles.stock.bound);
+            particles.likely =
+                stored_and(particles.granted.certain, then.certain).min(particles.stock.bound);
         }
     }
 }

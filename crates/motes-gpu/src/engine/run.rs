@@ -19,7 +19,10 @@ pub struct Seat<'a> {
 
 impl<'a> Seat<'a> {
     pub fn all(rows: &'a Rows, context: &Context) -> Vec<Self> {
-        let seat = |&slot| Self { slot, row: rows.row(slot) };
+        let seat = |&slot| Self {
+            slot,
+            row: rows.row(slot),
+        };
         context.slots.iter().map(seat).collect()
     }
 }
@@ -72,15 +75,27 @@ impl Others {
 
 impl Engine {
     /// Runs a kernel on the particles of those instances that may have some.
-    pub(super) fn update(&mut self, purpose: Purpose, seats: &[Seat], context: &Context) -> Result<()> {
+    pub(super) fn update(
+        &mut self,
+        purpose: Purpose,
+        seats: &[Seat],
+        context: &Context,
+    ) -> Result<()> {
         let recipe = self.recipe(purpose);
         let needs = &recipe.needs;
         let own = |seat: &Seat| &self.instances[seat.slot].emitters[needs.emitter];
-        let seats = Vec::from_iter(seats.iter().copied().filter(|seat| own(seat).stock.bound > 0));
+        let seats = Vec::from_iter(
+            seats
+                .iter()
+                .copied()
+                .filter(|seat| own(seat).stock.bound > 0),
+        );
         if seats.is_empty() || needs.traffic + needs.channels.len() == 0 {
             return Ok(());
         }
-        let counts = seats.iter().map(|seat| [own(seat).stock.bound, own(seat).likely]);
+        let counts = seats
+            .iter()
+            .map(|seat| [own(seat).stock.bound, own(seat).likely]);
         self.expect_records(needs, &seats, &Vec::from_iter(counts))?;
         let lanes = self.lanes(needs.emitter, &seats, |_, own| own);
         self.run(&Run {
@@ -94,11 +109,21 @@ impl Engine {
     }
 
     /// The outputs of a kernel, for the particles that it does not remove.
-    pub(super) fn output(&mut self, purpose: Purpose, seats: &[Seat], context: &Context, counts_overruns: bool) -> Result<Sheet> {
+    pub(super) fn output(
+        &mut self,
+        purpose: Purpose,
+        seats: &[Seat],
+        context: &Context,
+        counts_overruns: bool,
+    ) -> Result<Sheet> {
         let recipe = self.recipe(purpose);
         let needs = &recipe.needs;
         let bound = |seat: &Seat| self.particles(seat.slot, needs.emitter).bound;
-        let bounds = Vec::from_iter(seats.iter().map(|seat| bound(seat).saturating_mul(needs.copies())));
+        let bounds = Vec::from_iter(
+            seats
+                .iter()
+                .map(|seat| bound(seat).saturating_mul(needs.copies())),
+        );
         let sheet = Sheet::new(&mut self.machine, bounds.into_iter(), needs.columns)?;
         let lanes = self.lanes(needs.emitter, seats, |job, _| sheet.lists[job]);
         self.run(&Run {
@@ -125,7 +150,10 @@ impl Engine {
     fn dispatch(&mut self, run: &Run) -> Result<(Jobs, Block, Option<Sieve>)> {
         let Recipe { shader, needs } = run.recipe;
         let others = self.others(needs, run.seats, run.context)?;
-        let living = needs.ranks.then(|| self.flag_living(needs.emitter, run)).transpose()?;
+        let living = needs
+            .ranks
+            .then(|| self.flag_living(needs.emitter, run))
+            .transpose()?;
         let [starts, lengths] = (self.data).send(&mut self.machine, &needs.buffers, run.context)?;
 
         let (mut jobs, mut record) = (Jobs::new(), Vec::new());
@@ -145,8 +173,15 @@ impl Engine {
             let given = [
                 &sums.map_or([0; 2], Sums::words)[..],
                 &halves(budget.block_turns),
-                &[budget.particle_turns.min(i32::MAX as u32), run.context.repetition],
-                &[masks, stage.start(), living.map_or(0, |sieve| sieve.masks.start())],
+                &[
+                    budget.particle_turns.min(i32::MAX as u32),
+                    run.context.repetition,
+                ],
+                &[
+                    masks,
+                    stage.start(),
+                    living.map_or(0, |sieve| sieve.masks.start()),
+                ],
                 &[0; 3],
                 &starts,
                 &lengths,
@@ -162,28 +197,57 @@ impl Engine {
     }
 
     /// In the order that `recipe/source.rs` gives.
-    fn write_record(&self, run: &Run, job: usize, first_summed: u32, others: &Others, record: &mut Vec<u32>) {
-        let (needs, Seat { slot, row }, lanes) = (&run.recipe.needs, run.seats[job], run.lanes[job]);
-        let lists = [self.particles(slot, needs.emitter), lanes.own, lanes.results];
-        record.extend(lists.into_iter().flat_map(List::words).chain([first_summed]));
+    fn write_record(
+        &self,
+        run: &Run,
+        job: usize,
+        first_summed: u32,
+        others: &Others,
+        record: &mut Vec<u32>,
+    ) {
+        let (needs, Seat { slot, row }, lanes) =
+            (&run.recipe.needs, run.seats[job], run.lanes[job]);
+        let lists = [
+            self.particles(slot, needs.emitter),
+            lanes.own,
+            lanes.results,
+        ];
+        record.extend(
+            lists
+                .into_iter()
+                .flat_map(List::words)
+                .chain([first_summed]),
+        );
         for &ancestor in &needs.ancestors {
             let emitter = &self.program.emitters[ancestor];
-            let columns = [emitter.parent.map(|own| own.id), emitter.link.map(|link| link.column)];
+            let columns = [
+                emitter.parent.map(|own| own.id),
+                emitter.link.map(|link| link.column),
+            ];
             record.extend(self.particles(slot, ancestor).words());
             record.extend(columns.map(|column| column.unwrap_or(0) as u32));
         }
         let living = |emitter| self.address(slot, self.ledger.living(emitter));
         record.extend([living(needs.emitter), lanes.bundles[1]]);
-        record.extend(needs.inputs.iter().map(|&input| match input {
-            Input::Uniform(word) => row[word],
-            Input::Count(emitter) => living(emitter),
-            Input::Survey(survey) => others.survey(survey, job),
-            Input::Roll(grid) => others.grids[grid].as_ref().map_or(0, |grids| grids.roll(job)),
-            _ => unreachable!("{input:?} has no word in a record"),
+        record.extend(needs.inputs.iter().map(|&input| {
+            match input {
+                Input::Uniform(word) => row[word],
+                Input::Count(emitter) => living(emitter),
+                Input::Survey(survey) => others.survey(survey, job),
+                Input::Roll(grid) => others.grids[grid]
+                    .as_ref()
+                    .map_or(0, |grids| grids.roll(job)),
+                _ => unreachable!("{input:?} has no word in a record"),
+            }
         }));
         if !needs.searched.is_empty() {
             let words = |grids: &Option<Grids>| grids.as_ref().map(|grids| grids.words(job));
-            record.extend(others.grids.iter().flat_map(|grids| words(grids).unwrap_or_default()));
+            record.extend(
+                others
+                    .grids
+                    .iter()
+                    .flat_map(|grids| words(grids).unwrap_or_default()),
+            );
         }
     }
 
@@ -194,15 +258,19 @@ impl Engine {
             .collect();
         let emitter = |&survey: &usize| program.surveys[survey].emitter;
         read.sort_by_key(emitter);
-        let surveys = read.chunk_by(|a, b| emitter(a) == emitter(b)).map(|surveys| {
-            let sheet = self.output(Purpose::Surveys(surveys.into()), seats, context, false)?;
-            Ok((surveys.into(), sheet))
-        });
+        let surveys = read
+            .chunk_by(|a, b| emitter(a) == emitter(b))
+            .map(|surveys| {
+                let sheet = self.output(Purpose::Surveys(surveys.into()), seats, context, false)?;
+                Ok((surveys.into(), sheet))
+            });
         let surveys = surveys.collect::<Result<_>>()?;
         let grids = (0..program.grids.len()).map(|grid| {
             let has_roll = needs.inputs.contains(&Input::Roll(grid));
             let is_read = has_roll || needs.searched.contains(&grid);
-            is_read.then(|| self.build_grid(grid, has_roll, seats, context)).transpose()
+            is_read
+                .then(|| self.build_grid(grid, has_roll, seats, context))
+                .transpose()
         });
         let grids = grids.collect::<Result<_>>()?;
         Ok(Others { surveys, grids })
@@ -221,7 +289,12 @@ impl Engine {
     }
 
     /// Lanes over an emitter's particles. `results` is given each job's index and particles.
-    fn lanes(&self, emitter: usize, seats: &[Seat], results: impl Fn(usize, List) -> List) -> Vec<Lanes> {
+    fn lanes(
+        &self,
+        emitter: usize,
+        seats: &[Seat],
+        results: impl Fn(usize, List) -> List,
+    ) -> Vec<Lanes> {
         let lanes = seats.iter().enumerate().map(|(job, seat)| {
             let own = self.particles(seat.slot, emitter);
             Lanes {

@@ -13,10 +13,13 @@ impl Engine {
         self.reset(to);
         self.tidy()?;
         self.catch_up()?;
-        let words = Vec::from_iter((0..self.program.queues()).map(|queue| self.record_words(queue)));
-        let [original, copy] = (self.instances.get_disjoint_mut([from, to])).expect("a copy has a slot of its own");
+        let words =
+            Vec::from_iter((0..self.program.queues()).map(|queue| self.record_words(queue)));
+        let [original, copy] =
+            (self.instances.get_disjoint_mut([from, to])).expect("a copy has a slot of its own");
         let mut mover = Mover::new();
-        let mut duplicate = |stock: &Stock, columns| mover.copy(&mut self.machine, stock, stock.bound, columns);
+        let mut duplicate =
+            |stock: &Stock, columns| mover.copy(&mut self.machine, stock, stock.bound, columns);
         for (index, (own, other)) in copy.emitters.iter_mut().zip(&original.emitters).enumerate() {
             own.stock = duplicate(&other.stock, self.program.emitters[index].columns)?;
             (own.likely, own.reserve, own.refused) = (other.likely, other.reserve, other.refused);
@@ -40,15 +43,22 @@ impl Engine {
             ..Saved::default()
         };
         for emitter in 0..self.program.emitters.len() {
-            let (tally, columns) = (self.tally(slot, emitter), self.program.emitters[emitter].columns);
-            let columns = self.read_columns(self.particles(slot, emitter), tally.stored, columns)?;
+            let (tally, columns) = (
+                self.tally(slot, emitter),
+                self.program.emitters[emitter].columns,
+            );
+            let columns =
+                self.read_columns(self.particles(slot, emitter), tally.stored, columns)?;
             saved.emitters.push(SavedParticles { columns, tally });
         }
         for queue in 0..self.program.queues() {
             let count = self.instances[slot].counts[self.ledger.queued(queue)] as usize;
-            let columns = self.read_columns(self.records(slot, queue), count, self.record_words(queue))?;
+            let columns =
+                self.read_columns(self.records(slot, queue), count, self.record_words(queue))?;
             let held = self.instances[slot].queues[queue].held.iter().copied();
-            saved.queues.push(held.chain(transposed(&columns.concat(), count)).collect());
+            saved
+                .queues
+                .push(held.chain(transposed(&columns.concat(), count)).collect());
         }
         Ok(saved)
     }
@@ -68,13 +78,21 @@ impl Engine {
             let particles = &mut self.instances[slot].emitters[emitter];
             (particles.likely, particles.stock) = (stock.bound, stock);
         }
-        for (index, records) in saved.queues.iter().enumerate().filter(|(_, records)| !records.is_empty()) {
+        for (index, records) in saved
+            .queues
+            .iter()
+            .enumerate()
+            .filter(|(_, records)| !records.is_empty())
+        {
             if index >= self.program.generators.len() {
                 self.instances[slot].queues[index].held.clone_from(records);
                 continue;
             }
             let words = self.record_words(index);
-            let (count, columns) = (records.len() / words, Vec::from_iter(transposed(records, words)));
+            let (count, columns) = (
+                records.len() / words,
+                Vec::from_iter(transposed(records, words)),
+            );
             let stock = self.stock_of(columns.chunks(count), count)?;
             let instance = &mut self.instances[slot];
             instance.counts[self.ledger.queued(index)] = stock.bound;
@@ -85,17 +103,28 @@ impl Engine {
     }
 
     /// The first `count` words of each column of a list. It waits for them.
-    pub(super) fn read_columns(&mut self, list: List, count: usize, columns: usize) -> Result<Vec<Vec<u32>>> {
+    pub(super) fn read_columns(
+        &mut self,
+        list: List,
+        count: usize,
+        columns: usize,
+    ) -> Result<Vec<Vec<u32>>> {
         if count == 0 {
             return Ok(vec![Vec::new(); columns]);
         }
         let starts = (0..columns).map(|column| list.skip(column).base);
         let downloads = starts.map(|start| self.machine.download(start..start + count as u32));
         let downloads: Vec<_> = downloads.collect::<Result<_>>()?;
-        (downloads.into_iter()).map(|download| self.machine.receive(download)).collect()
+        (downloads.into_iter())
+            .map(|download| self.machine.receive(download))
+            .collect()
     }
 
-    fn stock_of<'a>(&mut self, columns: impl ExactSizeIterator<Item = &'a [u32]>, count: usize) -> Result<Stock> {
+    fn stock_of<'a>(
+        &mut self,
+        columns: impl ExactSizeIterator<Item = &'a [u32]>,
+        count: usize,
+    ) -> Result<Stock> {
         let mut stock = Stock::default();
         Mover::new().grow(&mut self.machine, &mut stock, count as u32, columns.len())?;
         stock.bound = count as u32;

@@ -28,7 +28,12 @@ struct Petition<'a> {
 }
 
 impl Engine {
-    pub(super) fn spawn(&mut self, generator: usize, seats: &[Seat], context: &Context) -> Result<()> {
+    pub(super) fn spawn(
+        &mut self,
+        generator: usize,
+        seats: &[Seat],
+        context: &Context,
+    ) -> Result<()> {
         let Some(petition) = self.weigh(generator, seats)? else {
             return Ok(());
         };
@@ -39,7 +44,11 @@ impl Engine {
 
         // Its births may add to the queue that they read, and so move it.
         let (recipe, seats) = (self.recipe(Purpose::Birth(generator)), &petition.seats);
-        let served = Vec::from_iter(seats.iter().map(|seat| self.records(seat.slot, generator).bound));
+        let served = Vec::from_iter(
+            seats
+                .iter()
+                .map(|seat| self.records(seat.slot, generator).bound),
+        );
         self.expect_records(&recipe.needs, seats, &births)?;
         let mut lanes = Vec::new();
         for (job, seat) in seats.iter().enumerate() {
@@ -90,9 +99,12 @@ impl Engine {
             Some(sheet) => sheet.lists[job],
             None => self.records(seat.slot, generator),
         });
-        let bundles: Jobs = lists.map(|list| (list.bound.div_ceil(BUNDLE), list.words())).collect();
+        let bundles: Jobs = lists
+            .map(|list| (list.bound.div_ceil(BUNDLE), list.words()))
+            .collect();
         let weights = self.machine.allocate(2 * bundles.lanes())?;
-        self.machine.run(Tool::Weigh, &bundles, &[weights.start()])?;
+        self.machine
+            .run(Tool::Weigh, &bundles, &[weights.start()])?;
         Ok(Some(Petition {
             generator,
             emitter: self.program.generators[generator].emitter,
@@ -113,13 +125,23 @@ impl Engine {
 
     /// For each seat, the births to grow for.
     fn allowances(&mut self, petition: &Petition, context: &Context) -> Result<Vec<u32>> {
-        let Petition { generator, seats, asks, .. } = petition;
+        let Petition {
+            generator,
+            seats,
+            asks,
+            ..
+        } = petition;
         let guesses = seats.iter().zip(asks).map(|(seat, asks)| {
             let own = self.instances[seat.slot].queues[*generator].demand;
             asks.allowance([own, self.demands[*generator]], self.instances.len())
         });
         let guesses = Vec::from_iter(guesses);
-        if !self.waits() || guesses.iter().zip(asks).all(|(&guess, asks)| guess == asks.most) {
+        if !self.waits()
+            || guesses
+                .iter()
+                .zip(asks)
+                .all(|(&guess, asks)| guess == asks.most)
+        {
             return Ok(guesses);
         }
         self.admit(petition, None, context)?;
@@ -130,26 +152,45 @@ impl Engine {
     }
 
     /// Grows each seat's emitter. Gives the most births that it can then have, and the likely number.
-    fn make_room(&mut self, petition: &Petition, allowances: &[u32], context: &Context) -> Result<Vec<[u32; 2]>> {
+    fn make_room(
+        &mut self,
+        petition: &Petition,
+        allowances: &[u32],
+        context: &Context,
+    ) -> Result<Vec<[u32; 2]>> {
         let definition = &self.program.emitters[petition.emitter];
         let limit = context.budget.instance_particles as u64;
         let mut in_pool = saturated(context.budget.pool_particles as u64);
         let most = saturated(limit).min(in_pool);
         let (mut mover, mut births) = (Mover::new(), Vec::new());
-        for ((seat, asks), &allowance) in petition.seats.iter().zip(&petition.asks).zip(allowances) {
+        for ((seat, asks), &allowance) in petition.seats.iter().zip(&petition.asks).zip(allowances)
+        {
             let instance = &mut self.instances[seat.slot];
             let in_instance = saturated(limit.saturating_sub(instance.bound()));
             let particles = &mut instance.emitters[petition.emitter];
             let before = particles.stock.bound;
             let ceiling = seat.row[definition.capacity].min(most);
 
-            let needed = before.saturating_add(allowance.min(in_pool)).max(particles.reserve);
+            let needed = before
+                .saturating_add(allowance.min(in_pool))
+                .max(particles.reserve);
             let needed = needed.min(ceiling).max(before);
-            mover.grow(&mut self.machine, &mut particles.stock, needed, definition.columns)?;
-            let possible = allowance.max(asks.most.min(particles.reserve)).min(ceiling).min(in_pool);
+            mover.grow(
+                &mut self.machine,
+                &mut particles.stock,
+                needed,
+                definition.columns,
+            )?;
+            let possible = allowance
+                .max(asks.most.min(particles.reserve))
+                .min(ceiling)
+                .min(in_pool);
             let certain = asks.certain.min(possible);
             particles.stock.bound = before.saturating_add(possible).min(needed);
-            particles.likely = particles.likely.saturating_add(certain).min(particles.stock.bound);
+            particles.likely = particles
+                .likely
+                .saturating_add(certain)
+                .min(particles.stock.bound);
             particles.granted.possible += u64::from(possible);
             particles.granted.certain += u64::from(certain);
             births.push([possible, certain]);
@@ -165,7 +206,12 @@ impl Engine {
 
     /// Has the device decide on the births, given where to say so and how many have room. Without
     /// that, it only notes how many it wants room for.
-    fn admit(&mut self, petition: &Petition, room: Option<(u32, &[[u32; 2]])>, context: &Context) -> Result<()> {
+    fn admit(
+        &mut self,
+        petition: &Petition,
+        room: Option<(u32, &[[u32; 2]])>,
+        context: &Context,
+    ) -> Result<()> {
         let (emitter, ledger) = (petition.emitter, &self.ledger);
         let records = petition.seats.iter().enumerate().map(|(job, seat)| {
             let [particles, births] = match room {
@@ -175,7 +221,10 @@ impl Engine {
             let (row, queue) = (self.address(seat.slot, 0), self.petitioned(petition, job));
             let capacity = seat.row[self.program.emitters[emitter].capacity];
             let tiles = petition.bundles.first_tile(job + 1) - petition.bundles.first_tile(job);
-            (tiles * TILE, [row, queue.count, capacity, particles, births])
+            (
+                tiles * TILE,
+                [row, queue.count, capacity, particles, births],
+            )
         });
         let budget = context.budget;
         let counts = [

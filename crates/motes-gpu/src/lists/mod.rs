@@ -56,7 +56,12 @@ impl Sheet {
         let lists = (block.start()..).zip(bounds).map(|(count, bound)| {
             let (base, room) = (next, bound);
             next += room * columns as u32;
-            List { base, room, count, bound }
+            List {
+                base,
+                room,
+                count,
+                bound,
+            }
         });
         Ok(Self {
             lists: lists.collect(),

@@ -30,7 +30,9 @@ impl Machine {
         while run == 1 || run < longest {
             let sources = if run == 1 { lists } else { &sorted.lists };
             let jobs: Jobs = (sources.iter().zip(&spare.lists))
-                .map(|(source, sink)| (source.bound, source.words().into_iter().chain(sink.words())))
+                .map(|(source, sink)| {
+                    (source.bound, source.words().into_iter().chain(sink.words()))
+                })
                 .collect();
             self.count_traffic(bounds.clone().map(u64::from).sum(), 2 * (keys + 1));
             self.run(Tool::Sort { keys }, &jobs, &[run, fan])?;

@@ -42,7 +42,13 @@ impl Mover {
     }
 
     /// Gives `stock` room for `items` of `columns` words, and some to spare if it has to grow.
-    pub fn grow(&mut self, machine: &mut Machine, stock: &mut Stock, items: u32, columns: usize) -> Result<()> {
+    pub fn grow(
+        &mut self,
+        machine: &mut Machine,
+        stock: &mut Stock,
+        items: u32,
+        columns: usize,
+    ) -> Result<()> {
         if items > stock.room {
             let larger = self.copy(machine, stock, items.saturating_add(items / 4), columns)?;
             self.vacated.extend(std::mem::replace(stock, larger).block);
@@ -51,7 +57,13 @@ impl Mover {
     }
 
     /// A copy of `stock` with at least this much room.
-    pub fn copy(&mut self, machine: &mut Machine, stock: &Stock, room: u32, columns: usize) -> Result<Stock> {
+    pub fn copy(
+        &mut self,
+        machine: &mut Machine,
+        stock: &Stock,
+        room: u32,
+        columns: usize,
+    ) -> Result<Stock> {
         let room = u64::from(room).next_multiple_of(8);
         let copy = Stock {
             block: Some(machine.allocate(room * columns.max(1) as u64)?),
@@ -60,7 +72,10 @@ impl Mover {
         };
         if stock.bound > 0 {
             let lists = [stock, &copy].map(|stock| stock.list(0).words());
-            let record = lists.into_iter().flatten().chain([stock.bound, columns as u32]);
+            let record = lists
+                .into_iter()
+                .flatten()
+                .chain([stock.bound, columns as u32]);
             self.jobs.push(stock.bound, record);
         }
         Ok(copy)

@@ -30,7 +30,11 @@ impl Bindings {
             let entries = (0..).zip(&buffers).map(|(binding, buffer)| {
                 let size = NonZero::new(TASK_BYTES as u64).filter(|_| binding == 0);
                 let offset = 0;
-                let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size });
+                let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer,
+                    offset,
+                    size,
+                });
                 wgpu::BindGroupEntry { binding, resource }
             });
             let group = gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {

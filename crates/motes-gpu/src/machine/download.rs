@@ -70,7 +70,12 @@ impl Landing {
 
     /// Waits for the words in some bytes of a buffer. `fill` gives that and their start, and may
     /// first record what fills it.
-    pub fn fetch(&mut self, gpu: &Gpu, bytes: u64, fill: impl FnOnce(&mut wgpu::CommandEncoder) -> (wgpu::Buffer, u64)) -> Result<Vec<u32>> {
+    pub fn fetch(
+        &mut self,
+        gpu: &Gpu,
+        bytes: u64,
+        fill: impl FnOnce(&mut wgpu::CommandEncoder) -> (wgpu::Buffer, u64),
+    ) -> Result<Vec<u32>> {
         let mut download = Download::default();
         let piece = self.piece(gpu, &mut download, bytes)?;
         gpu.guard(|| {
@@ -103,7 +108,8 @@ impl Landing {
                 self.spare.push(piece.buffer);
             }
         }
-        self.spare.drain(..self.spare.len().saturating_sub(SPARE_BUFFERS));
+        self.spare
+            .drain(..self.spare.len().saturating_sub(SPARE_BUFFERS));
         Ok(words)
     }
 }

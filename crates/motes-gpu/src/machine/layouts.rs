@@ -78,7 +78,10 @@ impl Layouts {
         let mut text = String::new();
         for (bank, binding) in (0..banks).zip(FIRST_BANK..) {
             let place = format!("@group(0) @binding({binding})");
-            _ = writeln!(text, "{place} var<storage, read_write> bank{bank}: array<{word}>;");
+            _ = writeln!(
+                text,
+                "{place} var<storage, read_write> bank{bank}: array<{word}>;"
+            );
         }
         let mut function = |heading: &str, access: &dyn Fn(&str) -> String| {
             _ = writeln!(text, "fn {heading} {{");
@@ -109,7 +112,9 @@ impl Layouts {
             ("set_bits", "atomicOr"),
             ("lift_to", "atomicMax"),
         ] {
-            function(&change(name), &|word| format!("{operation}(&{word}, value);"));
+            function(&change(name), &|word| {
+                format!("{operation}(&{word}, value);")
+            });
         }
         text
     }

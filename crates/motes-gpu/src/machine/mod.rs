@@ -137,7 +137,8 @@ impl Machine {
         let (task, count) = (self.tasks.len(), jobs.len() as u32);
         let [firsts, records] = [&jobs.firsts, &jobs.records].map(|words| self.note(words));
         let stride = jobs.records.len() as u32 / count;
-        self.tasks.extend([firsts, count, jobs.tiles(), records, stride]);
+        self.tasks
+            .extend([firsts, count, jobs.tiles(), records, stride]);
         self.tasks.resize(task + self.task_words, 0);
         self.tasks[task + GIVEN..][..given.len()].copy_from_slice(given);
         self.stint().dispatches.push(Dispatch {
@@ -178,7 +179,9 @@ impl Machine {
     pub fn download(&mut self, words: Range<u32>) -> Result<Download> {
         let mut download = Download::default();
         for (bank, bytes) in self.heap.pieces(words) {
-            let piece = self.landing.piece(&self.gpu, &mut download, bytes.end - bytes.start)?;
+            let piece = self
+                .landing
+                .piece(&self.gpu, &mut download, bytes.end - bytes.start)?;
             self.note_download(piece.bytes);
             if self.stints.is_empty() {
                 self.stint();
@@ -202,7 +205,12 @@ impl Machine {
     }
 
     /// The words in some bytes of a buffer outside the heap. It waits for them.
-    pub fn read_buffer(&mut self, buffer: &wgpu::Buffer, start: u64, bytes: u64) -> Result<Vec<u32>> {
+    pub fn read_buffer(
+        &mut self,
+        buffer: &wgpu::Buffer,
+        start: u64,
+        bytes: u64,
+    ) -> Result<Vec<u32>> {
         if bytes == 0 {
             return Ok(Vec::new());
         }
@@ -236,14 +244,22 @@ impl Machine {
                 let dispatches = stints.iter().map(|stint| stint.dispatches.len() as u64);
                 reading.dispatches += dispatches.sum::<u64>();
                 for (Stint { name, bytes, .. }, nanoseconds) in stints.into_iter().zip(times) {
-                    reading.passes.push(PassCost { name, nanoseconds, bytes });
+                    reading.passes.push(PassCost {
+                        name,
+                        nanoseconds,
+                        bytes,
+                    });
                 }
             });
         }
         Ok(())
     }
 
-    fn encode(&mut self, stints: &[Stint], stopwatch: Option<&Stopwatch>) -> Result<wgpu::CommandBuffer> {
+    fn encode(
+        &mut self,
+        stints: &[Stint],
+        stopwatch: Option<&Stopwatch>,
+    ) -> Result<wgpu::CommandBuffer> {
         let (device, banks) = (self.gpu.device(), &self.heap.banks);
         let group = (self.bindings).send(&self.gpu, &self.tasks, &self.notes, banks);
         let widest = device.limits().max_compute_workgroups_per_dimension;

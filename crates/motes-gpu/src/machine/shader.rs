@@ -47,6 +47,10 @@ impl Shader {
         }
     }
 
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+
     /// Its pipeline for a heap with this many banks, which is compiled when first asked for.
     pub fn pipeline(&self, gpu: &Gpu, banks: usize) -> Result<wgpu::ComputePipeline> {
         let known = &self.pipelines[banks - 1];

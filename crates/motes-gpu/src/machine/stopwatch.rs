@@ -21,7 +21,12 @@ impl Stopwatch {
     }
 
     /// What a pass needs in order to mark the start of a lap, its end, or both.
-    pub fn marks(&self, lap: usize, starts: bool, ends: bool) -> wgpu::ComputePassTimestampWrites<'_> {
+    pub fn marks(
+        &self,
+        lap: usize,
+        starts: bool,
+        ends: bool,
+    ) -> wgpu::ComputePassTimestampWrites<'_> {
         let first = 2 * lap as u32;
         wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,

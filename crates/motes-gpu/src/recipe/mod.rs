@@ -1,15 +1,18 @@
 //! A kernel as a shader, with what a run of it needs.
 
 mod book;
+mod foresight;
 mod source;
 
 use std::iter;
 use std::sync::Arc;
 
-use motes_ir::{Buffer, Input, Kernel, Node, Program, Value};
+use motes_ir::{Buffer, Input, Kernel, Node, Program};
 
 pub use book::{Book, Purpose};
+use foresight::Foresight;
 
+use crate::Gpu;
 use crate::machine::Shader;
 
 /// What a kernel runs for, and where its stores go.
@@ -48,33 +51,6 @@ pub struct Emission {
     pub births: Foresight,
 }
 
-/// How the host knows a value of a kernel, if it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Foresight {
-    Constant(u32),
-    /// It is this word of the instance's row.
-    Word(usize),
-    Unknown,
-}
-
-impl Foresight {
-    fn of(kernel: &Kernel, value: Value) -> Self {
-        match kernel.graph.node(value) {
-            Node::Const(_, bits) => Self::Constant(bits),
-            Node::Input(_, Input::Uniform(word)) => Self::Word(word),
-            _ => Self::Unknown,
-        }
-    }
-
-    pub fn get(self, row: &[u32]) -> Option<u32> {
-        match self {
-            Self::Constant(bits) => Some(bits),
-            Self::Word(word) => Some(row[word]),
-            Self::Unknown => None,
-        }
-    }
-}
-
 pub struct Recipe {
     pub shader: Arc<Shader>,
     pub needs: Needs,
@@ -103,10 +79,10 @@ pub struct Needs {
 }
 
 impl Recipe {
-    pub fn new(program: &Program, kernel: &Kernel, emitter: usize, role: Role) -> Self {
+    pub fn new(gpu: &Gpu, program: &Program, kernel: &Kernel, emitter: usize, role: Role) -> Self {
         let needs = Needs::new(program, kernel, emitter, role);
         Self {
-            shader: source::shader(program, kernel, &needs).into(),
+            shader: gpu.tools().recall(source::shader(program, kernel, &needs)),
             needs,
         }
     }
@@ -129,8 +105,8 @@ impl Needs {
                 queue: emit.queue,
                 first: staged - emit.record.len(),
                 words: emit.record.len(),
-                when: Foresight::of(kernel, emit.when),
-                births: Foresight::of(kernel, emit.record[0]),
+                when: Foresight::of(&kernel.graph, emit.when),
+                births: Foresight::of(&kernel.graph, emit.record[0]),
             })
         });
         let mut channels = Vec::from_iter(emits);
@@ -146,11 +122,15 @@ impl Needs {
         let mut ancestors = Vec::from_iter(iter::successors(parent_of(&emitter), parent_of));
         let is_read = |ancestor| {
             let mut inputs = graph.inputs();
-            inputs.any(|input| matches!(input, Input::Ancestor { emitter, .. } if emitter == ancestor))
+            inputs.any(
+                |input| matches!(input, Input::Ancestor { emitter, .. } if emitter == ancestor),
+            )
         };
         while ancestors.pop_if(|last| !is_read(*last)).is_some() {}
 
-        let is_noted = |input: &Input| input.is_shared() && !matches!(input, Input::TurnLimit | Input::Repetition);
+        let is_noted = |input: &Input| {
+            input.is_shared() && !matches!(input, Input::TurnLimit | Input::Repetition)
+        };
         let is_fetched = |buffer: &Buffer| {
             let mut nodes = graph.values().map(|value| graph.node(value));
             nodes.any(|node| matches!(node, Node::Fetch(_, own, _) if own == *buffer))
@@ -159,7 +139,9 @@ impl Needs {
             let mut queries = graph.loops().filter_map(|(_, own)| own.query);
             queries.any(|query| query.grid == *grid)
         };
-        let loads = graph.inputs().filter(|input| matches!(input, Input::Column(_)));
+        let loads = graph
+            .inputs()
+            .filter(|input| matches!(input, Input::Column(_)));
         let traffic = match (role, is_staged) {
             (Role::Update, true) => 2 * columns,
             _ => loads.count() + kernel.stores.len(),
@@ -174,7 +156,9 @@ impl Needs {
             ancestors,
             searched: (0..program.grids.len()).filter(is_searched).collect(),
             buffers: Buffer::ALL.into_iter().filter(is_fetched).collect(),
-            ranks: !is_birth && definition.parent.is_some() && graph.inputs().any(|input| input == Input::Index),
+            ranks: !is_birth
+                && definition.parent.is_some()
+                && graph.inputs().any(|input| input == Input::Index),
             traffic,
         }
     }

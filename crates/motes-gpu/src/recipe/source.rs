@@ -25,7 +25,11 @@ pub fn shader(program: &Program, kernel: &Kernel, needs: &Needs) -> Shader {
             (Input::Survey(_), Some(word)) => Input::Survey(word),
             (Input::Roll(_), Some(word)) => Input::Roll(word),
             (Input::Ancestor { emitter, column }, _) => Input::Ancestor {
-                emitter: needs.ancestors.iter().take_while(|&&own| own != emitter).count(),
+                emitter: needs
+                    .ancestors
+                    .iter()
+                    .take_while(|&&own| own != emitter)
+                    .count(),
                 column,
             },
             _ => input,
@@ -54,7 +58,10 @@ pub fn shader(program: &Program, kernel: &Kernel, needs: &Needs) -> Shader {
         ("LIVING_WORD", Some(living_word)),
         ("OTHERS", Some(Buffer::Others as usize)),
         ("OVERRUN", channel(Channel::Overrun)),
-        ("STAGED_STORES", Some(if is_staged { needs.columns } else { 0 })),
+        (
+            "STAGED_STORES",
+            Some(if is_staged { needs.columns } else { 0 }),
+        ),
     ];
     let mut constants = String::from_iter(
         constants.map(|(name, value)| constant(name, value.map_or(NONE, |value| value as u32))),
@@ -74,7 +81,13 @@ pub fn shader(program: &Program, kernel: &Kernel, needs: &Needs) -> Shader {
     let carried = carried.map(|column| format!("    store({column}u, read_column({column}u));\n"));
     let carry = format!("fn carry() {{\n{}}}\n", String::from_iter(carried));
 
-    let mut parts = vec![&*constants, wgsl!("kernel"), motes_wgsl::OPERATIONS, &carry, &function];
+    let mut parts = vec![
+        &*constants,
+        wgsl!("kernel"),
+        motes_wgsl::OPERATIONS,
+        &carry,
+        &function,
+    ];
     match needs.channels.is_empty() {
         true => parts.extend([wgsl!("each_lane"), "fn raise(channel: u32) {}"]),
         false => parts.push(wgsl!("sieve")),

@@ -37,5 +37,8 @@ pub fn run() -> ! {
     let is_ignored = GPU.is_err() && env::var_os("CI").is_none();
     let tests = TestCollection::collect_tests().into_iter();
     let tests = tests.map(|test| test.with_ignored_flag(is_ignored));
-    libtest_mimic::run(&Arguments::from_args(), tests.collect()).exit()
+    let conclusion = libtest_mimic::run(&Arguments::from_args(), tests.collect());
+    // A static is never dropped, and a driver that is still at work crashes as the process ends.
+    GPU.iter().for_each(|gpu| gpu.finish().unwrap());
+    conclusion.exit()
 }

@@ -28,8 +28,16 @@ pub enum Others {
     Seen,
 }
 
+/// Whether an effect may use the forms marked `~`, in which one rounding can change a great deal.
+#[derive(Clone, Copy, PartialEq)]
+#[allow(dead_code, reason = "the CPU's suite and the GPU's use one each")]
+pub enum Floats {
+    Touchy,
+    Steady,
+}
+
 /// An effect whose timed generators give `crowd` times the usual births.
-pub fn random_effect(seed: u64, crowd: u32, others: Others) -> String {
+pub fn random_effect(seed: u64, crowd: u32, others: Others, floats: Floats) -> String {
     let mut writer = Writer {
         rng: Rng::with_seed(seed),
         block: Block::Update,
@@ -37,6 +45,7 @@ pub fn random_effect(seed: u64, crowd: u32, others: Others) -> String {
         visited: Vec::new(),
         reads_parent: false,
         reads_others: others == Others::Seen,
+        floats,
     };
     let mut text = String::from(
         "param knob = 1.5\nvar phase = 0\n\
@@ -61,12 +70,16 @@ pub struct Writer {
     pub visited: Vec<usize>,
     reads_parent: bool,
     reads_others: bool,
+    floats: Floats,
 }
 
 impl Writer {
     /// One of `forms`, with a fresh value for each `{f}` (float), `{v}` (vec3), `{i}` and `{b}`.
     pub fn one_of(&mut self, forms: &[&str], depth: u32) -> String {
-        let mut pieces = forms[self.rng.usize(..forms.len())].split_inclusive('}');
+        let is_allowed = |form: &&&str| self.floats == Floats::Touchy || !form.starts_with('~');
+        let forms = Vec::from_iter(forms.iter().filter(is_allowed));
+        let form = forms[self.rng.usize(..forms.len())].trim_start_matches('~');
+        let mut pieces = form.split_inclusive('}');
         let mut text = String::new();
         for piece in &mut pieces {
             match piece.rsplit_once('{') {
@@ -88,46 +101,49 @@ impl Writer {
             b'f' => &[
                 "({f} + {f})",
                 "({f} - {f})",
-                "({f} * {f})",
-                "({f} / {f})",
-                "({f} % {f})",
+                "~({f} * {f})",
+                "~({f} / {f})",
+                "~({f} % {f})",
                 "min({f}, {f})",
                 "clamp({f}, -1, {f})",
-                "mix({f}, {f}, {f})",
-                "sin({f})",
-                "atan2({f}, {f})",
-                "exp({f})",
-                "log({f})",
-                "pow({f}, {f})",
-                "sqrt({f})",
-                "fract({f})",
-                "round({f})",
+                "~mix({f}, {f}, {f})",
+                "~sin({f})",
+                "~atan2({f}, {f})",
+                "~exp({f})",
+                "~log({f})",
+                "~pow({f}, {f})",
+                "~sqrt({f})",
+                "~fract({f})",
+                "~round({f})",
                 "smoothstep(0, 2, {f})",
                 "length({v})",
-                "noise({v})",
-                "dot({v}, {v})",
-                "float({i})",
-                "from_bits({i})",
+                "~noise({v})",
+                "~dot({v}, {v})",
+                "~float({i})",
+                "~from_bits({i})",
                 "random_at({i})",
-                "sample(skin, {v}.xy).a",
+                "sin(float({i} & 63))",
+                "sample(skin, vec2(random(), knob)).r",
+                "~sample(skin, {v}.xy).a",
                 "skin[{i}].color.g",
-                "curve({f}, 0: 1, 0.3: 0.2, 1: 0)",
-                "smooth_curve({f}, -1: {f}, 0.5: 2, 2: 0)",
+                "~curve({f}, 0: 1, 0.3: 0.2, 1: 0)",
+                "~smooth_curve({f}, -1: {f}, 0.5: 2, 2: 0)",
                 "(if {b} { {f} } else { {f} })",
             ],
             b'v' => &[
                 "({v} + {v})",
-                "({v} * {f})",
+                "~({v} * {f})",
                 "vec3({f}, {f}, 1)",
-                "cross({v}, {v})",
-                "normalize({v})",
-                "in_cone({v}, {f})",
+                "~cross({v}, {v})",
+                "~normalize({v})",
+                "~in_cone({v}, {f})",
                 "to_world({v})",
                 "to_local({v})",
                 "{v}.zxy",
+                "(mesh_point(hull).normal + on_image(skin))",
                 "stops[{i} % stops.count]",
-                "(mesh_point(hull).normal + on_mesh(hull) * {f})",
-                "(on_image(skin) * {f})",
+                "~(mesh_point(hull).normal + on_mesh(hull) * {f})",
+                "~(on_image(skin) * {f})",
             ],
             b'i' => &[
                 "({i} + {i})",
@@ -138,18 +154,18 @@ impl Writer {
                 "({i} << {i})",
                 "({i} >> {i})",
                 "max({i}, {i})",
-                "int({f})",
-                "float_bits({f})",
+                "~int({f})",
+                "~float_bits({f})",
             ],
             _ => &[
-                "({f} < {f})",
-                "({f} >= {f})",
+                "~({f} < {f})",
+                "~({f} >= {f})",
                 "({i} == {i})",
                 "({i} < {i})",
                 "({b} && {b})",
                 "({b} || {b})",
                 "!{b}",
-                "camera.sees({v})",
+                "~camera.sees({v})",
             ],
         };
         self.one_of(forms, depth)
@@ -203,7 +219,7 @@ impl Writer {
             // Some of these split a page, and some hold for whole pages.
             _ => &[
                 "(id % 3 == 0)",
-                "(age > 0.2)",
+                "(age > 0.2037)",
                 "(random() < 0.02)",
                 "(knob > 1)",
                 "started",
@@ -246,16 +262,16 @@ impl Writer {
             4 if self.block == Block::Update => self.one_of(
                 &[
                     "gravity()",
-                    "drag({f})",
-                    "bounce_plane(friction: 0.1)",
-                    "turbulence(3)",
-                    "collide_world({f} * 0.1, friction: 0.1)",
-                    "collide_world(response: id & 3, mask: {i})",
+                    "~drag({f})",
+                    "~bounce_plane(friction: 0.1)",
+                    "~turbulence(3)",
+                    "~collide_world({f} * 0.1, friction: 0.1)",
+                    "~collide_world(response: id & 3, mask: {i})",
                 ],
                 1,
             ),
             5 if depth == 2 && self.rng.bool() => self.one_of(
-                &["let met = sweep(position, {v}, {f} * 0.1, {i}); spin = met.normal + met.velocity; tally += met.tag; heat = met.fraction"],
+                &["~let met = sweep(position, {v}, {f} * 0.1, {i}); spin = met.normal + met.velocity; tally += met.tag; heat = met.fraction", "tally += 1"],
                 1,
             ),
             _ => self.one_of(
@@ -342,7 +358,8 @@ impl Writer {
             writeln!(text, "spawn {when} {{\nlifetime = {lifetime}\n{body}}}").unwrap();
         }
         let body = self.body(Block::Update);
-        writeln!(text, "update {{\nif heat > 9 {{ signal ping }}\n{body}}}").unwrap();
+        let pings = self.one_of(&["~heat > 9", "tally % 5 == 2"], 0);
+        writeln!(text, "update {{\nif {pings} {{ signal ping }}\n{body}}}").unwrap();
         if self.reads_others {
             self.stages(text);
         }
@@ -361,11 +378,16 @@ impl Writer {
             1 => (
                 "mesh",
                 SORTS,
-                &["", "facing: velocity, blend: alpha,", "file: hull,"],
+                &["", "~facing: velocity, blend: alpha,", "file: hull,"],
             ),
             2 => (
                 "ribbon",
-                &["", "group: {i} & 3,", "group: {b}, order: {f},"],
+                &[
+                    "",
+                    "group: {i} & 3,",
+                    "~group: {b}, order: {f},",
+                    "group: {b}, order: {i},",
+                ],
                 FLAT,
             ),
             3 => (

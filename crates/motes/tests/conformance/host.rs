@@ -1,25 +1,68 @@
 //! Plays an effect as a restless game would, and notes all that can be seen of it.
 
-use std::fmt::Debug;
+use std::ops::Range;
 
 use bytemuck::cast_slice;
 use fastrand::Rng;
 use motes::{
-    BatchData, Camera, Effect, Handle, Limits, Sprite, Transform, Value, World, WorldBuilder,
+    BatchData, Camera, Effect, Handle, Limits, Sprite, Transform, Value, View, World, WorldBuilder,
 };
 
 use crate::effects::{ATTRIBUTES, EMITTERS};
 use crate::scenery::{image, mesh, point, rearrange};
 
+pub fn seeds(usual: u64) -> Range<u64> {
+    0..std::env::var("MOTES_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+pub fn compile(source: &str) -> Effect {
+    let effect = Effect::builder()
+        .keep(ATTRIBUTES)
+        .keep(["visits"])
+        .parse(source);
+    effect.unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Few turns cut loops short, and more let most sweeps and queries finish.
+pub fn turns(seed: u64) -> u32 {
+    if seed.is_multiple_of(3) { 9 } else { 90 }
+}
+
 /// What could be seen after each step.
 pub type Trace = Vec<Seen>;
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct Seen {
-    /// All that was drawn, counted and read, with every NaN made one.
-    pub words: Vec<u64>,
+    /// All that was counted, and every int that was read or exported.
+    pub ints: Vec<i64>,
+    /// The bits of every float that was drawn, read or exported, with every NaN made one.
+    pub floats: Vec<u32>,
+    pub hashes: Vec<u64>,
     /// The turns that the living have taken in loops over other particles.
     pub visits: i64,
+}
+
+impl Seen {
+    fn add_floats(&mut self, floats: &[f32]) {
+        let bits = |float: &f32| {
+            if float.is_nan() {
+                u32::MAX
+            } else {
+                float.to_bits()
+            }
+        };
+        self.floats.extend(floats.iter().map(bits));
+    }
+
+    fn add(&mut self, value: Value) {
+        match value {
+            Value::Float(float) => self.add_floats(&[float]),
+            Value::Vec3(floats) => self.add_floats(&floats),
+            Value::Vec4(floats) => self.add_floats(&floats),
+            Value::Int(int) => self.ints.push(int.into()),
+            _ => panic!("no attribute is like {value:?}"),
+        }
+    }
 }
 
 pub struct Play {
@@ -29,6 +72,8 @@ pub struct Play {
     pub particles: usize,
     /// The most loop turns of a particle in a block.
     pub turns: u32,
+    /// Whether it draws only the instances that are in view.
+    pub culls: bool,
 }
 
 impl Play {
@@ -40,6 +85,12 @@ impl Play {
         let (mut world, mut rng) = (builder.limits(limits).build(), Rng::with_seed(self.seed));
         let camera = Camera::perspective([1.0, 2.0, 9.0], [0.0; 3], 0.6, 1.5);
         world.set_cameras(&[camera]).unwrap();
+        let view = View::new(&camera);
+        let view = if self.culls {
+            view
+        } else {
+            view.without_culling()
+        };
         let step = |_| {
             while world.handles().len() < 3 {
                 world.spawn(effect, point(&mut rng)).unwrap();
@@ -51,10 +102,7 @@ impl Play {
             world
                 .update([1.0 / 60.0, 0.05, 0.13][rng.usize(..3)])
                 .unwrap();
-            Seen {
-                words: observe(&mut world, &camera),
-                visits: visits(&world),
-            }
+            observe(&mut world, view)
         };
         (0..self.steps).map(step).collect()
     }
@@ -94,19 +142,6 @@ fn meddle(world: &mut World, handle: Handle, rng: &mut Rng) {
     }
 }
 
-fn bits(float: f32) -> u64 {
-    if float.is_nan() {
-        u64::MAX
-    } else {
-        float.to_bits().into()
-    }
-}
-
-/// Debug text tells floats apart, except for NaNs.
-fn text(value: impl Debug) -> Vec<u64> {
-    format!("{value:?}").bytes().map(u64::from).collect()
-}
-
 fn visits(world: &World) -> i64 {
     let of_instance = |handle| {
         let instance = world.get(handle).unwrap();
@@ -122,39 +157,58 @@ fn visits(world: &World) -> i64 {
         .sum()
 }
 
-fn observe(world: &mut World, camera: &Camera) -> Vec<u64> {
-    let mut seen = text(world.exported().collect::<Vec<_>>());
-    for batch in world.draw(camera) {
+fn observe(world: &mut World, view: View) -> Seen {
+    let mut seen = Seen {
+        visits: visits(world),
+        ..Seen::default()
+    };
+    for event in world.exported() {
+        let instance = world.handles().position(|own| own == event.handle());
+        seen.ints.push(instance.map_or(-1, |place| place as i64));
+        seen.ints.extend(event.name().bytes().map(i64::from));
+        event.attributes().for_each(|(_, value)| seen.add(value));
+    }
+    for batch in world.draw(view) {
         let (sprites, shapes): (&[Sprite], &[f32]) = match batch.data {
             BatchData::Sprites(flat) | BatchData::Points(flat) => {
                 (flat.instances, cast_slice(flat.shapes))
             }
             BatchData::Strips(strips) => {
-                seen.extend(strips.lengths.iter().copied().map(u64::from));
+                seen.ints
+                    .extend(strips.lengths.iter().copied().map(i64::from));
                 (cast_slice(strips.points), cast_slice(strips.shapes))
             }
             BatchData::Meshes(meshes) => (meshes.instances, cast_slice(meshes.shapes)),
             _ => panic!("a batch of something else"),
         };
+        seen.ints.push(sprites.len() as i64);
         for sprite in sprites {
-            let [x, y, z] = sprite.position;
-            seen.extend([x, y, z, sprite.size, sprite.rotation, sprite.frame].map(bits));
-            seen.extend(sprite.color.map(u64::from));
+            seen.add_floats(&sprite.position);
+            seen.add_floats(&[sprite.size, sprite.rotation, sprite.frame]);
+            seen.add_floats(&sprite.rgba());
         }
-        seen.extend(shapes.iter().chain(batch.values).copied().map(bits));
+        seen.add_floats(shapes);
+        seen.add_floats(batch.values);
     }
     for handle in world.handles() {
         let instance = world.get(handle).unwrap();
-        seen.extend([
-            instance.hash(),
+        let counts = instance.counts();
+        seen.hashes.push(instance.hash());
+        let counts = [
+            counts.alive as u64,
+            counts.born,
+            counts.dropped,
             instance.overruns(),
-            instance.counts().alive as u64,
-            instance.state() as u64,
-        ]);
-        let emitter = format!("e{}", seen.len() % EMITTERS);
-        let name = ATTRIBUTES[seen.len() % ATTRIBUTES.len()];
+        ];
+        seen.ints.extend(counts.map(u64::cast_signed));
+        seen.ints.push(instance.state() as i64);
+        let pick = seen.ints.len() + seen.floats.len();
+        let (emitter, name) = (
+            format!("e{}", pick % EMITTERS),
+            ATTRIBUTES[pick % ATTRIBUTES.len()],
+        );
         let values = instance.attribute::<Value>(&emitter, name).unwrap();
-        seen.extend(text(values));
+        values.into_iter().for_each(|value| seen.add(value));
     }
     seen
 }

@@ -5,26 +5,13 @@ mod host;
 mod others;
 mod scenery;
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use motes::{Effect, Jobs, OneThread, Simd, World, WorldBuilder};
 
-use effects::{ATTRIBUTES, Others, random_effect};
-use host::{Play, Trace};
-
-fn seeds(usual: u64) -> Range<u64> {
-    0..std::env::var("MOTES_SEEDS").map_or(usual, |count| count.parse().unwrap())
-}
-
-fn compile(source: &str) -> Effect {
-    let effect = Effect::builder()
-        .keep(ATTRIBUTES)
-        .keep(["visits"])
-        .parse(source);
-    effect.unwrap_or_else(|error| panic!("{error}"))
-}
+use effects::{Floats, Others, random_effect};
+use host::{Play, Trace, compile, seeds, turns};
 
 #[track_caller]
 fn assert_same(got: &Trace, expected: &Trace, case: &str, effect: &Effect) {
@@ -40,11 +27,6 @@ fn assert_same(got: &Trace, expected: &Trace, case: &str, effect: &Effect) {
     );
 }
 
-/// Few turns cut loops short, and more let most sweeps and queries finish.
-fn turns(seed: u64) -> u32 {
-    if seed.is_multiple_of(3) { 9 } else { 90 }
-}
-
 /// Each SIMD level on the machine, and then the best as native code.
 fn levels() -> impl Iterator<Item = (Simd, bool)> {
     let on_the_machine = Simd::available().map(|simd| (simd, false));
@@ -53,12 +35,13 @@ fn levels() -> impl Iterator<Item = (Simd, bool)> {
 
 /// Holds each level to the reference on a random effect, and gives what was seen.
 fn compare_levels(seed: u64, others: Others, steps: usize) -> Trace {
-    let effect = compile(&random_effect(seed, 1, others));
+    let effect = compile(&random_effect(seed, 1, others, Floats::Touchy));
     let play = Play {
         seed,
         steps,
         particles: 1500,
         turns: turns(seed),
+        culls: true,
     };
     let expected = play.on(World::builder().reference_backend(), &effect);
     for (simd, jit) in levels() {
@@ -72,7 +55,7 @@ fn compare_levels(seed: u64, others: Others, steps: usize) -> Trace {
 #[test]
 fn every_level_agrees_with_the_evaluator() {
     let steps = seeds(12).flat_map(|seed| compare_levels(seed, Others::Unseen, 10));
-    let words: usize = steps.map(|step| step.words.len()).sum();
+    let words: usize = steps.map(|step| step.ints.len() + step.floats.len()).sum();
     assert!(words > 1_000_000, "only {words} words were compared");
 }
 
@@ -106,12 +89,13 @@ impl Jobs for Scoped {
 fn threads_change_no_bit() {
     let unseen = seeds(4).map(|seed| (seed, Others::Unseen));
     for (seed, others) in unseen.chain(seeds(2).map(|seed| (seed, Others::Seen))) {
-        let effect = compile(&random_effect(seed, 100, others));
+        let effect = compile(&random_effect(seed, 100, others, Floats::Touchy));
         let play = Play {
             seed,
             steps: 5,
             particles: 100_000,
             turns: turns(seed),
+            culls: true,
         };
         let (jobs, alone) = (Scoped::default(), World::builder().jobs(OneThread));
         let most_jobs = jobs.0.clone();

@@ -27,7 +27,7 @@ impl Writer {
                 "",
                 "",
                 "where: id % 3 != 0,",
-                "where: age < 0.2 || heat > knob,",
+                "~where: age < 0.2 || heat > knob,",
                 "where: random() < 0.7,",
                 "where: stops[index % 3].x >= 0,",
             ];
@@ -55,9 +55,9 @@ impl Writer {
         let queries = [
             "GRID.within(position, 0.4)",
             "GRID.within(position, random(0.6, 0))",
-            "GRID.within({v}, {f})",
+            "~GRID.within({v}, {f})",
             "GRID.in_cell(position)",
-            "GRID.in_cell({v})",
+            "~GRID.in_cell({v})",
             "EMITTER",
         ];
         let (counter, query) = (self.loops, self.one_about_others(&queries, 1));
@@ -80,7 +80,7 @@ impl Writer {
                 "OTHER.position",
                 "OTHER.previous_position",
                 "OTHER.velocity",
-                "GRID.coords({v})",
+                "~GRID.coords({v})",
                 "BOX.unit({v})",
                 "BOX.point({v})",
             ],

@@ -1,247 +1,36 @@
-//! `NAME.SCENARIO.json` records what HGE 1.81 does with `NAME.psi`: it is seeded, fired at
-//! (400, 300) and updated 240 times, with snapshots after three of those updates.
+//! The CPU against recorded runs of HGE.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::env;
+use std::path::Path;
 
-use motes::psi::{Options, Psi};
-use motes::{Effect, Folder, Handle, State, World};
-use serde_json::Value as Json;
+use motes::{Effect, Folder, World};
 
-use crate::{DT, EMITTER, compile, gap, quads, worlds};
-
-/// For positions, in pixels.
-const PLACE: f32 = 0.01;
-/// For size, rotation and colour, in HGE's units.
-const LOOK: f32 = 0.001;
-const SPRITE_WIDTH: f32 = 32.0;
+use crate::recorded::{check_folder, fixtures, replay};
+use crate::worlds;
 
 #[test]
 fn our_files_match_their_reference_runs() {
-    check_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hge/fixtures"));
+    check(&fixtures());
 }
 
 #[test]
 #[ignore = "needs a folder of .psi files and their runs in MOTES_PSI_DIR"]
 fn other_files_match_their_reference_runs() {
-    check_folder(
+    check(
         env::var_os("MOTES_PSI_DIR")
             .expect("MOTES_PSI_DIR is not set")
             .as_ref(),
     );
 }
 
-fn check_folder(folder: &Path) {
-    let files = psi_files(folder);
-    assert!(!files.is_empty(), "no .psi file under {}", folder.display());
-    let mut worst = Errors::default();
-    for file in &files {
-        println!("{}", file.display());
-        let bytes = fs::read(file).unwrap();
-        let psi = Psi::from_bytes(&bytes).unwrap();
-        assert_eq!(psi.to_bytes(), bytes);
-        let effect = compile(&psi, &Options::default());
+/// A file that is loaded directly has the same hashes as its converted text.
+fn check(folder: &Path) {
+    check_folder(folder, worlds, 1.0, |file, run, hashes| {
         let name = file.file_name().unwrap().to_str().unwrap();
         let loaded = Effect::load(name, &Folder::new(file.parent().unwrap())).unwrap();
-
-        for scenario in ["still", "moving", "stop"] {
-            let json = fs::read(file.with_extension(format!("{scenario}.json"))).unwrap();
-            let run: Json = serde_json::from_slice(&json).unwrap();
-            let mut check = |world: &mut World, handle, snapshot: &Json| {
-                check_snapshot(world, handle, snapshot, &mut worst);
-            };
-            let hashes = worlds().map(|world| replay(world, &effect, &run, &mut check));
-            assert_eq!(
-                hashes,
-                [replay(World::new(), &loaded, &run, |_, _, _| ()); 2]
-            );
-        }
-    }
-    println!("{} files; the worst errors are {worst:?}", files.len());
-}
-
-/// The greatest differences from the recorded runs, in HGE's units.
-#[derive(Debug, Default)]
-struct Errors {
-    position: f32,
-    velocity: f32,
-    corner: f32,
-    size: f32,
-    rotation: f32,
-    color: f32,
-}
-
-impl Errors {
-    fn add(&mut self, a: &Particle, b: &Particle) {
-        for (worst, a, b) in [
-            (&mut self.position, &a.motion[..2], &b.motion[..2]),
-            (&mut self.velocity, &a.motion[2..], &b.motion[2..]),
-            (&mut self.size, &a.look[..1], &b.look[..1]),
-            (&mut self.rotation, &a.look[1..2], &b.look[1..2]),
-            (&mut self.color, &a.look[2..], &b.look[2..]),
-        ] {
-            *worst = worst.max(gap(a, b));
-        }
-    }
-}
-
-fn psi_files(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            files.extend(psi_files(&path));
-        } else if path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("psi"))
-        {
-            files.push(path);
-        }
-    }
-    files
-}
-
-/// Checks the counts, and gives the hash at each snapshot.
-fn replay(
-    mut world: World,
-    effect: &Effect,
-    run: &Json,
-    mut check: impl FnMut(&mut World, Handle, &Json),
-) -> [u64; 3] {
-    let seed = run["seed"].as_u64().unwrap() as u32;
-    let handle = world.spawn_stopped(effect, [0.0; 3]).unwrap();
-    let mut instance = world.get_mut(handle).unwrap();
-    instance.set_seed(seed);
-    instance.start_at([400.0, 300.0, 0.0]).unwrap();
-
-    let mut hashes = Vec::new();
-    for k in 1..=240 {
-        let mut instance = world.get_mut(handle).unwrap();
-        if run["scenario"] == "moving" {
-            instance
-                .move_to([400 + 3 * k, 280 + 7 * k % 40, 0].map(|x| x as f32))
-                .unwrap();
-        } else if run["scenario"] == "stop" && k == 61 {
-            instance.stop();
-        }
-        world.update(DT).unwrap();
         assert_eq!(
-            run["alive"][k - 1],
-            world.counts().alive,
-            "{} update {k}",
-            run["scenario"]
+            hashes,
+            [replay(World::new(), &loaded, run, |_, _, _| ()); 2]
         );
-        let mut snapshots = run["snapshots"].as_array().unwrap().iter();
-        if let Some(snapshot) = snapshots.find(|snapshot| snapshot["update"] == k) {
-            check(&mut world, handle, snapshot);
-            hashes.push(world.get(handle).unwrap().hash());
-        }
-    }
-    let draws = 0..15 * world.counts().born;
-    let state = draws.fold(seed, |state, _| {
-        state.wrapping_mul(214_013).wrapping_add(2_531_011)
     });
-    assert_eq!(
-        run["final_rng_state"], state,
-        "another number of particles was born"
-    );
-    hashes.try_into().unwrap()
-}
-
-#[derive(Debug)]
-struct Particle {
-    /// Age and life.
-    times: [f32; 2],
-    /// Position and velocity.
-    motion: [f32; 4],
-    /// Size, rotation and colour.
-    look: [f32; 6],
-}
-
-impl Particle {
-    fn recorded(json: &Json) -> Self {
-        let [x, y, vx, vy, size, spin, r, g, b, a, age, life] = floats(json);
-        Self {
-            times: [age, life],
-            motion: [x, y, vx, vy],
-            look: [size, spin * age, r, g, b, a],
-        }
-    }
-
-    fn all(world: &World, handle: Handle) -> Vec<Self> {
-        let instance = world.get(handle).unwrap();
-        let [age, life, size, rotation] = ["hge_age", "hge_life", "size", "rotation"]
-            .map(|name| instance.drawn_attribute::<f32>(EMITTER, name).unwrap());
-        let [position, velocity] = ["position", "velocity"]
-            .map(|name| instance.drawn_attribute::<[f32; 3]>(EMITTER, name).unwrap());
-        let colors = instance
-            .drawn_attribute::<[f32; 4]>(EMITTER, "color")
-            .unwrap();
-        let particle = |(k, [r, g, b, a]): (usize, [f32; 4])| Self {
-            times: [age[k], life[k]],
-            motion: [
-                position[k][0],
-                position[k][1],
-                velocity[k][0],
-                velocity[k][1],
-            ],
-            look: [size[k] / SPRITE_WIDTH, rotation[k], r, g, b, a],
-        };
-        colors.into_iter().enumerate().map(particle).collect()
-    }
-
-    fn matches(&self, other: &Self) -> bool {
-        self.times == other.times
-            && gap(&self.motion, &other.motion) <= PLACE
-            && gap(&self.look, &other.look) <= LOOK
-    }
-}
-
-fn check_snapshot(world: &mut World, handle: Handle, snapshot: &Json, worst: &mut Errors) {
-    let playing = world.get(handle).unwrap().state() == State::Playing;
-    assert_eq!(playing, snapshot["system_age"] != -2);
-    let mut ours = Particle::all(world, handle);
-    if ours.is_empty() {
-        return assert!(snapshot["mean"].is_null());
-    }
-
-    let [x, y, size, alpha] = floats(&snapshot["mean"]);
-    let mean = |of: fn(&Particle) -> f32| {
-        (ours.iter().map(|p| f64::from(of(p))).sum::<f64>() / ours.len() as f64) as f32
-    };
-    assert!(gap(&[mean(|p| p.motion[0]), mean(|p| p.motion[1])], &[x, y]) <= PLACE);
-    assert!(gap(&[mean(|p| p.look[0]), mean(|p| p.look[5])], &[size, alpha]) <= LOOK);
-
-    let edges = [
-        (0, f32::min as fn(_, _) -> _),
-        (1, f32::min),
-        (0, f32::max),
-        (1, f32::max),
-    ];
-    let edges =
-        edges.map(|(axis, outer)| ours.iter().map(|p| p.motion[axis]).reduce(outer).unwrap());
-    assert!(gap(&edges, &floats::<4>(&snapshot["bbox"])) <= PLACE);
-
-    let quad = floats::<8>(&snapshot["quad0"]["xy"]);
-    let gaps = quads(world).into_iter().map(|ours| gap(&ours, &quad));
-    worst.corner = worst.corner.max(gaps.fold(f32::INFINITY, f32::min));
-    assert!(worst.corner <= PLACE, "no quad is {quad:?}");
-
-    // HGE's order is not ours, so each recorded particle claims its own twin.
-    for recorded in snapshot["particles"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(Particle::recorded)
-    {
-        let Some(twin) = ours.iter().position(|p| p.matches(&recorded)) else {
-            ours.retain(|p| p.times == recorded.times);
-            panic!("none matches {recorded:?}; of its age and life are {ours:?}");
-        };
-        worst.add(&ours.swap_remove(twin), &recorded);
-    }
-}
-
-fn floats<const N: usize>(json: &Json) -> [f32; N] {
-    std::array::from_fn(|k| json[k].as_f64().unwrap() as f32)
 }

@@ -45,7 +45,7 @@ impl Sim {
         let effect = &scenario.loaded.effect;
         require_attributes(effect, &selection.names)?;
 
-        let mut simulation = scenario.start(1)?;
+        let mut simulation = scenario.start_waiting(scenario.find_gpu()?.as_ref(), false)?;
         let mut histories = vec![Vec::new(); effect.emitters().len()];
         let (mut events, mut exported) = (Vec::new(), 0);
         let mut caps = CapWatch::default();

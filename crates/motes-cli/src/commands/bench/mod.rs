@@ -1,3 +1,5 @@
+mod passes;
+
 use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -5,15 +7,20 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::{Args, value_parser};
 use indicatif::HumanBytes;
-use motes::{Camera, Jobs, View, World};
+use motes::{Backend, Camera, Jobs, View, World};
+use motes_gpu::{Gpu, Meter, Settings};
 use serde::Serialize;
 
 use crate::console::{self, counted};
 use crate::preview::Viewfinder;
 use crate::simulation::RunOptions;
 use crate::{json, numbers};
+use passes::Passes;
 
 const STEPS_PER_SECOND: f32 = 60.0;
+
+/// The most further steps in which a GPU's passes are timed.
+const PASS_STEPS: u32 = 30;
 
 #[derive(Args)]
 pub struct Bench {
@@ -50,13 +57,23 @@ struct Report {
     instances: u32,
     threads: usize,
     simd: &'static str,
+    /// The births that found no room.
+    dropped: u64,
+    /// `None` on the CPU.
+    gpu: Option<Passes>,
 }
 
 impl Bench {
     pub fn run(self) -> Result<()> {
         let scenario = self.run.prepare(&[])?;
         let camera = Viewfinder::new(&scenario.loaded.effect, [16, 9], None).untried(scenario.at);
-        let mut simulation = scenario.start(self.instances)?;
+        let (gpu, meter, mut settings) =
+            (scenario.find_gpu()?, Meter::default(), Settings::default());
+        settings.meter = Some(meter.clone());
+        let backend = gpu
+            .as_ref()
+            .map_or(Backend::CPU, |gpu| gpu.backend_with(settings));
+        let mut simulation = scenario.start_on(backend, self.instances)?;
         let warmup = (self.warmup * f64::from(STEPS_PER_SECOND)).round() as u32;
 
         let mut times = Vec::with_capacity(self.steps as usize);
@@ -64,7 +81,7 @@ impl Bench {
         let progress = console::progress("timing", warmup + self.steps);
         for step in 0..warmup + self.steps {
             let dt = simulation.cue(1.0 / STEPS_PER_SECOND)?;
-            let time = timed_step(&mut simulation.world, dt, &camera)?;
+            let time = timed_step(&mut simulation.world, dt, &camera, gpu.as_ref())?;
             if step >= warmup {
                 times.push(time.as_nanos() as u64);
                 counts.push(simulation.world.counts().alive);
@@ -72,6 +89,17 @@ impl Bench {
             progress.inc(1);
         }
         drop(progress);
+        let (simulation_bytes, dropped) = (
+            simulation.world.simulation_bytes(),
+            simulation.world.counts().dropped,
+        );
+        let passes = gpu.as_ref().map(|gpu| {
+            Passes::measure(gpu, &meter, self.steps.min(PASS_STEPS), || {
+                let dt = simulation.cue(1.0 / STEPS_PER_SECOND)?;
+                timed_step(&mut simulation.world, dt, &camera, Some(gpu)).map(drop)
+            })
+        });
+        let passes = passes.transpose()?;
         simulation.warn_of_overruns();
 
         times.sort_unstable();
@@ -83,11 +111,13 @@ impl Bench {
             ns_per_step,
             fastest_ns: times[0],
             slowest_ns: times[times.len() - 1],
-            simulation_bytes: simulation.world.simulation_bytes(),
+            simulation_bytes,
             steps: self.steps,
             instances: self.instances,
             threads: scenario.threads.threads(),
             simd: scenario.simd.name(),
+            dropped,
+            gpu: passes,
         };
         match self.json {
             true => json::print(&report),
@@ -96,13 +126,15 @@ impl Bench {
     }
 }
 
-/// The time that a game would spend in the library for one frame, with all of the effect in view.
-fn timed_step(world: &mut World, dt: f32, camera: &Camera) -> motes::Result<Duration> {
+/// The time that a game would spend in the library for one frame, with all of the effect in view;
+/// and then the time until a GPU has done that work.
+fn timed_step(world: &mut World, dt: f32, camera: &Camera, gpu: Option<&Gpu>) -> Result<Duration> {
     let start = Instant::now();
     world.update(dt)?;
     for batch in world.draw(View::new(camera).without_culling()) {
         black_box(batch);
     }
+    gpu.map(Gpu::finish).transpose()?;
     Ok(start.elapsed())
 }
 
@@ -111,7 +143,10 @@ impl Report {
         let particles = counted(self.particles, "particle");
         let instances = counted(self.instances, "instance");
         let (threads, simd) = (counted(self.threads, "thread"), self.simd);
-        writeln!(out, "{particles} in {instances}, on {threads} with {simd}")?;
+        match &self.gpu {
+            Some(gpu) => writeln!(out, "{particles} in {instances}, on {}", gpu.device)?,
+            None => writeln!(out, "{particles} in {instances}, on {threads} with {simd}")?,
+        }
         writeln!(
             out,
             "{} for the simulation",
@@ -126,8 +161,9 @@ impl Report {
             "{median:.1?} a step: the median of {steps}, from {fastest:.1?} to {slowest:.1?}"
         )?;
         match self.ns_per_particle {
-            Some(ns) => writeln!(out, "{ns:.2} ns a particle"),
-            None => writeln!(out, "most steps had no particles: try a shorter --warmup"),
+            Some(ns) => writeln!(out, "{ns:.2} ns a particle")?,
+            None => writeln!(out, "most steps had no particles: try a shorter --warmup")?,
         }
+        self.gpu.iter().try_for_each(|gpu| gpu.summarize(out))
     }
 }
