@@ -94,6 +94,8 @@ impl Renderer {
         let filled = self.fill(list, &mut batches.into_iter(), camera, target);
         if filled.is_err() {
             list.draws.clear();
+            // It would keep a buffer that the device had no memory for, and fail on it again.
+            list.residents = Default::default();
         }
         self.sheets.trim();
         self.meshes.trim();
