@@ -11,10 +11,12 @@ use motes::Preset;
 use crate::sandbox::Sandbox;
 
 /// Each preset, and the seconds after which it shows the most of what it does.
-const MOMENTS: [(&str, f32); 29] = [
+const MOMENTS: [(&str, f32); 32] = [
     ("balls", 2.0),
     ("beam", 0.1),
     ("boids", 0.1),
+    ("chimney", 0.1),
+    ("cinders", 0.1),
     ("cloud", 0.1),
     ("color_copy", 0.1),
     ("confetti", 1.6),
@@ -27,6 +29,7 @@ const MOMENTS: [(&str, f32); 29] = [
     ("flame", 0.1),
     ("fountain", 2.0),
     ("galaxy", 0.1),
+    ("heat_haze", 0.1),
     ("lightning", 0.1),
     ("magic", 0.1),
     ("muzzle_flash", 0.05),
