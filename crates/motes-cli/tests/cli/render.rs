@@ -174,3 +174,18 @@ fn an_unwritable_output_is_found_before_simulating() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("needs ffmpeg"));
 }
+
+#[test]
+fn the_wgpu_renderer_says_when_there_is_no_gpu() {
+    let sandbox = Sandbox::empty();
+    let mut command = sandbox.command(&format!("render {SMALL} --renderer wgpu -o out.png"));
+    // That back end is not built in, so wgpu has none to try.
+    let output = command.env("WGPU_BACKEND", "noop").output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(
+        message.contains("there is no usable GPU") && message.contains("--renderer software"),
+        "{message}"
+    );
+    assert!(sandbox.names().is_empty());
+}

@@ -1,12 +1,12 @@
 //! The run that is drawn.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use anyhow::Result;
 use motes_export::{Format, Pixels, Writer};
-use motes_render::{Renderer, Settings};
+use motes_render::Settings;
 
+use super::painter::{Painter, Picture};
 use crate::overlay::{self, Overlay};
 use crate::preview::{Request, Shot};
 use crate::simulation::Scenario;
@@ -24,9 +24,13 @@ pub struct Film<'a> {
 
 impl Film<'_> {
     /// Simulates from the beginning, and draws `frames` into `writer`.
-    pub fn write(&self, frames: Range<u32>, mut writer: Writer) -> Result<()> {
+    pub fn write(
+        &self,
+        mut painter: Painter,
+        frames: Range<u32>,
+        mut writer: Writer,
+    ) -> Result<()> {
         let camera = &self.shot.camera;
-        let mut renderer = self.renderer();
         let mut simulation = self.scenario.start(1)?;
         simulation.world.set_cameras(&[*camera])?;
 
@@ -37,7 +41,8 @@ impl Film<'_> {
             simulation.step(self.request.dt())?;
             if frames.contains(&number) {
                 let batches = simulation.world.draw(camera).inspect(|_| is_blank = false);
-                let frame = renderer.render(batches, camera, &self.settings)?;
+                let wants_linear = self.format.wants_linear();
+                let picture = painter.paint(batches, camera, &self.settings, wants_linear)?;
                 let overlay = (!self.overlays.is_empty()).then(|| {
                     overlay::draw(
                         self.overlays,
@@ -46,20 +51,21 @@ impl Film<'_> {
                         self.request.size,
                     )
                 });
-                if self.format.wants_linear() {
-                    let mut floats = frame.to_linear_rgba();
-                    let (pixels, _) = floats.as_chunks_mut();
-                    if let Some(overlay) = overlay {
-                        overlay.lay_over_linear(pixels);
+                match picture {
+                    Picture::Linear(mut floats) => {
+                        let (pixels, _) = floats.as_chunks_mut();
+                        if let Some(overlay) = overlay {
+                            overlay.lay_over_linear(pixels);
+                        }
+                        writer.push(number, Pixels::Linear(pixels))?;
                     }
-                    writer.push(number, Pixels::Linear(pixels))?;
-                } else {
-                    let mut bytes = frame.to_rgba8();
-                    let (pixels, _) = bytes.as_chunks_mut();
-                    if let Some(overlay) = overlay {
-                        overlay.lay_over_srgb(pixels);
+                    Picture::Srgb(mut bytes) => {
+                        let (pixels, _) = bytes.as_chunks_mut();
+                        if let Some(overlay) = overlay {
+                            overlay.lay_over_srgb(pixels);
+                        }
+                        writer.push(number, Pixels::Srgb(pixels))?;
                     }
-                    writer.push(number, Pixels::Srgb(pixels))?;
                 }
             }
             progress.inc(1);
@@ -79,17 +85,5 @@ impl Film<'_> {
             ));
         }
         Ok(())
-    }
-
-    fn renderer(&self) -> Renderer {
-        let mut renderer = Renderer::new();
-        renderer.set_jobs(Arc::new(self.scenario.threads.clone()));
-        if let Some(simd) = motes_simd::Simd::from_name(self.scenario.simd.name()) {
-            renderer.set_simd(simd);
-        }
-        for (name, image) in &self.scenario.loaded.textures {
-            renderer.add_texture(name, image);
-        }
-        renderer
     }
 }

@@ -1,4 +1,5 @@
 mod film;
+mod painter;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use crate::preview::{Request, Shot};
 use crate::simulation::RunOptions;
 use crate::{files, interrupt, params};
 use film::Film;
+use painter::{Choice, Painter};
 
 /// The most frames in one run.
 const MAX_FRAMES: u32 = 1_000_000;
@@ -56,6 +58,9 @@ pub struct Render {
         ignore_case = true
     )]
     overlay: Vec<Overlay>,
+    /// What draws the particles
+    #[arg(long, default_value = "software")]
+    renderer: Choice,
     #[command(flatten)]
     run: RunOptions,
 }
@@ -80,6 +85,8 @@ impl Render {
             );
         }
 
+        let painter = Painter::new(self.renderer, &scenario)?;
+
         interrupt::catch()?;
         // Planning may take long, and only then is the number of frames known.
         drop(self.writer(&request, 1)?);
@@ -94,7 +101,7 @@ impl Render {
             format,
             overlays: &self.overlay,
         };
-        let filmed = film.write(frames, self.writer(&request, count)?);
+        let filmed = film.write(painter, frames, self.writer(&request, count)?);
         // Ctrl-C reaches ffmpeg too, whose failure is then no news.
         filmed.or_else(|error| interrupt::check().and(Err(error)))?;
 
