@@ -1,4 +1,4 @@
-//! What users of particle engines expect, on the GPU: the suite of the `motes` crate.
+//! What users of particle engines expect, on the GPU: the tests of the `motes` crate.
 
 #[macro_use]
 extern crate libtest_mimic_collect;
@@ -20,6 +20,17 @@ mod expectations {
     mod sources;
     mod strips;
 }
+
+/// The uniformity of shapes, and colliders.
+#[path = "../../motes/tests/modules"]
+mod modules {
+    mod collision;
+    pub mod run;
+    mod shapes;
+    mod solids;
+}
+
+use modules::run::{DT, ORIGIN, Run, assert_near};
 
 fn main() {
     harness::run()

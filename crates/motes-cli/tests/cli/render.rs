@@ -176,16 +176,35 @@ fn an_unwritable_output_is_found_before_simulating() {
 }
 
 #[test]
-fn the_wgpu_renderer_says_when_there_is_no_gpu() {
+fn what_needs_a_gpu_says_when_there_is_none_and_what_to_use() {
     let sandbox = Sandbox::empty();
-    let mut command = sandbox.command(&format!("render {SMALL} --renderer wgpu -o out.png"));
-    // That back end is not built in, so wgpu has none to try.
-    let output = command.env("WGPU_BACKEND", "noop").output().unwrap();
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1), "{message}");
-    assert!(
-        message.contains("there is no usable GPU") && message.contains("--renderer software"),
-        "{message}"
-    );
-    assert!(sandbox.names().is_empty());
+    for (arguments, advice) in [
+        (
+            format!("render {SMALL} --renderer wgpu -o out.png"),
+            "--renderer software",
+        ),
+        (
+            format!("render {SMALL} --backend gpu -o out.png"),
+            "--backend cpu",
+        ),
+        (
+            "sim preset:snow --steps 1 --backend gpu".into(),
+            "--backend cpu",
+        ),
+        ("bench preset:snow --backend gpu".into(), "--backend cpu"),
+    ] {
+        // That back end is not built in, so wgpu has none to try.
+        let output = sandbox
+            .command(&arguments)
+            .env("WGPU_BACKEND", "noop")
+            .output()
+            .unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{message}");
+        assert!(
+            message.contains("there is no usable GPU") && message.contains(advice),
+            "{message}"
+        );
+        assert!(sandbox.names().is_empty());
+    }
 }

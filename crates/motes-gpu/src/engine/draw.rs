@@ -52,6 +52,9 @@ impl Engine {
             sorted,
             scales: scales.collect(),
         });
+        if self.waits() && program[kernel].overrun.is_some() {
+            self.catch_up()?;
+        }
         // It is submitted with what a renderer asks of it, or else with the next step.
         Ok(())
     }

@@ -8,6 +8,8 @@ pub struct Jobs {
     /// The first tile of each, and then the number of tiles.
     pub(super) firsts: Vec<u32>,
     pub(super) records: Vec<u32>,
+    /// Further words, which follow the records.
+    pub(super) cargo: Vec<u32>,
 }
 
 impl Jobs {
@@ -15,6 +17,7 @@ impl Jobs {
         Self {
             firsts: vec![0],
             records: Vec::new(),
+            cargo: Vec::new(),
         }
     }
 

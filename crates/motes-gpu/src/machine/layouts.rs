@@ -1,21 +1,19 @@
 //! The bindings that every shader has, and the WGSL that reaches the heap through them.
 
 use std::fmt::Write;
-use std::num::NonZero;
 
-/// With the notes and a renderer's buffer, this many make WebGPU's 8 storage buffers.
+/// With the tasks and a renderer's buffer, this many make WebGPU's 8 storage buffers.
 pub const MOST_BANKS: usize = 6;
 
-/// The bytes of a `Task`, with the largest `Given`.
-pub const TASK_BYTES: usize = 128;
-
-const FIRST_BANK: u32 = 2;
+const FIRST_BANK: u32 = 1;
 
 pub struct Layouts {
-    /// For each number of banks, from 1: the task, the notes, and the banks.
+    /// For each number of banks, from 1: the task, and the banks.
     heaps: Vec<wgpu::BindGroupLayout>,
     /// One buffer of a renderer's.
     pub outside: wgpu::BindGroupLayout,
+    /// The words that a task's place is a multiple of.
+    pub task_alignment: usize,
     /// The log of [`bank_words`](Self::bank_words).
     bank_shift: u32,
 }
@@ -28,26 +26,23 @@ impl Layouts {
         let bytes = (limits.max_storage_buffer_binding_size).min(limits.max_buffer_size);
         let bank_shift = (bytes / 4).checked_ilog2().filter(|_| spare > 0)?.min(29);
 
-        let entry = |binding, ty, task_bytes: u64| wgpu::BindGroupLayoutEntry {
+        let storage = |binding, is_task| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
             ty: wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: task_bytes > 0,
-                min_binding_size: NonZero::new(task_bytes),
+                ty: wgpu::BufferBindingType::Storage { read_only: is_task },
+                has_dynamic_offset: is_task,
+                min_binding_size: None,
             },
             count: None,
         };
-        let storage =
-            |binding, read_only| entry(binding, wgpu::BufferBindingType::Storage { read_only }, 0);
         let layout = |entries: &[_]| {
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label: Some("motes"),
                 entries,
             })
         };
-        let task = entry(0, wgpu::BufferBindingType::Uniform, TASK_BYTES as u64);
-        let mut entries = vec![task, storage(1, true)];
+        let mut entries = vec![storage(0, true)];
         let heaps = (FIRST_BANK..).take(spare.min(MOST_BANKS)).map(|binding| {
             entries.push(storage(binding, false));
             layout(&entries)
@@ -55,6 +50,7 @@ impl Layouts {
         Some(Self {
             heaps: heaps.collect(),
             outside: layout(&[storage(0, false)]),
+            task_alignment: limits.min_storage_buffer_offset_alignment as usize / 4,
             bank_shift,
         })
     }

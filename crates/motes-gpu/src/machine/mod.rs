@@ -2,13 +2,13 @@
 //!
 //! Nothing is encoded until then, so the heap may grow, and gain banks, while work is recorded.
 
-mod bindings;
 mod download;
 mod heap;
 mod jobs;
 mod layouts;
 mod shader;
 mod stopwatch;
+mod tasks;
 
 use std::mem;
 use std::ops::Range;
@@ -21,22 +21,18 @@ pub use layouts::Layouts;
 pub use shader::{Access, Shader, Spread};
 
 use crate::tools::Tool;
-use crate::{Error, Gpu, Meter, PassCost, Result, Settings};
-use bindings::Bindings;
+use crate::{Gpu, Meter, PassCost, Result, Settings};
 use download::{Landing, Piece};
 use heap::Heap;
-use layouts::TASK_BYTES;
 use stopwatch::Stopwatch;
+use tasks::Tasks;
 
 /// `NONE` in shaders: no address, or no limit.
 pub const NONE: u32 = u32::MAX;
 
-/// Work is submitted once it has this many words of notes, or this many stints.
-const MOST_NOTES: usize = 1 << 21;
+/// Work is submitted once it has this many words of tasks, or this many stints.
+const MOST_WORDS: usize = 1 << 21;
 const MOST_STINTS: usize = 1024;
-
-/// The word of a `Task` where its `Given` starts.
-const GIVEN: usize = 8;
 
 struct Dispatch {
     shader: Arc<Shader>,
@@ -59,10 +55,7 @@ pub struct Machine {
     gpu: Gpu,
     heap: Heap,
     stints: Vec<Stint>,
-    tasks: Vec<u32>,
-    notes: Vec<u32>,
-    task_words: usize,
-    bindings: Bindings,
+    tasks: Tasks,
     landing: Landing,
     meter: Option<Meter>,
     pass_name: String,
@@ -70,15 +63,11 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(gpu: &Gpu, settings: &Settings) -> Self {
-        let alignment = gpu.device().limits().min_uniform_buffer_offset_alignment;
         Self {
             gpu: gpu.clone(),
             heap: Heap::new(gpu, settings.effect_bytes),
             stints: Vec::new(),
-            tasks: Vec::new(),
-            notes: Vec::new(),
-            task_words: TASK_BYTES.max(alignment as usize) / 4,
-            bindings: Bindings::default(),
+            tasks: Tasks::default(),
             landing: Landing::default(),
             meter: settings.meter.clone(),
             pass_name: String::new(),
@@ -129,29 +118,18 @@ impl Machine {
         if jobs.len() == 0 {
             return Ok(());
         }
-        let notes = self.notes.len() + jobs.firsts.len() + jobs.records.len();
-        if jobs.lanes() > NONE.into() || notes > self.gpu.layouts().bank_words() as usize {
-            let cause = "a pass has too many instances or particles for one dispatch";
-            return Err(Error::OutOfMemory(cause.into()));
-        }
-        let (task, count) = (self.tasks.len(), jobs.len() as u32);
-        let [firsts, records] = [&jobs.firsts, &jobs.records].map(|words| self.note(words));
-        let stride = jobs.records.len() as u32 / count;
-        self.tasks
-            .extend([firsts, count, jobs.tiles(), records, stride]);
-        self.tasks.resize(task + self.task_words, 0);
-        self.tasks[task + GIVEN..][..given.len()].copy_from_slice(given);
+        let task_offset = self.tasks.add(&self.gpu, jobs, given)?;
         self.stint().dispatches.push(Dispatch {
             groups: match shader.spread {
                 Spread::Tiles => jobs.tiles(),
-                Spread::Jobs => count.div_ceil(TILE),
+                Spread::Jobs => (jobs.len() as u32).div_ceil(TILE),
                 Spread::Once => 1,
             },
             shader: shader.clone(),
-            task_offset: 4 * task as u32,
+            task_offset,
             outside: outside.cloned(),
         });
-        match self.notes.len() >= MOST_NOTES || self.stints.len() >= MOST_STINTS {
+        match self.tasks.words() >= MOST_WORDS || self.stints.len() >= MOST_STINTS {
             true => self.submit(),
             false => Ok(()),
         }
@@ -159,20 +137,19 @@ impl Machine {
 
     /// Writes each run of words at its address. No two may overlap.
     pub fn put<'a>(&mut self, runs: impl IntoIterator<Item = (u32, &'a [u32])>) -> Result<()> {
-        let most = MOST_NOTES.min(self.gpu.layouts().bank_words() as usize / 4);
-        let (mut jobs, mut first) = (Jobs::new(), self.notes.len() as u32);
+        let most = MOST_WORDS.min(self.gpu.layouts().bank_words() as usize / 16);
+        let mut jobs = Jobs::new();
         for (address, words) in runs {
             for (address, words) in (address..).step_by(most).zip(words.chunks(most)) {
-                let (start, count) = (self.note(words) - first, words.len() as u32);
-                jobs.push(count, [address, start, count]);
-                if self.notes.len() >= most {
-                    self.run(Tool::Put, &mem::replace(&mut jobs, Jobs::new()), &[first])?;
-                    self.submit()?;
-                    first = 0;
+                let count = words.len() as u32;
+                jobs.push(count, [address, jobs.cargo.len() as u32, count]);
+                jobs.cargo.extend(words);
+                if jobs.cargo.len() >= most {
+                    self.run(Tool::Put, &mem::replace(&mut jobs, Jobs::new()), &[])?;
                 }
             }
         }
-        self.run(Tool::Put, &jobs, &[first])
+        self.run(Tool::Put, &jobs, &[])
     }
 
     /// Asks for these words, as the work so far leaves them.
@@ -234,8 +211,6 @@ impl Machine {
             }
             Ok(stopwatch)
         })??;
-        self.tasks.clear();
-        self.notes.clear();
 
         let times = stopwatch.map(|stopwatch| stopwatch.read(&gpu, &mut self.landing));
         let times = times.transpose()?.unwrap_or_default();
@@ -261,7 +236,7 @@ impl Machine {
         stopwatch: Option<&Stopwatch>,
     ) -> Result<wgpu::CommandBuffer> {
         let (device, banks) = (self.gpu.device(), &self.heap.banks);
-        let group = (self.bindings).send(&self.gpu, &self.tasks, &self.notes, banks);
+        let group = self.tasks.send(&self.gpu, banks);
         let widest = device.limits().max_compute_workgroups_per_dimension;
         let mut encoder = device.create_command_encoder(&Default::default());
         for (lap, stint) in stints.iter().enumerate() {
@@ -291,12 +266,6 @@ impl Machine {
         if let Some(meter) = &self.meter {
             meter.note(|reading| reading.bytes_read_back += bytes);
         }
-    }
-
-    /// Adds to the notes, and says where.
-    fn note(&mut self, words: &[u32]) -> u32 {
-        self.notes.extend(words);
-        (self.notes.len() - words.len()) as u32
     }
 
     /// The stint that takes further dispatches.

@@ -16,7 +16,7 @@ pub enum Spread {
     Once,
 }
 
-/// What a shader reaches, apart from the notes.
+/// What a shader reaches, apart from its task.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Heap,

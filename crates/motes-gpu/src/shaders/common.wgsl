@@ -1,36 +1,40 @@
 // What every shader starts with. It declares a struct `Given`, and gets `load` and `save` for the heap.
 //
-// A dispatch serves many *jobs*, mostly one for each instance. Each has a record in `notes`, and some
-// *tiles* of lanes.
+// A dispatch serves many *jobs*, mostly one for each instance. Each has a record, and some *tiles* of
+// lanes.
 
 const TILE = 64u;
 const NONE = 0xffffffffu;
 
 struct Task {
-    // Where `notes` has the first tile of each job, and then the number of tiles.
-    firsts: u32,
     jobs: u32,
     tiles: u32,
-    // Where it has their records, and how long each is.
-    records: u32,
+    // The words of a record.
     stride: u32,
-    @align(16) given: Given,
+    @align(16) @size(80) given: Given,
+    // The first tile of each job, and the number of tiles; then the records; then any cargo.
+    notes: array<u32>,
 }
 
-@group(0) @binding(0) var<uniform> task: Task;
-@group(0) @binding(1) var<storage, read> notes: array<u32>;
+// Not a uniform: lavapipe 22 compiles a shader that branches on one again for each dispatch.
+@group(0) @binding(0) var<storage, read> task: Task;
 
 var<private> job: u32;
 var<private> lane: u32;
 var<private> cursor: u32;
 
+// Where the record of a job starts in the notes.
+fn record_of(index: u32) -> u32 {
+    return task.jobs + 1u + index * task.stride;
+}
+
 fn open_job(index: u32) {
     job = index;
-    cursor = task.records + index * task.stride;
+    cursor = record_of(index);
 }
 
 fn first_tile(index: u32) -> u32 {
-    return notes[task.firsts + index];
+    return task.notes[index];
 }
 
 // Opens the job that has `tile`, at one of its lanes.
@@ -48,7 +52,7 @@ fn open_lane(tile: u32, thread: u32) {
 // The next word of the job's record.
 fn next() -> u32 {
     cursor += 1u;
-    return notes[cursor - 1u];
+    return task.notes[cursor - 1u];
 }
 
 // Items in the heap, column after column. `count` is the address of how many there are.

@@ -28,7 +28,7 @@ var<private> particles: List;
 var<private> first_summed: u32;
 
 fn note(word: u32) -> u32 {
-    return notes[task.records + job * task.stride + word];
+    return task.notes[record_of(job) + word];
 }
 
 fn read_uniform(word: u32) -> u32 { return note(word); }

@@ -1,13 +1,10 @@
-// Writes runs of words that the host has sent.
+// Writes runs of words from the task's cargo.
 
-struct Given {
-    // Where they are in the notes.
-    words: u32,
-}
+struct Given { unused: u32 }
 
 fn work() {
     let address = next();
     let first = next();
     let count = next();
-    if lane < count { save(address + lane, notes[task.given.words + first + lane]); }
+    if lane < count { save(address + lane, task.notes[record_of(task.jobs) + first + lane]); }
 }

@@ -1,7 +1,10 @@
 //! Too little memory, a lost device, and a device that cannot run effects.
 
+use std::env;
+use std::process::Command;
+
 use motes::{Backend, ErrorKind};
-use motes_gpu::Error;
+use motes_gpu::{Error, Gpu};
 
 use crate::harness::{gpu, open};
 use crate::{DT, Run, backend, view};
@@ -95,4 +98,20 @@ fn a_device_without_compute_shaders_is_refused() {
         open(wgpu::Limits::downlevel_webgl2_defaults()).unwrap_err(),
         expected.to_string()
     );
+}
+
+/// The variable is set for a second run of this test alone.
+#[test]
+fn the_library_falls_back_to_the_cpu_only_if_there_is_no_adapter() {
+    const NAME: &str = "the_library_falls_back_to_the_cpu_only_if_there_is_no_adapter";
+    let has_none = env::var_os("WGPU_BACKEND").is_some_and(|name| name == "noop");
+    assert_eq!(Gpu::backend_or_cpu() == Backend::CPU, has_none);
+    if !has_none {
+        let mut again = Command::new(env::current_exe().unwrap());
+        let again = again
+            .args([NAME, "--include-ignored"])
+            .env("WGPU_BACKEND", "noop");
+        let printed = String::from_utf8(again.output().unwrap().stdout).unwrap();
+        assert!(printed.contains("ok. 1 passed"), "{printed}");
+    }
 }

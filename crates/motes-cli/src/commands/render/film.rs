@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use motes_export::{Format, Pixels, Writer};
 use motes_render::Settings;
+use motes_wgpu::Gpu;
 
 use super::painter::{Painter, Picture};
 use crate::overlay::{self, Overlay};
@@ -15,6 +16,8 @@ use crate::{console, interrupt};
 /// All that decides the pixels.
 pub struct Film<'a> {
     pub scenario: &'a Scenario,
+    /// What simulates it, unless the CPU does.
+    pub gpu: Option<Gpu>,
     pub request: &'a Request,
     pub settings: Settings,
     pub shot: Shot,
@@ -31,7 +34,10 @@ impl Film<'_> {
         mut writer: Writer,
     ) -> Result<()> {
         let camera = &self.shot.camera;
-        let mut simulation = self.scenario.start(1)?;
+        let in_software = matches!(painter, Painter::Software(_));
+        let mut simulation = self
+            .scenario
+            .start_waiting(self.gpu.as_ref(), in_software)?;
         simulation.world.set_cameras(&[*camera])?;
 
         let mut is_blank = true;

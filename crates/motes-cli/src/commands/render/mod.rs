@@ -85,7 +85,8 @@ impl Render {
             );
         }
 
-        let painter = Painter::new(self.renderer, &scenario)?;
+        let gpu = scenario.find_gpu()?;
+        let painter = Painter::new(self.renderer, &scenario, gpu.clone())?;
 
         interrupt::catch()?;
         // Planning may take long, and only then is the number of frames known.
@@ -95,6 +96,7 @@ impl Render {
         let count = frames.end - frames.start;
         let film = Film {
             scenario: &scenario,
+            gpu,
             request: &request,
             settings,
             shot,

@@ -30,8 +30,8 @@ pub enum Picture {
 }
 
 impl Painter {
-    /// One that has the scenario's textures.
-    pub fn new(choice: Choice, scenario: &Scenario) -> Result<Self> {
+    /// One that has the scenario's textures. `simulator` is the GPU that has the particles, if one does.
+    pub fn new(choice: Choice, scenario: &Scenario, simulator: Option<Gpu>) -> Result<Self> {
         let textures = scenario.loaded.textures.iter();
         Ok(match choice {
             Choice::Software => {
@@ -45,7 +45,7 @@ impl Painter {
             }
             Choice::Wgpu => {
                 let advice = "cannot draw with --renderer wgpu; --renderer software needs no GPU";
-                let gpu = Gpu::find().context(advice)?;
+                let gpu = simulator.map_or_else(Gpu::find, Ok).context(advice)?;
                 let mut renderer = motes_wgpu::Renderer::new(gpu.device(), gpu.queue())?;
                 textures.for_each(|(name, image)| renderer.add_texture(name, image));
                 Self::Wgpu(Offscreen::new(renderer)?.into())

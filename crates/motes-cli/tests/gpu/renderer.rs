@@ -1,16 +1,8 @@
 //! `motes render --renderer wgpu`, beside the software renderer.
 
-#[macro_use]
-extern crate libtest_mimic_collect;
-
-#[path = "../../motes-gpu/tests/harness/mod.rs"]
-mod harness;
-#[allow(dead_code, reason = "it serves the main suite too")]
-#[path = "cli/sandbox.rs"]
-mod sandbox;
-
 use image::RgbaImage;
-use sandbox::Sandbox;
+
+use crate::sandbox::Sandbox;
 
 const GLOWS: &str = "
     view { ortho: 4, background: #203040, seconds: 0.1 }
@@ -20,10 +12,6 @@ const GLOWS: &str = "
         draw sprite(texture: \"red.png\") { size = 0.7; color.a = 0.5 }
         draw sprite(blend: add) { position.y = 1; size = 1.5; color = #4080ff; brightness = 3 }
     }";
-
-fn main() {
-    harness::run()
-}
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -116,4 +104,19 @@ fn it_alone_draws_materials() {
         ))
     });
     assert!(difference(&software, &wgpu) > 1.0);
+}
+
+#[test]
+fn either_renderer_draws_particles_of_the_gpu_as_it_does_those_of_the_cpu() {
+    let sandbox = Sandbox::empty();
+    for renderer in ["software", "wgpu"] {
+        let render = |options| {
+            sandbox.picture(&format!(
+                "preset:fountain --size 96x54 --renderer {renderer} {options}"
+            ))
+        };
+        let on_cpu = render("--seconds 0.5");
+        assert!(difference(&on_cpu, &render("--seconds 0.5 --backend gpu")) < 0.01);
+        assert!(difference(&on_cpu, &render("--seconds 0.5 --backend gpu --seed 1")) > 0.03);
+    }
 }
