@@ -22,7 +22,6 @@
 #![forbid(unsafe_code)]
 
 mod bloom;
-mod builtin;
 mod canvas;
 mod chunk;
 mod draw;
@@ -44,11 +43,12 @@ mod view;
 mod wide;
 mod workers;
 
-pub use builtin::builtin_texture;
 pub use error::Error;
 pub use frame::Frame;
 pub use framing::Framing;
 pub use motes_core::Image;
+#[doc(inline)]
+pub use motes_data::builtin_texture;
 pub use renderer::Renderer;
 pub use settings::Settings;
 

@@ -1,6 +1,7 @@
 //! The renderer, through its public interface.
 
 mod blending;
+mod builtin;
 mod depth;
 mod framing;
 mod geometry;

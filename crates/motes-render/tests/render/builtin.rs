@@ -1,8 +1,17 @@
+//! The textures that are made by code.
+
 use std::collections::HashSet;
 
 use motes_core::BuiltinTexture::{self, *};
+use motes_render::builtin_texture;
 
-use super::{CELL, alpha};
+/// The width and height of one picture, in texels.
+const CELL: usize = 128;
+
+fn alpha(texture: BuiltinTexture) -> Vec<u8> {
+    let image = builtin_texture(texture);
+    image.rgba().chunks(4).map(|texel| texel[3]).collect()
+}
 
 /// One picture's opacities, top row first.
 struct Picture(Vec<f32>);
