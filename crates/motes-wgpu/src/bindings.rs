@@ -138,6 +138,14 @@ impl Uniforms {
             Some(index) => self.with_scenes[index..].rotate_left(1),
             None => {
                 let group = layouts.view_group(context, buffer, &scene)?;
+                // Those from before a resize will not come again.
+                let sizes = |scene: &[Option<wgpu::Texture>; 2]| {
+                    scene
+                        .each_ref()
+                        .map(|texture| texture.as_ref().map(wgpu::Texture::size))
+                };
+                self.with_scenes
+                    .retain(|(kept, _)| sizes(kept) == sizes(&scene));
                 if self.with_scenes.len() == SCENES_KEPT {
                     self.with_scenes.remove(0);
                 }

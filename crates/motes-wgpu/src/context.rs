@@ -33,13 +33,7 @@ impl Context {
         let scopes = scopes.map(|filter| self.device.push_error_scope(filter));
         let made = work(&self.device);
         // A lack of memory comes first, since it causes the others.
-        let mut first = None;
-        for scope in scopes.into_iter().rev() {
-            let mut idle = task::Context::from_waker(Waker::noop());
-            if let Poll::Ready(error) = pin!(scope.pop()).poll(&mut idle) {
-                first = first.or(error);
-            }
-        }
+        let first = scopes.into_iter().rev().map(caught).fold(None, Option::or);
         match first {
             None => Ok(made),
             Some(error @ wgpu::Error::OutOfMemory { .. }) => {
@@ -47,6 +41,18 @@ impl Context {
             }
             Some(error) => Err(motes_gpu::Error::Failed(error.to_string().trim().into()).into()),
         }
+    }
+
+    /// Whether `other` is this device. Those of different instances can compare as equal, but only a
+    /// device's own scopes catch its errors.
+    pub fn is(&self, other: &wgpu::Device) -> bool {
+        let invalid = wgpu::SamplerDescriptor {
+            anisotropy_clamp: 0,
+            ..Default::default()
+        };
+        let outer = other.push_error_scope(ErrorFilter::Validation);
+        _ = self.guarded(|_| other.create_sampler(&invalid));
+        caught(outer).is_none() && *other == self.device
     }
 
     /// Submits what `record` records, unless that fails.
@@ -192,6 +198,14 @@ impl Context {
                 ..wanted
             })
         })
+    }
+}
+
+/// Ends a scope, and gives its error if that is known already.
+fn caught(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
+    match pin!(scope.pop()).poll(&mut task::Context::from_waker(Waker::noop())) {
+        Poll::Ready(error) => error,
+        Poll::Pending => None,
     }
 }
 

@@ -38,3 +38,7 @@ pub use post::PostProcess;
 pub use renderer::Renderer;
 pub use target::Target;
 pub use wgpu;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/wgpu-renderer.md")]
+struct Manual;

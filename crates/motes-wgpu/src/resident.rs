@@ -2,7 +2,7 @@
 
 use motes_core::Style;
 use motes_gpu::{Depot, Kind, Order, Part, Resident};
-use motes_render::shared::View;
+use motes_render::shared::{View, require};
 
 use crate::bands::{Bands, Request};
 use crate::context::Context;
@@ -21,6 +21,8 @@ pub(crate) struct Waiting<'a> {
 /// One list's copies of such batches.
 #[derive(Default)]
 pub(crate) struct Residents {
+    /// Where the last batch kept the handle of its device, which need not be checked again.
+    checked_device: usize,
     depot: Depot,
     bands: Bands,
 }
@@ -36,6 +38,16 @@ impl Residents {
     ) -> Result<()> {
         if waiting.is_empty() {
             return Ok(());
+        }
+        for device in waiting.iter().map(|batch| batch.resident.device()) {
+            let address = std::ptr::from_ref(device).addr();
+            let is_here = self.checked_device == address || context.is(device);
+            require(
+                is_here,
+                "particles",
+                "on the renderer's device, or read back from their own",
+            )?;
+            self.checked_device = address;
         }
         let orders = waiting.iter().map(|batch| Order {
             resident: batch.resident,

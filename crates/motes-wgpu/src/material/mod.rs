@@ -156,7 +156,8 @@ mod tests {
                     multiview: None,
                 };
                 let (text, checks) = (&mut String::new(), Default::default());
-                let writer = glsl::Writer::new(text, &module, &info, &options, &stage, checks);
+                let writer =
+                    glsl::Writer::new(&mut *text, &module, &info, &options, &stage, checks);
                 writer.unwrap().write().unwrap();
                 written += usize::from(text.starts_with("#version 300 es"));
             }

@@ -98,7 +98,8 @@ impl Offscreen {
     fn needs(&self, batches: &[Batch], settings: &Settings) -> Needs {
         let last = self.canvas.as_ref().map(|canvas| canvas.needs);
         let styles = || batches.iter().map(|batch| batch.style);
-        let fades_into_solids = last.is_some_and(|last| last.fades_into_solids)
+        let fades_into_solids = last
+            .is_some_and(|last| last.fades_into_solids && self.reads_samples)
             || styles().any(|style| style.soft > 0.0)
                 && styles().any(|style| style.mesh.is_some() && style.blend == Blend::Opaque);
         Needs {

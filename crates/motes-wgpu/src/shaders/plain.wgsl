@@ -18,7 +18,8 @@ struct Varyings {
     @location(4) @interpolate(flat, either) frame: f32,
     @location(5) @interpolate(perspective, centroid) frame_means: vec2f,
     @location(6) uv_offset_scale: vec4f,
-    @location(7) @interpolate(perspective, centroid) normal: vec3f,
+    // Of a mesh, with how squarely the light meets it from either side.
+    @location(7) @interpolate(perspective, centroid) normal: vec4f,
 }
 
 fn with_values(sent: Sent) -> Varyings {

@@ -18,7 +18,7 @@ struct Varyings {
     @location(4) @interpolate(flat, either) frame: f32,
     @location(5) @interpolate(perspective, centroid) frame_means: vec2f,
     @location(6) uv_offset_scale: vec4f,
-    @location(7) @interpolate(perspective, centroid) normal: vec3f,
+    @location(7) @interpolate(perspective, centroid) normal: vec4f,
     @location(8) @interpolate(perspective, centroid) value_0: vec4f,
     @location(9) @interpolate(perspective, centroid) value_1: vec4f,
     @location(10) @interpolate(perspective, centroid) value_2: vec4f,

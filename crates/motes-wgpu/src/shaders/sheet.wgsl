@@ -5,8 +5,9 @@
 
 // The variance of that blur, in square pixels.
 const BLUR_VARIANCE = 0.2025;
-// A level is chosen whose texels are at most this many pixels wide.
-const WIDEST_TEXEL = 0.8;
+// A level is chosen whose texels are at most this many pixels wide. Wider ones shimmer, and
+// narrower ones need more samples.
+const WIDEST_TEXEL = 0.66;
 
 // How the fragment reads the sheet.
 struct SheetLookup {
@@ -29,14 +30,19 @@ struct SheetTaps {
     is_halved: i32,
 }
 
-// The weights of six texels, two by two, that blur by `variance` at `fraction` past the third.
+// The weights of six texels, two by two, at `fraction` past the third. They are bilinear, and turn
+// into a bell as the `variance` to add to that grows.
 fn blur_weights(variance: f32, fraction: f32) -> mat2x3f {
-    let far = max(variance - 0.5, 0.0) * 0.13;
-    let near = (variance - 8.0 * far) / 2.0;
-    let own = 1.0 - 2.0 * (near + far);
+    let falloff = -0.5 / (variance + 1.0 / 6.0);
+    let away = vec3f(-2.0, 0.0, 2.0) - fraction;
+    let rim = exp(9.0 * falloff);
+    let firsts = exp(away * away * falloff) - rim;
+    let seconds = exp((away + 1.0) * (away + 1.0) * falloff) - rim;
+    let total = dot(firsts + seconds, vec3f(1.0));
+    let share = saturate(variance * 8.0);
     return mat2x3f(
-        mix(vec3f(far, own, far), vec3f(0.0, near, near), fraction),
-        mix(vec3f(near, near, 0.0), vec3f(far, own, far), fraction),
+        mix(vec3f(0.0, 1.0 - fraction, 0.0), firsts / total, share),
+        mix(vec3f(0.0, fraction, 0.0), seconds / total, share),
     );
 }
 
@@ -54,10 +60,10 @@ fn sheet_taps(place: f32, texels: i32, shrink: f32, spills: bool) -> SheetTaps {
         at = min(floor(at), count - 1.0) + 0.5;
     }
 
-    // The software renderer's levels add the variance of their own texels and interpolation.
+    // The software renderer's levels are this far apart, and interpolating them blurs too.
     let spacing = max(min(shrink / 2.0, side / 24.0), 1.0);
-    let wanted = BLUR_VARIANCE * (shrink * shrink - 1.0) + spacing * spacing / 6.0 + 1.0 / 12.0;
-    let variance = clamp(wanted * (count * count) / (side * side) - 0.25, 0.0, 2.0);
+    let wanted = BLUR_VARIANCE * (shrink * shrink - 1.0) + spacing * spacing / 6.0;
+    let variance = clamp(wanted * (count * count) / (side * side) - 1.0 / 6.0, 0.0, 2.0);
     var pairs = blur_weights(variance, fract(at - 0.5));
     let firsts = floor(at - 0.5) + vec3f(-1.5, 0.5, 2.5);
     if spills {

@@ -60,7 +60,8 @@ fn mesh_vertex(@builtin(vertex_index) index: u32, copy: MeshRecord, corner: Mesh
     out.place = vec4f(corner.uv * copy.uv_offset_scale.zw + copy.uv_offset_scale.xy, 1.0, 1.0);
     out.center_place = vec4f(out.place.xyz, side * mirror * the_view.winding);
     out.frame = wrap_frame(copy.frame);
-    out.normal = unit_or(to_normal * corner.normal, vec3f());
+    let normal = unit_or(to_normal * corner.normal, vec3f());
+    out.normal = vec4f(normal, abs(dot(normal, the_view.light_direction)));
     return out;
 }
 
@@ -87,13 +88,18 @@ fn paint_triangle(in: Varyings, other: vec2f) -> vec4f {
 
     // Whichever side is seen is lit.
     let face = face_normal(in.offset.xyz);
-    let normal = select(face, in.normal * sign(dot(in.normal, face)), any(in.normal != vec3f()));
+    var normal = vec4f(face, abs(dot(face, the_view.light_direction)));
+    if any(in.normal.xyz != vec3f()) {
+        normal = vec4f(in.normal.xyz * sign(dot(in.normal.xyz, face)), in.normal.w);
+    }
+    // Each corner's light, which is never negative, interpolated.
+    let facing = (dot(normal.xyz, the_view.light_direction) + normal.w) / 2.0;
     return paint_fragment(in, Surface(
         vec2f(in.place.x, in.place.y / in.place.z),
         per_column,
         per_row,
-        unit_or(normal, face),
-        the_view.ambient + the_view.light * max(dot(normal, the_view.light_direction), 0.0),
+        unit_or(normal.xyz, face),
+        the_view.ambient + the_view.light * facing,
         saturate(in.place.w / in.place.z),
     ));
 }

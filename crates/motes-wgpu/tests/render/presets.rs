@@ -1,8 +1,10 @@
 //! Each preset's picture from both renderers.
 
-use motes::{Camera, Preset, World};
+use motes::{Backend, BatchData, Camera, Handle, Preset, World};
 use motes_render::{Framing, Settings};
 
+use crate::harness::gpu;
+use crate::picture::{AGREEMENT, similarity};
 use crate::stage::Stage;
 
 const SIZE: [u32; 2] = [480, 270];
@@ -13,15 +15,15 @@ fn moment(name: &str) -> f32 {
         "muzzle_flash" => 0.05,
         "dust" | "pickup" | "shockwave" => 0.3,
         "explosion" | "fireworks" => 0.55,
-        "dissolve" | "cinders" => 1.05,
+        "dissolve" => 1.05,
         "balls" | "confetti" | "dam_break" | "fountain" | "snow" | "sword_trail" => 1.63,
         "wildfire" => 6.0,
         _ => 0.1,
     }
 }
 
-/// The preset at its moment, as its `view` says to show it.
-pub fn staged(preset: &Preset, mut world: World) -> Stage {
+/// The preset after some `seconds`, as its `view` says to show it.
+fn staged(preset: &Preset, mut world: World, seconds: f32) -> (Stage, Handle) {
     let effect = preset.compile().unwrap();
     let view = effect.preview();
     let mut settings = Settings::new(SIZE[0], SIZE[1]);
@@ -37,8 +39,8 @@ pub fn staged(preset: &Preset, mut world: World) -> Stage {
         None => Camera::perspective(eye, target, view.fov.unwrap_or(0.8), aspect),
     };
     world.set_cameras(&[camera]).unwrap();
-    world.spawn(&effect, [0.0; 3]).unwrap();
-    for _ in 0..(moment(preset.name()) * 60.0).round() as u32 {
+    let handle = world.spawn(&effect, [0.0; 3]).unwrap();
+    for _ in 0..(seconds * 60.0).round() as u32 {
         world.update(1.0 / 60.0).unwrap();
     }
     if view.eye.is_none() && view.ortho.is_none() {
@@ -46,11 +48,14 @@ pub fn staged(preset: &Preset, mut world: World) -> Stage {
         framing.add(world.draw(motes::View::new(&camera).without_culling()));
         camera = framing.camera(SIZE);
     }
-    Stage {
-        world,
-        camera,
-        settings,
-    }
+    (
+        Stage {
+            world,
+            camera,
+            settings,
+        },
+        handle,
+    )
 }
 
 fn has_material(stage: &mut Stage) -> bool {
@@ -60,10 +65,48 @@ fn has_material(stage: &mut Stage) -> bool {
 #[test]
 fn the_renderers_agree_on_each_preset_and_a_blank_picture_does_not() {
     let faults = Preset::all().iter().filter_map(|preset| {
-        let mut stage = staged(preset, World::new());
+        let (mut stage, _) = staged(preset, World::new(), moment(preset.name()));
         let (drawn, blank) = (stage.wgpu(), stage.blank());
         let fault = stage.fault(preset.name(), &drawn, &blank);
-        fault.filter(|_| !has_material(&mut stage))
+        // The software renderer draws a material plainly, and that must show.
+        match has_material(&mut stage) {
+            true => (fault.is_none()).then(|| format!("{}: no material shows", preset.name())),
+            false => fault,
+        }
+    });
+    assert_eq!(Vec::from_iter(faults), [""; 0]);
+}
+
+#[test]
+fn they_agree_on_each_preset_that_a_gpu_simulates() {
+    let faults = Preset::all().iter().filter_map(|preset| {
+        // Its counts come late, so only the device knows how many particles to draw.
+        let world = World::builder().backend(gpu().backend()).build();
+        // A software device is slow to step those that need long.
+        let (mut stage, handle) = staged(preset, world, moment(preset.name()).min(0.6));
+        assert!(
+            stage
+                .batches()
+                .all(|batch| matches!(batch.data, BatchData::Device(_)))
+        );
+        let (name, drawn, blank) = (
+            format!("{}-gpu", preset.name()),
+            stage.wgpu(),
+            stage.blank(),
+        );
+
+        // The same particles, however chaotic the effect is.
+        stage
+            .world
+            .get_mut(handle)
+            .unwrap()
+            .set_backend(Backend::CPU)
+            .unwrap();
+        if has_material(&mut stage) {
+            let alike = similarity(&drawn, &stage.wgpu(), &blank);
+            return (alike < AGREEMENT).then(|| format!("{name}: SSIM {alike}"));
+        }
+        stage.fault(&name, &drawn, &blank)
     });
     assert_eq!(Vec::from_iter(faults), [""; 0]);
 }

@@ -41,6 +41,15 @@ pub fn quilt() -> Image {
     Image::new(48, 24, (0..48 * 24).flat_map(texel).collect()).unwrap()
 }
 
+/// A world on the tests' device, which waits for its counts.
+pub fn gpu_world(read_back: bool) -> World {
+    let mut settings = motes_gpu::Settings::default();
+    (settings.latency, settings.read_back) = (0, read_back);
+    World::builder()
+        .backend(gpu().backend_with(settings))
+        .build()
+}
+
 pub struct Stage {
     pub world: World,
     pub camera: Camera,
@@ -101,6 +110,13 @@ impl Stage {
 
     pub fn wgpu(&mut self) -> RgbaImage {
         self.drawn_by(&mut offscreen())
+    }
+
+    /// The wgpu renderer's linear light.
+    pub fn linear(&mut self) -> Vec<f32> {
+        let (camera, settings, mut offscreen) = (self.camera, self.settings.clone(), offscreen());
+        let frame = offscreen.render(self.batches(), &camera, &settings);
+        frame.unwrap().to_linear_rgba().unwrap()
     }
 
     /// What is wrong, unless `drawn` agrees with the software renderer's picture and `other` does not.
