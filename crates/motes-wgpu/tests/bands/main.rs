@@ -8,12 +8,19 @@ extern crate libtest_mimic_collect;
 mod bands;
 #[path = "../../../motes-gpu/tests/harness/mod.rs"]
 mod harness;
+#[path = "../render/picture.rs"]
+#[allow(dead_code, reason = "this suite uses a part of it")]
+mod picture;
+#[path = "../render/stage.rs"]
+#[allow(dead_code, reason = "this suite uses a part of it")]
+mod stage;
 #[path = "../../src/strip_vertex.rs"]
 mod strip_vertex;
 
 mod agreement;
 mod batch;
 mod paths;
+mod pictures;
 mod rig;
 mod sight;
 mod sizes;
@@ -25,8 +32,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use motes_core::{Camera, StripPoint};
 
-use paths::{corner, flat, in_disc};
 use batch::{Batch, Triangle};
+use paths::{corner, flat, in_disc};
 use rig::Rig;
 use sight::{cover, front};
 
