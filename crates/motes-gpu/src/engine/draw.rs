@@ -2,8 +2,8 @@
 
 use motes_ir::{Context, KernelId, Rows, Sort};
 
-use super::Engine;
 use super::run::Seat;
+use super::{Engine, named};
 use crate::Result;
 use crate::lists::{Sheet, transposed};
 use crate::recipe::Purpose;
@@ -29,7 +29,7 @@ impl Engine {
         let program = self.program.clone();
         let definition = &program.drawings[drawing];
         let (emitter, layout) = (definition.emitter, definition.layout);
-        (self.machine).begin_pass(|| format!("draw {}", program.emitters[emitter].name));
+        (self.machine).begin_pass(|| named(&program, "draw", emitter));
         self.sketches[drawing] = None;
         if (context.slots.iter()).all(|&slot| self.particles(slot, emitter).bound == 0) {
             return Ok(());

@@ -11,6 +11,15 @@ const ON_SIGNS: u32 = 1 << 18;
 /// The least that an instance keeps room for.
 const LEAST: u32 = 8;
 
+/// What the host knows of a count of particles or births.
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    /// The most that it can be.
+    pub bound: u32,
+    /// What it is if nothing uncertain has happened.
+    pub likely: u32,
+}
+
 /// What the host can tell of the records in a queue.
 #[derive(Clone, Copy, Default)]
 pub struct Asks {
@@ -34,8 +43,8 @@ impl Asks {
         }
     }
 
-    /// Adds what up to `bound` lanes may emit, of which `likely` will run.
-    pub fn add(&mut self, emission: Emission, row: &[u32], bound: u32, likely: u32) {
+    /// Adds what this many lanes may emit.
+    pub fn add(&mut self, emission: Emission, row: &[u32], Estimate { bound, likely }: Estimate) {
         let births = emission.births.at_most(row);
         let most = bound.saturating_mul(births.unwrap_or(u32::MAX));
         self.most = self.most.saturating_add(most);

@@ -2,7 +2,7 @@
 
 use motes_ir::{Program, Tally};
 
-use super::forecast::Asks;
+use super::forecast::{Asks, Estimate};
 use super::ledger::{Ledger, wide};
 use crate::lists::Stock;
 
@@ -32,6 +32,23 @@ pub struct Particles {
     pub reserve: u32,
     /// The births that the driver has dropped.
     pub refused: u64,
+}
+
+impl Particles {
+    pub fn estimate(&self) -> Estimate {
+        Estimate {
+            bound: self.stock.bound,
+            likely: self.likely,
+        }
+    }
+
+    /// Counts in the births of a pass, after which it stores at most `room`.
+    pub fn grant(&mut self, births: Estimate, room: u32) {
+        self.stock.bound = self.stock.bound.saturating_add(births.bound).min(room);
+        self.likely = (self.likely.saturating_add(births.likely)).min(self.stock.bound);
+        self.granted.possible += u64::from(births.bound);
+        self.granted.certain += u64::from(births.likely);
+    }
 }
 
 /// The births that passes have had room for so far.

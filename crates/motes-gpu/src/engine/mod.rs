@@ -8,6 +8,7 @@ mod forecast;
 mod grid;
 mod instance;
 mod ledger;
+mod others;
 mod outlets;
 mod release;
 mod reports;
@@ -224,5 +225,18 @@ fn pass_name(program: &Program, pass: Pass) -> String {
         Pass::Spawn(generator) => ("spawn", program.generators[generator].emitter),
         Pass::Release(emitter) => ("release", emitter),
     };
-    format!("{verb} {}", program.emitters[emitter].name)
+    named(program, verb, emitter)
+}
+
+/// What a meter calls the passes that do this to an emitter.
+fn named(program: &Program, verb: &str, emitter: usize) -> String {
+    let emitter = &program.emitters[emitter];
+    format!(
+        "{verb} {}",
+        if emitter.hidden {
+            "(trails)"
+        } else {
+            &emitter.name
+        }
+    )
 }

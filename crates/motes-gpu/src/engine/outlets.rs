@@ -1,6 +1,7 @@
 //! Where the lanes that a kernel flags go: to its results, to queues, or only into a count.
 
 use super::Engine;
+use super::forecast::Estimate;
 use super::run::{Run, Seat};
 use crate::Result;
 use crate::lists::{List, Mover, Sieve};
@@ -17,16 +18,15 @@ enum Manner {
 }
 
 impl Engine {
-    /// Makes room in queues for all that a kernel may emit. Each seat has a bound on its lanes, and
-    /// then their likely number.
+    /// Makes room in queues for all that a kernel may emit, from these lanes of each seat.
     pub(super) fn expect_records(
         &mut self,
         needs: &Needs,
         seats: &[Seat],
-        lanes: &[[u32; 2]],
+        lanes: &[Estimate],
     ) -> Result<()> {
         let mut mover = Mover::new();
-        for (seat, &[bound, likely]) in seats.iter().zip(lanes) {
+        for (seat, &lanes) in seats.iter().zip(lanes) {
             let queues = &mut self.instances[seat.slot].queues;
             for emission in needs.emissions() {
                 let sharing = needs
@@ -37,13 +37,11 @@ impl Engine {
                     let stock = &mut queues[emission.queue].stock;
                     let records = stock
                         .bound
-                        .saturating_add(bound.saturating_mul(sharing.count() as u32));
+                        .saturating_add(lanes.bound.saturating_mul(sharing.count() as u32));
                     mover.grow(&mut self.machine, stock, records, emission.words)?;
                     stock.bound = records;
                 }
-                queues[emission.queue]
-                    .asks
-                    .add(emission, seat.row, bound, likely);
+                queues[emission.queue].asks.add(emission, seat.row, lanes);
             }
         }
         mover.finish(&mut self.machine)

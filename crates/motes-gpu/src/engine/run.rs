@@ -3,12 +3,12 @@
 use motes_ir::{Context, Input, Rows};
 
 use super::Engine;
-use super::grid::Grids;
 use super::ledger::halves;
+use super::others::Others;
 use crate::Result;
 use crate::lists::{List, MASKS, Sheet, Sieve, Sums};
 use crate::machine::{Block, Jobs, Machine};
-use crate::recipe::{Needs, Purpose, Recipe};
+use crate::recipe::{Purpose, Recipe};
 
 /// An instance that takes part in a pass.
 #[derive(Clone, Copy)]
@@ -56,23 +56,6 @@ impl Run<'_> {
     }
 }
 
-/// What a kernel reads of other particles, as they stood before it ran.
-struct Others {
-    /// The surveys of each emitter that it reads, which are the columns of a sheet.
-    surveys: Vec<(Vec<usize>, Sheet)>,
-    grids: Vec<Option<Grids>>,
-}
-
-impl Others {
-    fn survey(&self, survey: usize, job: usize) -> u32 {
-        let found = self.surveys.iter().find_map(|(surveys, sheet)| {
-            let column = surveys.iter().position(|&own| own == survey)?;
-            Some(sheet.lists[job].skip(column).base)
-        });
-        found.expect("each survey that a kernel reads is made")
-    }
-}
-
 impl Engine {
     /// Runs a kernel on the particles of those instances that may have some.
     pub(super) fn update(
@@ -83,20 +66,12 @@ impl Engine {
     ) -> Result<()> {
         let recipe = self.recipe(purpose);
         let needs = &recipe.needs;
-        let own = |seat: &Seat| &self.instances[seat.slot].emitters[needs.emitter];
-        let seats = Vec::from_iter(
-            seats
-                .iter()
-                .copied()
-                .filter(|seat| own(seat).stock.bound > 0),
-        );
+        let own = |seat: &Seat| self.instances[seat.slot].emitters[needs.emitter].estimate();
+        let seats = Vec::from_iter(seats.iter().copied().filter(|seat| own(seat).bound > 0));
         if seats.is_empty() || needs.traffic + needs.channels.len() == 0 {
             return Ok(());
         }
-        let counts = seats
-            .iter()
-            .map(|seat| [own(seat).stock.bound, own(seat).likely]);
-        self.expect_records(needs, &seats, &Vec::from_iter(counts))?;
+        self.expect_records(needs, &seats, &Vec::from_iter(seats.iter().map(own)))?;
         let lanes = self.lanes(needs.emitter, &seats, |_, own| own);
         self.run(&Run {
             recipe: &recipe,
@@ -229,51 +204,16 @@ impl Engine {
         }
         let living = |emitter| self.address(slot, self.ledger.living(emitter));
         record.extend([living(needs.emitter), lanes.bundles[1]]);
-        record.extend(needs.inputs.iter().map(|&input| {
-            match input {
-                Input::Uniform(word) => row[word],
-                Input::Count(emitter) => living(emitter),
-                Input::Survey(survey) => others.survey(survey, job),
-                Input::Roll(grid) => others.grids[grid]
-                    .as_ref()
-                    .map_or(0, |grids| grids.roll(job)),
-                _ => unreachable!("{input:?} has no word in a record"),
-            }
+        record.extend(needs.inputs.iter().map(|&input| match input {
+            Input::Uniform(word) => row[word],
+            Input::Count(emitter) => living(emitter),
+            Input::Survey(survey) => others.survey(survey, job),
+            Input::Roll(grid) => others.roll(grid, job),
+            _ => unreachable!("{input:?} has no word in a record"),
         }));
         if !needs.searched.is_empty() {
-            let words = |grids: &Option<Grids>| grids.as_ref().map(|grids| grids.words(job));
-            record.extend(
-                others
-                    .grids
-                    .iter()
-                    .flat_map(|grids| words(grids).unwrap_or_default()),
-            );
+            record.extend(others.grids(job));
         }
-    }
-
-    fn others(&mut self, needs: &Needs, seats: &[Seat], context: &Context) -> Result<Others> {
-        let program = self.program.clone();
-        let mut read: Vec<_> = (0..program.surveys.len())
-            .filter(|&survey| needs.inputs.contains(&Input::Survey(survey)))
-            .collect();
-        let emitter = |&survey: &usize| program.surveys[survey].emitter;
-        read.sort_by_key(emitter);
-        let surveys = read
-            .chunk_by(|a, b| emitter(a) == emitter(b))
-            .map(|surveys| {
-                let sheet = self.output(Purpose::Surveys(surveys.into()), seats, context, false)?;
-                Ok((surveys.into(), sheet))
-            });
-        let surveys = surveys.collect::<Result<_>>()?;
-        let grids = (0..program.grids.len()).map(|grid| {
-            let has_roll = needs.inputs.contains(&Input::Roll(grid));
-            let is_read = has_roll || needs.searched.contains(&grid);
-            is_read
-                .then(|| self.build_grid(grid, has_roll, seats, context))
-                .transpose()
-        });
-        let grids = grids.collect::<Result<_>>()?;
-        Ok(Others { surveys, grids })
     }
 
     /// Flags the parents that have not died, with a lane for each.

@@ -4,7 +4,7 @@ use std::mem;
 
 use motes_ir::Context;
 
-use super::forecast::Asks;
+use super::forecast::{Asks, Estimate};
 use super::run::{Lanes, Run, Seat};
 use super::{Engine, saturated};
 use crate::Result;
@@ -56,7 +56,7 @@ impl Engine {
             lanes.push(Lanes {
                 own: List {
                     count: admitted.start() + 2 * job as u32,
-                    bound: births[job][0],
+                    bound: births[job].bound,
                     ..self.petitioned(&petition, job)
                 },
                 results: self.particles(seat.slot, petition.emitter),
@@ -136,12 +136,8 @@ impl Engine {
             asks.allowance([own, self.demands[*generator]], self.instances.len())
         });
         let guesses = Vec::from_iter(guesses);
-        if !self.waits()
-            || guesses
-                .iter()
-                .zip(asks)
-                .all(|(&guess, asks)| guess == asks.most)
-        {
+        let are_enough = (guesses.iter().zip(asks)).all(|(&guess, asks)| guess == asks.most);
+        if are_enough || !self.waits() {
             return Ok(guesses);
         }
         self.admit(petition, None, context)?;
@@ -151,13 +147,13 @@ impl Engine {
         Ok(seats.iter().map(wanted).collect())
     }
 
-    /// Grows each seat's emitter. Gives the most births that it can then have, and the likely number.
+    /// Grows each seat's emitter. Gives the births that it can then have.
     fn make_room(
         &mut self,
         petition: &Petition,
         allowances: &[u32],
         context: &Context,
-    ) -> Result<Vec<[u32; 2]>> {
+    ) -> Result<Vec<Estimate>> {
         let definition = &self.program.emitters[petition.emitter];
         let limit = context.budget.instance_particles as u64;
         let mut in_pool = saturated(context.budget.pool_particles as u64);
@@ -171,33 +167,20 @@ impl Engine {
             let before = particles.stock.bound;
             let ceiling = seat.row[definition.capacity].min(most);
 
-            let needed = before
-                .saturating_add(allowance.min(in_pool))
-                .max(particles.reserve);
-            let needed = needed.min(ceiling).max(before);
-            mover.grow(
-                &mut self.machine,
-                &mut particles.stock,
-                needed,
-                definition.columns,
-            )?;
-            let possible = allowance
-                .max(asks.most.min(particles.reserve))
-                .min(ceiling)
-                .min(in_pool);
-            let certain = asks.certain.min(possible);
-            particles.stock.bound = before.saturating_add(possible).min(needed);
-            particles.likely = particles
-                .likely
-                .saturating_add(certain)
-                .min(particles.stock.bound);
-            particles.granted.possible += u64::from(possible);
-            particles.granted.certain += u64::from(certain);
-            births.push([possible, certain]);
+            let (allowance, reserve) = (allowance.min(in_pool), particles.reserve);
+            let room = before.saturating_add(allowance).max(reserve);
+            let room = room.min(ceiling).max(before);
+            let (machine, columns) = (&mut self.machine, definition.columns);
+            mover.grow(machine, &mut particles.stock, room, columns)?;
+
+            let bound = allowance.max(asks.most.min(reserve)).min(ceiling);
+            let likely = asks.certain.min(bound).min(in_pool);
+            particles.grant(Estimate { bound, likely }, room);
+            births.push(Estimate { bound, likely });
 
             // What is sure to be born here leaves that much less for the instances that follow.
             if petition.fired.is_some() {
-                in_pool -= certain.min(ceiling.saturating_sub(before)).min(in_instance);
+                in_pool -= likely.min(ceiling.saturating_sub(before)).min(in_instance);
             }
         }
         mover.finish(&mut self.machine)?;
@@ -209,13 +192,13 @@ impl Engine {
     fn admit(
         &mut self,
         petition: &Petition,
-        room: Option<(u32, &[[u32; 2]])>,
+        room: Option<(u32, &[Estimate])>,
         context: &Context,
     ) -> Result<()> {
         let (emitter, ledger) = (petition.emitter, &self.ledger);
         let records = petition.seats.iter().enumerate().map(|(job, seat)| {
             let [particles, births] = match room {
-                Some((_, births)) => [self.particles(seat.slot, emitter).bound, births[job][0]],
+                Some((_, births)) => [self.particles(seat.slot, emitter).bound, births[job].bound],
                 None => [NONE; 2],
             };
             let (row, queue) = (self.address(seat.slot, 0), self.petitioned(petition, job));

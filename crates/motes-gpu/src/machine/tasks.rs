@@ -1,6 +1,7 @@
 //! What each dispatch is told: a `Task` of the shaders, in one buffer with those of the others.
 
 use std::num::NonZero;
+use std::slice;
 
 use super::Jobs;
 use crate::{Error, Gpu, Result};
@@ -65,7 +66,7 @@ impl Tasks {
         (gpu.queue()).write_buffer(buffer, 0, bytemuck::cast_slice(&self.words));
         self.words.clear();
 
-        let bound = (self.window, [&[buffer.clone()], banks].concat());
+        let bound = (self.window, [slice::from_ref(buffer), banks].concat());
         self.group.take_if(|(before, _)| *before != bound);
         let (_, group) = self.group.get_or_insert_with(|| {
             let entries = (0..).zip(&bound.1).map(|(binding, buffer)| {

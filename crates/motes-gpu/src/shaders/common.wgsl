@@ -21,7 +21,11 @@ struct Task {
 
 var<private> job: u32;
 var<private> lane: u32;
+// Where the job's record starts in the notes, and its next word.
+var<private> record: u32;
 var<private> cursor: u32;
+// The lane's place among those of all jobs.
+var<private> overall: u32;
 
 // Where the record of a job starts in the notes.
 fn record_of(index: u32) -> u32 {
@@ -30,7 +34,8 @@ fn record_of(index: u32) -> u32 {
 
 fn open_job(index: u32) {
     job = index;
-    cursor = record_of(index);
+    record = record_of(index);
+    cursor = record;
 }
 
 fn first_tile(index: u32) -> u32 {
@@ -47,6 +52,7 @@ fn open_lane(tile: u32, thread: u32) {
     }
     open_job(low);
     lane = (tile - first_tile(low)) * TILE + thread;
+    overall = tile * TILE + thread;
 }
 
 // The next word of the job's record.

@@ -41,15 +41,15 @@ fn work() {
     if lane >= count || place >= room { return; }
     var origin = select(lane, count - 1u - lane, given.is_reversed != 0u);
     if given.origin_column != NONE { origin = load(at(sorted, given.origin_column, lane)); }
-    let record = first_word + place * given.record_words;
+    let word = first_word + place * given.record_words;
     for (var column = 0u; column < given.columns; column++) {
-        records[record + column] = load(at(drawn, column, origin));
+        records[word + column] = load(at(drawn, column, origin));
     }
     if given.record_words > given.columns {
         let strip = load(sorted.base + lane);
         let start = keyed_before(sorted, strip, false);
-        records[record + given.columns] = lane - start;
-        records[record + given.columns + 1u] = keyed_before(sorted, strip, true) - start;
-        records[record + given.columns + 2u] = scale;
+        records[word + given.columns] = lane - start;
+        records[word + given.columns + 1u] = keyed_before(sorted, strip, true) - start;
+        records[word + given.columns + 2u] = scale;
     }
 }

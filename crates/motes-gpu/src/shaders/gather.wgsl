@@ -3,7 +3,6 @@
 fn work() {
     let given = task.given;
     let stage = List(given.stage, task.tiles * TILE, 0u);
-    let staged = first_tile(job) * TILE + lane;
     for (var channel = 0u; channel < given.channels; channel++) {
         let outlet = next_outlet();
         let first = first_mask(channel, job);
@@ -13,7 +12,7 @@ fn work() {
         var column = 0u;
         // A save may alias a later load, so only loads written together are in flight together.
         for (; column + 4u <= outlet.columns; column += 4u) {
-            let word = at(stage, outlet.first + column, staged);
+            let word = at(stage, outlet.first + column, overall);
             let words = vec4(
                 load(word), load(word + stage.room), load(word + 2u * stage.room), load(word + 3u * stage.room),
             );
@@ -23,7 +22,7 @@ fn work() {
             save(at(outlet.list, column + 3u, place), words.w);
         }
         for (; column < outlet.columns; column++) {
-            save(at(outlet.list, column, place), load(at(stage, outlet.first + column, staged)));
+            save(at(outlet.list, column, place), load(at(stage, outlet.first + column, overall)));
         }
     }
 }

@@ -19,6 +19,7 @@ var<private> own: List;
 var<private> index: u32;
 var<private> nth: u32;
 var<private> ancestors: array<List, max(ANCESTORS, 1u)>;
+var<private> stage: List;
 var<private> results: List;
 var<private> result: u32;
 var<private> is_alive: bool;
@@ -28,7 +29,7 @@ var<private> particles: List;
 var<private> first_summed: u32;
 
 fn note(word: u32) -> u32 {
-    return task.notes[record_of(job) + word];
+    return task.notes[record + word];
 }
 
 fn read_uniform(word: u32) -> u32 { return note(word); }
@@ -80,8 +81,7 @@ fn store(word: u32, value: u32) {
 }
 
 fn emit(word: u32, value: u32) {
-    let staged = first_tile(job) * TILE + lane;
-    save(task.given.stage + (STAGED_STORES + word) * task.tiles * TILE + staged, value);
+    save(at(stage, STAGED_STORES + word, overall), value);
 }
 
 fn report(removes: bool, overrun: bool) {
@@ -132,9 +132,10 @@ fn work() {
     index = lane / COPIES;
     if IS_BIRTH { find_record(); }
     result = lane;
+    stage = List(task.given.stage, task.tiles * TILE, 0u);
     if KEPT != NONE {
-        results = List(task.given.stage, task.tiles * TILE, 0u);
-        result += first_tile(job) * TILE;
+        results = stage;
+        result = overall;
     }
     var link = at(own, LINK, index);
     for (var generation = 0u; generation < ANCESTORS; generation++) { link = find_ancestor(generation, link); }

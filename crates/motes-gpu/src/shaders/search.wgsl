@@ -36,7 +36,7 @@ fn take_row(search: ptr<function, Search>) -> vec2<u32> {
 }
 
 fn start_search(grid_index: u32, request: array<u32, 11>) -> Search {
-    cursor = record_of(job) + GRIDS_WORD + GRID_WORDS * grid_index;
+    cursor = record + GRIDS_WORD + GRID_WORDS * grid_index;
     var search: Search;
     let grid = next_grid();
     let greatest = greatest_cell(grid);

@@ -6,8 +6,8 @@ fn work() {
     let queue = next_list();
     let end = min((lane + 1u) * BUNDLE, load(queue.count));
     var births = Wide();
-    for (var record = lane * BUNDLE; record < end; record++) {
-        births = wide_sum(births, Wide(load(at(queue, 0u, record)), 0u));
+    for (var index = lane * BUNDLE; index < end; index++) {
+        births = wide_sum(births, Wide(load(at(queue, 0u, index)), 0u));
     }
-    save_wide(task.given.weights + 2u * (first_tile(job) * TILE + lane), births);
+    save_wide(task.given.weights + 2u * overall, births);
 }

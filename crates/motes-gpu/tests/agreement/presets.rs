@@ -1,7 +1,9 @@
 //! Every preset and sample, on the GPU beside the CPU.
 
 use glam::Vec3;
-use motes::{Effect, Handle, Instance, Preset, World};
+use motes::{Backend, Effect, Handle, Instance, Preset, World};
+
+use crate::harness::gpu;
 
 macro_rules! samples {
     ($($name:literal),*) => {
@@ -28,12 +30,12 @@ const FIRST_STEPS: u32 = 5;
 const EACH: f32 = 0.001;
 const ALL: f32 = 0.01;
 
-/// `source` at the origin on the GPU, and on the CPU.
+/// `source` at the origin on the GPU, whose counts are late, and on the CPU.
 fn start(source: &str) -> [(World, Handle); 2] {
     let effect = Effect::builder().keep(["id", "position", "lifetime", "draws"]);
     let effect = effect.parse(source).unwrap();
-    crate::backends().map(|builder| {
-        let mut world = builder.build();
+    [gpu().backend(), Backend::CPU].map(|backend| {
+        let mut world = World::builder().backend(backend).build();
         let handle = world.spawn(&effect, [0.0; 3]).unwrap();
         world.get_mut(handle).unwrap().set_kept(true);
         (world, handle)
@@ -57,6 +59,9 @@ fn check(name: &str, source: &str) {
     let (mut runs, mut compared) = (start(source), 0);
     for number in 1..=60 {
         let both = step(&mut runs);
+        if number != FIRST_STEPS && number % 20 != 0 {
+            continue;
+        }
         let emitters = both[1].effect().emitters().iter().map(|own| own.name());
         let extent = both[1].bounds().map_or(0.0, |all| {
             (Vec3::from(all.max) - Vec3::from(all.min)).max_element()
@@ -65,16 +70,13 @@ fn check(name: &str, source: &str) {
             let case = format!("{name}.{emitter} after {number} steps");
             let [gpu, cpu] = both
                 .each_ref()
-                .map(|own| own.emitter_counts(emitter).unwrap());
-            assert_eq!(gpu, cpu, "{case}");
-            if number % FIRST_STEPS != 0 {
-                continue;
-            }
-            let [gpu, cpu] = both
-                .each_ref()
                 .map(|own| own.attribute::<i32>(emitter, "id").unwrap());
             assert!(gpu == cpu, "others are alive in {case}");
             compared += cpu.len();
+            let [gpu, cpu] = both
+                .each_ref()
+                .map(|own| own.emitter_counts(emitter).unwrap());
+            assert_eq!(gpu, cpu, "{case}");
             // Most lifetimes are drawn at random.
             let [gpu, cpu] = both
                 .each_ref()
@@ -100,6 +102,8 @@ fn check(name: &str, source: &str) {
             }
         }
     }
+    let [gpu, cpu] = runs.map(|(world, handle)| world.get(handle).unwrap().overruns());
+    assert_eq!(gpu, cpu, "{name}");
     assert!(compared > 0, "{name} had no particles");
 }
 

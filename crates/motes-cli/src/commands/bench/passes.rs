@@ -49,6 +49,9 @@ impl Passes {
             console::warning(format_args!("no pass is timed: {error}"));
             return Ok(report);
         }
+        // This one submits the last draw, which was not timed.
+        step()?;
+        meter.read();
         let costs = (0..steps).map(|_| step().map(|()| meter.read().passes));
         let costs: Vec<_> = costs.collect::<Result<_>>()?;
         for PassCost { name, .. } in costs.iter().flatten() {
@@ -56,6 +59,8 @@ impl Passes {
                 (report.passes).push(Pass::of(gpu, name, &costs, |cost| cost.name == *name)?);
             }
         }
+        // A pass that most steps skip.
+        report.passes.retain(|pass| pass.ns > 0.0);
         report.total = Some(Pass::of(gpu, "all", &costs, |_| true)?);
         Ok(report)
     }
