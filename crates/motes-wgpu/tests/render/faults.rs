@@ -83,17 +83,17 @@ fn a_target_that_cannot_be_drawn_into_is_an_error() {
     for (change, words) in cases {
         let mut target = host.target.clone();
         change(&mut target);
-        for (target, light) in [(&host.target.clone(), true), (&target, false)] {
+        for (target, is_sound) in [(&host.target.clone(), true), (&target, false)] {
             let prepared =
                 (host.renderer).prepare(&mut list, [sprites(&style, &[WHITE])], &camera(), target);
-            match light {
+            match is_sound {
                 true => prepared.unwrap(),
                 false => assert_says(prepared, words),
             }
             let drawn = host.frame(|encoder| {
                 list.draw(&mut host.attachments.pass(encoder, Some(([0.0; 4], 0.0))))
             });
-            assert_eq!(drawn.iter().any(|&byte| byte > 0), light, "{words}");
+            assert_eq!(drawn.iter().any(|&byte| byte > 0), is_sound, "{words}");
         }
     }
 }
@@ -112,7 +112,8 @@ fn a_batch_or_a_camera_that_does_not_fit_together_is_an_error() {
         Vec::from_iter((0..4 * 8192).map(|byte| byte as u8)),
     )
     .unwrap();
-    let changes: [(&dyn Fn(&mut Style), &str); 5] = [
+    type Change<'a> = &'a dyn Fn(&mut Style);
+    let changes: [(Change, &str); 5] = [
         (
             &|style| style.texture = Texture::Asset("lost.png".into()),
             "`lost.png`",
