@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum, value_parser};
 use motes::{Backend, Handle, Instance, Simd, Threads, World};
-use motes_gpu::{Gpu, Settings};
+use motes_gpu::{Gpu, GpuSettings};
 
 use crate::data::DataFiles;
 use crate::failure::usage;
@@ -145,7 +145,7 @@ impl Scenario {
 
     /// One instance on `gpu`, if there is one. Each step waits for it, and so drops no birth.
     pub fn start_waiting(&self, gpu: Option<&Gpu>, read_back: bool) -> Result<Simulation<'_>> {
-        let mut settings = Settings::default();
+        let mut settings = GpuSettings::default();
         (settings.latency, settings.read_back) = (0, read_back);
         self.start_on(
             gpu.map_or(Backend::CPU, |gpu| gpu.backend_with(settings)),

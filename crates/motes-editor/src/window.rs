@@ -35,7 +35,7 @@ pub fn view(opening: Opening, give_up: fn(&str) -> !) -> Result<()> {
         ..NativeOptions::default()
     };
     if let WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
-        setup.device_descriptor = Arc::new(Gpu::wants);
+        setup.device_descriptor = Arc::new(Gpu::device_descriptor);
     }
     let create =
         |context: &CreationContext| Ok(Box::new(Window::new(context, opening, give_up)?) as _);

@@ -1,7 +1,7 @@
 /// Why a device could not be had, or could not do its work. Its text is fit to show to a user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Error {
+pub enum GpuError {
     /// The system has no GPU that wgpu can use.
     #[error("there is no usable GPU: {0}")]
     NoAdapter(String),

@@ -1,15 +1,15 @@
 //! A device that runs effects.
 
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use motes::Backend;
 
 use crate::machine::{Layouts, TILE};
 use crate::pool::GpuPool;
+use crate::safety::{guard, wait};
 use crate::tools::Tools;
-use crate::{Error, Result, Settings};
+use crate::{GpuError, GpuSettings, Result};
 
 /// A device that runs effects. Clones share it, and the shaders compiled for it.
 #[derive(Clone)]
@@ -37,15 +37,16 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-            Error::NoAdapter("no driver offers Vulkan, Metal, Direct3D 12 or OpenGL".into())
+            GpuError::NoAdapter("no driver offers Vulkan, Metal, Direct3D 12 or OpenGL".into())
         })?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Self::wants(&adapter)))
-            .map_err(|error| Error::NoAdapter(error.to_string()))?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&Self::device_descriptor(&adapter)))
+                .map_err(|error| GpuError::NoAdapter(error.to_string()))?;
         Self::new(&device, &queue)
     }
 
     /// What to ask of `adapter` for a device that runs effects as well as it can.
-    pub fn wants(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+    pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -62,7 +63,7 @@ impl Gpu {
         let layouts = (limits.max_compute_invocations_per_workgroup >= TILE)
             .then(|| Layouts::new(device))
             .flatten()
-            .ok_or_else(|| Error::Unsupported("it has no compute shaders".into()))?;
+            .ok_or_else(|| GpuError::Unsupported("it has no compute shaders".into()))?;
         Ok(Self(Arc::new(Shared {
             device: device.clone(),
             queue: queue.clone(),
@@ -91,7 +92,7 @@ impl Gpu {
     ///
     /// Keep it and clone it: instances share dispatches only if their back ends are equal.
     pub fn backend(&self) -> Backend {
-        self.backend_with(Settings::default())
+        self.backend_with(GpuSettings::default())
     }
 
     /// The back end of the GPU that [`find`](Self::find) opens, or the CPU if there is none.
@@ -100,7 +101,7 @@ impl Gpu {
     }
 
     /// A back end with these settings.
-    pub fn backend_with(&self, settings: Settings) -> Backend {
+    pub fn backend_with(&self, settings: GpuSettings) -> Backend {
         let gpu = self.clone();
         Backend::of_pools(move |program| Box::new(GpuPool::new(&gpu, &settings, program)))
     }
@@ -108,7 +109,7 @@ impl Gpu {
     /// Waits for all the work that the device has been given.
     #[doc(hidden)]
     pub fn finish(&self) -> Result<()> {
-        self.wait(None)
+        wait(self.device(), None)
     }
 
     pub(crate) fn layouts(&self) -> &Layouts {
@@ -119,47 +120,8 @@ impl Gpu {
         &self.0.tools
     }
 
-    /// Runs `work`, and keeps what wgpu finds wrong with it from the host's handler, which panics.
     pub(crate) fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes =
-            [Validation, Internal, OutOfMemory].map(|kind| self.device().push_error_scope(kind));
-        let result = work();
-        let errors = scopes.into_iter().rev();
-        let errors: Vec<_> = (errors.filter_map(|scope| pollster::block_on(scope.pop()))).collect();
-        match errors.first() {
-            None => Ok(result),
-            Some(wgpu::Error::OutOfMemory { .. }) => {
-                Err(Error::OutOfMemory("the device refused a buffer".into()))
-            }
-            Some(_) if self.is_lost() => Err(Error::Lost),
-            Some(error) => Err(Error::Failed(error.to_string())),
-        }
-    }
-
-    /// Waits for a submission, or for all.
-    pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let wait = wgpu::PollType::Wait {
-            submission_index,
-            timeout: None,
-        };
-        // wgpu panics if the device is lost while it waits.
-        match catch_unwind(AssertUnwindSafe(|| self.device().poll(wait))) {
-            Ok(Ok(_)) => Ok(()),
-            _ => Err(Error::Lost),
-        }
-    }
-
-    /// The callback that would say so is the host's to set. A lost device makes no valid buffer.
-    fn is_lost(&self) -> bool {
-        let _ignored = (self.device()).push_error_scope(wgpu::ErrorFilter::Validation);
-        let probe = self.device().create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: 4,
-            usage: wgpu::BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        });
-        probe.get_mapped_range(..).is_err()
+        guard(self.device(), work)
     }
 }
 

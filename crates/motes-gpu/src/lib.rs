@@ -23,13 +23,14 @@ mod machine;
 mod meter;
 mod pool;
 mod recipe;
+pub mod safety;
 mod settings;
 mod tools;
 
 pub use depot::{Depot, Kind, Order, Part, Resident};
-pub use error::Error;
+pub use error::GpuError;
 pub use gpu::Gpu;
 pub use meter::{Meter, PassCost, Reading};
-pub use settings::Settings;
+pub use settings::GpuSettings;
 
-type Result<T, E = Error> = std::result::Result<T, E>;
+type Result<T, E = GpuError> = std::result::Result<T, E>;

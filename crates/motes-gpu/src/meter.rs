@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::{Error, Gpu, Result};
+use crate::{Gpu, GpuError, Result};
 
 /// Notes the work of a back end. Clones share their notes.
 #[derive(Clone, Debug, Default)]
@@ -46,7 +46,7 @@ impl Meter {
     /// If `gpu` has no timestamp queries.
     pub fn start_timing(&self, gpu: &Gpu) -> Result<()> {
         if !(gpu.device().features()).contains(wgpu::Features::TIMESTAMP_QUERY) {
-            return Err(Error::Unsupported("it has no timestamp queries".into()));
+            return Err(GpuError::Unsupported("it has no timestamp queries".into()));
         }
         self.0.lock().is_timing = true;
         Ok(())

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use crate::depot::Source;
 use crate::engine::Engine;
 use crate::recipe::Purpose;
-use crate::{Gpu, Result, Settings};
+use crate::{Gpu, GpuSettings, Result};
 
 pub struct GpuPool {
     engine: Arc<Mutex<Engine>>,
@@ -21,7 +21,7 @@ pub struct GpuPool {
 }
 
 impl GpuPool {
-    pub fn new(gpu: &Gpu, settings: &Settings, program: Arc<Program>) -> Self {
+    pub fn new(gpu: &Gpu, settings: &GpuSettings, program: Arc<Program>) -> Self {
         let engine = Arc::new(Mutex::new(Engine::new(gpu, settings, program.clone())));
         let drawings = program.drawings.len();
         let source = |drawing| Source::new(gpu, &engine, &program, drawing);

@@ -3,7 +3,7 @@ use crate::Meter;
 /// How a GPU runs effects. Start from the default, and set the fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Settings {
+pub struct GpuSettings {
     /// How many steps late counts and exported events reach the host; by default 4. A step waits
     /// only if the device has fallen further behind than that.
     ///
@@ -19,7 +19,7 @@ pub struct Settings {
     pub meter: Option<Meter>,
 }
 
-impl Default for Settings {
+impl Default for GpuSettings {
     fn default() -> Self {
         Self {
             latency: 4,

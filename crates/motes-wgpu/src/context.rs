@@ -1,8 +1,6 @@
 //! The host's device, and making things on it without a panic.
 
-use std::pin::pin;
-use std::task::{self, Poll, Waker};
-
+use motes_gpu::safety::{caught, guard};
 use wgpu::ErrorFilter;
 
 use crate::error::{Result, within_limit};
@@ -25,22 +23,9 @@ impl Context {
         }
     }
 
-    /// Gives what wgpu refuses during `work` as an error. A browser's WebGPU answers too late for
-    /// that, but does not panic either.
+    /// Gives what wgpu refuses during `work` as an error.
     pub fn guarded<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
-        use ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Validation, Internal, OutOfMemory];
-        let scopes = scopes.map(|filter| self.device.push_error_scope(filter));
-        let made = work(&self.device);
-        // A lack of memory comes first, since it causes the others.
-        let first = scopes.into_iter().rev().map(caught).fold(None, Option::or);
-        match first {
-            None => Ok(made),
-            Some(error @ wgpu::Error::OutOfMemory { .. }) => {
-                Err(motes_gpu::Error::OutOfMemory(error.to_string()).into())
-            }
-            Some(error) => Err(motes_gpu::Error::Failed(error.to_string().trim().into()).into()),
-        }
+        Ok(guard(&self.device, || work(&self.device))?)
     }
 
     /// Whether `other` is this device. Those of different instances can compare as equal, but only a
@@ -198,14 +183,6 @@ impl Context {
                 ..wanted
             })
         })
-    }
-}
-
-/// Ends a scope, and gives its error if that is known already.
-fn caught(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
-    match pin!(scope.pop()).poll(&mut task::Context::from_waker(Waker::noop())) {
-        Poll::Ready(error) => error,
-        Poll::Pending => None,
     }
 }
 

@@ -29,7 +29,7 @@ pub enum RenderError {
     },
     /// The device refused a format or a command, is out of memory, or is lost.
     #[error(transparent)]
-    Gpu(#[from] motes_gpu::Error),
+    Gpu(#[from] motes_gpu::GpuError),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, RenderError>;

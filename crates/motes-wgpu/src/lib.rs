@@ -32,7 +32,7 @@ mod view;
 
 pub use draw_list::DrawList;
 pub use error::RenderError;
-pub use motes_gpu::{Error, Gpu};
+pub use motes_gpu::{Gpu, GpuError, GpuSettings};
 pub use offscreen::{Frame, Offscreen};
 pub use post::PostProcess;
 pub use renderer::Renderer;
@@ -42,3 +42,7 @@ pub use wgpu;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/wgpu-renderer.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/gpu.md")]
+struct GpuManual;

@@ -9,7 +9,7 @@ use std::ptr;
 pub use resident::{Kind, Resident};
 pub use source::Source;
 
-use crate::{Error, Gpu, Result};
+use crate::{Gpu, GpuError, Result};
 use source::Delivery;
 
 /// The words of an indexed indirect draw.
@@ -102,7 +102,7 @@ impl Depot {
             return Ok(Vec::new());
         };
         if (orders.iter()).any(|order| order.resident.device() != gpu.device()) {
-            return Err(Error::Unsupported(
+            return Err(GpuError::Unsupported(
                 "the batches are on different devices".into(),
             ));
         }

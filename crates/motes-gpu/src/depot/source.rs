@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::lists::Form;
 use crate::machine::{Jobs, NONE};
 use crate::tools::Tool;
-use crate::{Error, Gpu, Result};
+use crate::{Gpu, GpuError, Result};
 
 /// The words that a point of a strip has at the end of its record.
 pub(super) const STRIP_WORDS: usize = 3;
@@ -103,7 +103,7 @@ impl Source {
         let mut engine = self.engine.lock();
         match engine.attempt(work) {
             Some(true) => Ok(()),
-            _ => Err(engine.failure.clone().unwrap_or(Error::Lost)),
+            _ => Err(engine.failure.clone().unwrap_or(GpuError::Lost)),
         }
     }
 

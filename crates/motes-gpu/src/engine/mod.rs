@@ -27,7 +27,7 @@ pub use draw::Sketch;
 use crate::lists::List;
 use crate::machine::{Block, Machine};
 use crate::recipe::{Book, Purpose, Recipe};
-use crate::{Error, Gpu, Result, Settings};
+use crate::{Gpu, GpuError, GpuSettings, Result};
 use data::HostData;
 use instance::Instance;
 use ledger::Ledger;
@@ -38,9 +38,9 @@ pub struct Engine {
     pub machine: Machine,
     /// For each drawing, what it has drawn since the last step.
     pub sketches: Vec<Option<Sketch>>,
-    pub failure: Option<Error>,
+    pub failure: Option<GpuError>,
     program: Arc<Program>,
-    settings: Settings,
+    settings: GpuSettings,
     recipes: Book,
     ledger: Ledger,
     /// The rows of the ledger, and room for more.
@@ -56,7 +56,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(gpu: &Gpu, settings: &Settings, program: Arc<Program>) -> Self {
+    pub fn new(gpu: &Gpu, settings: &GpuSettings, program: Arc<Program>) -> Self {
         let mut engine = Self {
             machine: Machine::new(gpu, settings),
             sketches: program.drawings.iter().map(|_| None).collect(),
@@ -164,7 +164,7 @@ impl Engine {
         Ok(())
     }
 
-    fn start_afresh(&mut self, cause: Error) {
+    fn start_afresh(&mut self, cause: GpuError) {
         self.failure.get_or_insert(cause);
         self.machine = Machine::new(self.machine.gpu(), &self.settings);
         self.sketches.fill_with(|| None);

@@ -4,7 +4,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::{Error, Gpu, Result};
+use crate::safety::wait;
+use crate::{Gpu, GpuError, Result};
 
 /// How many buffers are kept for later downloads, and the bytes of the largest.
 const SPARE_BUFFERS: usize = 16;
@@ -94,13 +95,14 @@ impl Landing {
         for (piece, is_mapped) in download.0 {
             let mut answer = is_mapped.try_recv().ok();
             if answer.is_none() {
-                gpu.wait(piece.submission.get().cloned())?;
+                wait(gpu.device(), piece.submission.get().cloned())?;
                 answer = is_mapped.recv_timeout(CALLBACK_TIME).ok();
             }
             if answer != Some(true) {
-                return Err(Error::Lost);
+                return Err(GpuError::Lost);
             }
-            let view = (piece.buffer.get_mapped_range(..piece.bytes)).map_err(|_| Error::Lost)?;
+            let view =
+                (piece.buffer.get_mapped_range(..piece.bytes)).map_err(|_| GpuError::Lost)?;
             words.extend_from_slice(bytemuck::cast_slice(&view));
             drop(view);
             gpu.guard(|| piece.buffer.unmap())?;

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use range_alloc::RangeAllocator;
 
-use crate::{Error, Gpu, Result};
+use crate::{Gpu, GpuError, Result};
 
 /// The words that a heap starts with.
 const LEAST: u64 = 1 << 14;
@@ -87,9 +87,9 @@ impl Heap {
         })
     }
 
-    fn too_small(&self, words: u64) -> Error {
+    fn too_small(&self, words: u64) -> GpuError {
         let [needed, most] = [words, self.most_words].map(|words| words as f64 * 4e-6);
-        Error::OutOfMemory(format!(
+        GpuError::OutOfMemory(format!(
             "an effect needs at least {needed:.1} MB, and may have {most:.1} MB"
         ))
     }

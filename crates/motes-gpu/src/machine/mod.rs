@@ -21,7 +21,7 @@ pub use layouts::Layouts;
 pub use shader::{Access, Shader, Spread};
 
 use crate::tools::Tool;
-use crate::{Gpu, Meter, PassCost, Result, Settings};
+use crate::{Gpu, GpuSettings, Meter, PassCost, Result};
 use download::{Landing, Piece};
 use heap::Heap;
 use stopwatch::Stopwatch;
@@ -62,7 +62,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(gpu: &Gpu, settings: &Settings) -> Self {
+    pub fn new(gpu: &Gpu, settings: &GpuSettings) -> Self {
         Self {
             gpu: gpu.clone(),
             heap: Heap::new(gpu, settings.effect_bytes),

@@ -1,7 +1,7 @@
 //! Times on the device, from timestamp queries.
 
 use super::download::Landing;
-use crate::{Error, Gpu, Result};
+use crate::{Gpu, GpuError, Result};
 
 /// Times compute passes of one submission.
 pub(super) struct Stopwatch {
@@ -59,7 +59,7 @@ impl Gpu {
     /// The nanoseconds that each of `runs` plain copies between buffers takes, if it loads and stores
     /// `bytes` in all. The device must have timestamp queries.
     #[doc(hidden)]
-    pub fn time_copies(&self, bytes: u64, runs: usize) -> Result<Vec<f64>, Error> {
+    pub fn time_copies(&self, bytes: u64, runs: usize) -> Result<Vec<f64>, GpuError> {
         let (device, total) = (self.device(), (bytes / 2).next_multiple_of(4).max(4));
         let size = total.min(device.limits().max_buffer_size & !3);
         let stopwatch = self.guard(|| {

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::slice;
 
 use super::Jobs;
-use crate::{Error, Gpu, Result};
+use crate::{Gpu, GpuError, Result};
 
 /// The words of a `Task` where its `given` and its `notes` start.
 const GIVEN: usize = 4;
@@ -32,7 +32,7 @@ impl Tasks {
         let words = NOTES + notes.map(Vec::len).iter().sum::<usize>();
         if jobs.lanes() > u32::MAX.into() || words > gpu.layouts().bank_words() as usize / 2 {
             let cause = "a pass has too many instances or particles for one dispatch";
-            return Err(Error::OutOfMemory(cause.into()));
+            return Err(GpuError::OutOfMemory(cause.into()));
         }
         self.window = self.window.max(4 * words.next_power_of_two() as u64);
 

@@ -21,7 +21,7 @@ pub fn open(limits: wgpu::Limits) -> Result<Gpu, String> {
         .map_err(|error| error.to_string())?;
     let wanted = wgpu::DeviceDescriptor {
         required_limits: limits,
-        ..Gpu::wants(&adapter)
+        ..Gpu::device_descriptor(&adapter)
     };
     let (device, queue) =
         pollster::block_on(adapter.request_device(&wanted)).map_err(|error| error.to_string())?;

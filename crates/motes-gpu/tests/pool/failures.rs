@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 
 use motes::{Backend, ErrorKind};
-use motes_gpu::{Error, Gpu};
+use motes_gpu::{Gpu, GpuError};
 
 use crate::harness::{gpu, open};
 use crate::{DT, Run, backend, view};
@@ -93,7 +93,7 @@ fn a_device_that_is_lost_before_its_first_effect_or_in_a_read_gives_no_panic() {
 
 #[test]
 fn a_device_without_compute_shaders_is_refused() {
-    let expected = Error::Unsupported("it has no compute shaders".into());
+    let expected = GpuError::Unsupported("it has no compute shaders".into());
     assert_eq!(
         open(wgpu::Limits::downlevel_webgl2_defaults()).unwrap_err(),
         expected.to_string()

@@ -11,7 +11,7 @@ mod mixing;
 mod scale;
 
 use motes::{Backend, BatchData, Camera, Counts, Effect, Handle, Instance, Sprite, View, World};
-use motes_gpu::{Gpu, Settings};
+use motes_gpu::{Gpu, GpuSettings};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -92,8 +92,8 @@ impl Run {
     }
 }
 
-fn backend(gpu: &Gpu, change: impl FnOnce(&mut Settings)) -> Backend {
-    let mut settings = Settings::default();
+fn backend(gpu: &Gpu, change: impl FnOnce(&mut GpuSettings)) -> Backend {
+    let mut settings = GpuSettings::default();
     change(&mut settings);
     gpu.backend_with(settings)
 }

@@ -18,7 +18,7 @@ mod plan;
 
 use bytemuck::{bytes_of, cast_slice};
 use motes_core::{Camera, Style};
-use motes_gpu::{Error, Part};
+use motes_gpu::{GpuError, Part};
 use motes_ir::Joining;
 use wgpu::BufferUsages;
 
@@ -88,7 +88,7 @@ impl Bands {
         camera: &Camera,
         height: u32,
         requests: &[Request],
-    ) -> Result<Vec<Vec<Band>>, Error> {
+    ) -> Result<Vec<Vec<Band>>, GpuError> {
         let mut bands = vec![Vec::new(); requests.len()];
         let sweeps = plan::sweeps(requests, &device.limits())?;
         self.outputs.resize_with(sweeps.len(), Output::default);

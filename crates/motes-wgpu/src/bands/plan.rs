@@ -4,7 +4,7 @@
 use std::num::NonZero;
 use std::ops::Range;
 
-use motes_gpu::{Error, Part};
+use motes_gpu::{GpuError, Part};
 
 use super::Request;
 use super::layout::{BLOCK, LEG_BYTES, MOST_PIECES, Piece};
@@ -195,7 +195,7 @@ fn cuts<'a>(
 pub(super) fn sweeps<'a>(
     requests: &[Request<'a>],
     limits: &wgpu::Limits,
-) -> Result<Vec<Sweep<'a>>, Error> {
+) -> Result<Vec<Sweep<'a>>, GpuError> {
     let limit = greatest_buffer(limits);
     let mut sweeps = Vec::<Sweep>::new();
     for (index, request) in requests.iter().enumerate() {
@@ -206,7 +206,7 @@ pub(super) fn sweeps<'a>(
             let mut sweep = Sweep::starting_at(&cut);
             sweep.add(&cut, limit).ok_or_else(|| {
                 let problem = format!("a binding of {limit} bytes is too small to draw strips");
-                Error::Unsupported(problem)
+                GpuError::Unsupported(problem)
             })?;
             sweeps.push(sweep);
         }

@@ -1,7 +1,6 @@
 //! A finished picture on the device, and reading it back.
 
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
 use half::f16;
@@ -93,7 +92,7 @@ fn read(context: &Context, texture: &wgpu::Texture, texel_bytes: u32) -> Result<
             encoder.copy_texture_to_buffer(band, into, size);
             Ok(())
         })?;
-        let mapped = map(context, &buffer).ok_or(motes_gpu::Error::Lost)?;
+        let mapped = map(context, &buffer).ok_or(motes_gpu::GpuError::Lost)?;
         for row in mapped.chunks(padded as usize).take(size.height as usize) {
             bytes.extend_from_slice(&row[..row_bytes as usize]);
         }
@@ -106,14 +105,9 @@ fn read(context: &Context, texture: &wgpu::Texture, texel_bytes: u32) -> Result<
 /// Waits for the device, and gives the bytes of `buffer` unless it is lost.
 fn map(context: &Context, buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
     let (sender, receiver) = mpsc::channel();
-    let polled = context.guarded(|device| {
-        buffer.map_async(wgpu::MapMode::Read, .., move |done| _ = sender.send(done));
-        // wgpu panics if the device is lost while it waits.
-        catch_unwind(AssertUnwindSafe(|| {
-            device.poll(wgpu::PollType::wait_indefinitely())
-        }))
-    });
-    matches!(polled, Ok(Ok(Ok(_)))).then_some(())?;
+    let note = move |done| _ = sender.send(done);
+    (context.guarded(|_| buffer.map_async(wgpu::MapMode::Read, .., note))).ok()?;
+    motes_gpu::safety::wait(&context.device, None).ok()?;
     // Another thread's poll may be the one that runs the callback.
     receiver.recv().ok()?.ok()?;
     buffer.get_mapped_range(..).ok()

@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, pod_read_unaligned};
 use motes_core::Camera;
-use motes_gpu::{Error, Gpu, Part};
+use motes_gpu::{Gpu, GpuError, Part};
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
@@ -66,7 +66,11 @@ impl Rig {
         parts
     }
 
-    pub fn stitch(&mut self, batches: &[Batch], camera: &Camera) -> Result<Vec<Vec<Band>>, Error> {
+    pub fn stitch(
+        &mut self,
+        batches: &[Batch],
+        camera: &Camera,
+    ) -> Result<Vec<Vec<Band>>, GpuError> {
         let (device, queue) = (self.gpu.device(), self.gpu.queue());
         let parts = self.upload(batches);
         let requests = Vec::from_iter(batches.iter().zip(&parts).map(|(batch, parts)| Request {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use motes_core::{Camera, Facing};
-use motes_gpu::Error;
+use motes_gpu::GpuError;
 
 use crate::batch::{Batch, Triangle};
 use crate::paths::{corner, flat, in_disc, point, wander};
@@ -175,5 +175,5 @@ fn a_strip_that_is_in_two_parts_loses_only_the_segment_between_them() {
 #[test]
 fn bindings_that_are_too_small_are_an_error() {
     let error = rig_with_bindings_of(1 << 16).stitch(&[rows([1000])], &front());
-    assert!(matches!(error, Err(Error::Unsupported(text)) if text.contains("65536 bytes")));
+    assert!(matches!(error, Err(GpuError::Unsupported(text)) if text.contains("65536 bytes")));
 }

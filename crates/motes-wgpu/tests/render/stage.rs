@@ -43,7 +43,7 @@ pub fn quilt() -> Image {
 
 /// A world on the tests' device, which waits for its counts.
 pub fn gpu_world(read_back: bool) -> World {
-    let mut settings = motes_gpu::Settings::default();
+    let mut settings = motes_gpu::GpuSettings::default();
     (settings.latency, settings.read_back) = (0, read_back);
     World::builder()
         .backend(gpu().backend_with(settings))

@@ -9,7 +9,10 @@ use motes::{
 };
 
 // `motes-gpu` runs some of these suites too, and has a file of this name with its own back ends.
-include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/backends.rs"));
+include!(concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/support/backends.rs"
+));
 
 /// Files in memory. Every texture whose name ends in `.png` is 64 × 32.
 pub struct Files<'a>(pub &'a [(&'a str, &'a str)]);

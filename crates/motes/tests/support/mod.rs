@@ -13,7 +13,10 @@ pub const DT: f32 = 1.0 / 60.0;
 pub const FRAME_RATES: [u32; 4] = [30, 60, 144, 1000];
 
 // `motes-gpu` runs some of these suites too, and has a file of this name with its own back ends.
-include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/backends.rs"));
+include!(concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/support/backends.rs"
+));
 
 pub fn worlds() -> [World; 2] {
     backends().map(WorldBuilder::build)

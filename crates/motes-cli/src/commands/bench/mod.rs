@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use indicatif::HumanBytes;
 use motes::{Backend, Camera, Jobs, View, World};
-use motes_gpu::{Gpu, Meter, Settings};
+use motes_gpu::{Gpu, GpuSettings, Meter};
 use serde::Serialize;
 
 use crate::console::{self, counted};
@@ -67,8 +67,11 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let scenario = self.run.prepare(&[])?;
         let camera = Viewfinder::new(&scenario.loaded.effect, [16, 9], None).untried(scenario.at);
-        let (gpu, meter, mut settings) =
-            (scenario.find_gpu()?, Meter::default(), Settings::default());
+        let (gpu, meter, mut settings) = (
+            scenario.find_gpu()?,
+            Meter::default(),
+            GpuSettings::default(),
+        );
         settings.meter = Some(meter.clone());
         let backend = gpu
             .as_ref()
