@@ -104,10 +104,10 @@ fn a_lost_gpu_is_reported_and_the_effect_plays_on_with_the_cpu() {
 #[test]
 fn so_is_one_with_too_little_memory() {
     let mut settings = motes_gpu::GpuSettings::default();
-    settings.effect_bytes = 1 << 16;
+    settings.memory_limit = 1 << 16;
     let source = "emitter dot { spawn rate(1e6) { position = in_sphere() } }";
     let mut sitting = on(harness::gpu().backend_with(settings), source);
     assert_has_fallen_back(sitting.play(10));
     // The driver must be idle when the process ends.
-    harness::gpu().finish().unwrap();
+    harness::finish(harness::gpu());
 }

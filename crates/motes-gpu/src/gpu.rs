@@ -7,7 +7,7 @@ use motes::Backend;
 
 use crate::machine::{Layouts, TILE};
 use crate::pool::GpuPool;
-use crate::safety::{guard, wait};
+use crate::safety::guard;
 use crate::tools::Tools;
 use crate::{GpuError, GpuSettings, Result};
 
@@ -95,21 +95,16 @@ impl Gpu {
         self.backend_with(GpuSettings::default())
     }
 
-    /// The back end of the GPU that [`find`](Self::find) opens, or the CPU if there is none.
-    pub fn backend_or_cpu() -> Backend {
-        Self::find().map_or(Backend::CPU, |gpu| gpu.backend())
+    /// The [back end](Self::backend) of the host's own device, or the CPU if that cannot run effects.
+    /// A renderer on that device can draw the particles of either.
+    pub fn backend_or_cpu(device: &wgpu::Device, queue: &wgpu::Queue) -> Backend {
+        Self::new(device, queue).map_or(Backend::CPU, |gpu| gpu.backend())
     }
 
     /// A back end with these settings.
     pub fn backend_with(&self, settings: GpuSettings) -> Backend {
         let gpu = self.clone();
         Backend::of_pools(move |program| Box::new(GpuPool::new(&gpu, &settings, program)))
-    }
-
-    /// Waits for all the work that the device has been given.
-    #[doc(hidden)]
-    pub fn finish(&self) -> Result<()> {
-        wait(self.device(), None)
     }
 
     pub(crate) fn layouts(&self) -> &Layouts {

@@ -30,6 +30,7 @@ mod tools;
 pub use depot::{Depot, Kind, Order, Part, Resident};
 pub use error::GpuError;
 pub use gpu::Gpu;
+pub use machine::time_copies;
 pub use meter::{Meter, PassCost, Reading};
 pub use settings::GpuSettings;
 

@@ -40,7 +40,7 @@ pub struct PassCost {
 }
 
 impl Meter {
-    /// Has each pass timed from now on. Every step then waits for the device.
+    /// Has each pass timed from now on. Every submission then waits for its times.
     ///
     /// # Errors
     /// If `gpu` has no timestamp queries.

@@ -76,8 +76,16 @@ impl Pool for GpuPool {
         self.attempt(|engine| engine.run_pass(pass, rows, context));
     }
 
+    fn begin_update(&mut self, slots: &[usize]) {
+        self.engine.lock().begin_update(slots);
+    }
+
     fn end_step(&mut self, is_heard: bool) {
         self.attempt(|engine| engine.end_step(is_heard));
+    }
+
+    fn shift_exported(&mut self, slot: usize, offset: [f32; 3]) {
+        self.engine.lock().shift_exported(slot, offset);
     }
 
     fn take_exported(&mut self, export: usize, slot: usize, read: &mut dyn FnMut(&[u32])) {

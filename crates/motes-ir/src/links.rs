@@ -1,6 +1,6 @@
 //! What passes between an instance and its host.
 
-use crate::{KernelId, Param, ValueType};
+use crate::{KernelId, Param, Place, ValueType};
 
 /// An `event` item, which the host sends. A record for it holds a count, then the words at the
 /// places that the constants here give.
@@ -55,5 +55,26 @@ impl Export {
     pub fn record_words(&self) -> usize {
         let components = self.attributes.iter().map(|(_, ty)| ty.components());
         1 + components.sum::<usize>()
+    }
+
+    /// The words of its records that hold a place in the world.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let mut next = 1;
+        self.attributes.iter().flat_map(move |(name, ty)| {
+            let is_place = matches!(&**name, "position" | "previous_position" | "hit_position");
+            let (first, axes) = (
+                next,
+                if is_place && *ty == ValueType::Vec3 {
+                    3
+                } else {
+                    0
+                },
+            );
+            next += ty.components();
+            (0..axes).map(move |axis| Place {
+                word: first + axis,
+                axis,
+            })
+        })
     }
 }

@@ -39,8 +39,14 @@ pub trait Pool: Send + Sync {
     /// Runs one pass of a step. Births go to instances in the order of [`Context::slots`].
     fn run_pass(&mut self, pass: Pass, rows: &Rows, context: &Context);
 
+    /// Precedes the first step of an update of these instances.
+    fn begin_update(&mut self, _slots: &[usize]) {}
+
     /// Follows the last pass of a step. Unless it `is_heard`, what the step exports will be dropped.
     fn end_step(&mut self, _is_heard: bool) {}
+
+    /// Adds `offset` to each place in what an instance has exported, and the host has yet to take.
+    fn shift_exported(&mut self, _slot: usize, _offset: [f32; 3]) {}
 
     /// Shows `read` an instance's records for the export at this index, end to end, and drops them.
     fn take_exported(&mut self, export: usize, slot: usize, read: &mut dyn FnMut(&[u32]));

@@ -351,6 +351,8 @@ pub struct Generator {
     /// When the driver makes it a [`Firing`]. With `None`, its records come from kernels, or
     /// from a [`HostEvent`].
     pub timing: Option<Timing>,
+    /// Whether its records come from living particles as time passes, and not from events.
+    pub follows: bool,
     /// The length of a record.
     pub record_words: usize,
     /// The words of a record that hold a place in the world.

@@ -33,6 +33,7 @@ mod view;
 pub use draw_list::DrawList;
 pub use error::RenderError;
 pub use motes_gpu::{Gpu, GpuError, GpuSettings};
+pub use motes_render;
 pub use offscreen::{Frame, Offscreen};
 pub use post::PostProcess;
 pub use renderer::Renderer;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, extent, is_lit};
 
 #[test]
 fn sim_waits_for_each_step_and_so_reports_what_the_cpu_does() {
@@ -68,4 +68,35 @@ fn one_script_gathers_the_figures() {
     );
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(printed.matches("\nall ").count(), 4, "{printed}");
+}
+
+/// Its shaders are translated differently. Without such an adapter there is nothing to check, unless
+/// `CI` is set.
+#[test]
+fn opengl_simulates_and_draws_as_the_default_adapter_does() {
+    let sandbox = Sandbox::empty();
+    sandbox.write(
+        "comets.motes",
+        "view { ortho: 4, seconds: 0.2 }
+         grid near of p { cell_size: 1 }
+         emitter p {
+            spawn burst(5) { position.y = nth * 0.5 - 1; velocity.x = 9 }
+            stage look { size = 0; for other in near.within(position, 0.7) { size += 0.1 } }
+            draw trail(seconds: 0.2) {}
+         }",
+    );
+    let render = "comets.motes --size 64x48 --backend gpu --renderer wgpu";
+    let mut command = sandbox.command(&format!("render {render} -o gl.png"));
+    let said = command.env("WGPU_BACKEND", "gl").output().unwrap().stderr;
+    let said = String::from_utf8(said).unwrap();
+    if said.contains("there is no usable GPU") && std::env::var_os("CI").is_none() {
+        return;
+    }
+    assert!(sandbox.path("gl.png").exists(), "{said}");
+    let [expected, got] =
+        [sandbox.picture(render), sandbox.image("gl.png")].map(|picture| extent(&picture, is_lit));
+    assert!(
+        expected.is_some() && got == expected,
+        "{got:?} is not {expected:?}"
+    );
 }

@@ -26,7 +26,7 @@ use motes_ir::{
 };
 
 use crate::attributes::slot;
-use crate::checked::{self, Checked, GeneratorKind, Sender};
+use crate::checked::{self, Checked, Event, GeneratorKind, Sender};
 use crate::limits::MAX_OPERATIONS;
 use crate::report::{Report, Result, past_limit};
 use draft::Drafts;
@@ -174,6 +174,7 @@ impl Planner<'_> {
             self.generators.push(Generator {
                 emitter: index,
                 timing,
+                follows: matches!(&generator.sender, Some(Sender::Emitter(source)) if source.event == Event::Living),
                 record_words,
                 places: scene.record_places(generator),
                 birth: self.drafts.add(draft),

@@ -36,12 +36,14 @@ impl Engine {
         }
         self.tidy()?;
         let purpose = Purpose::to_draw(definition, kernel);
-        let outputs = self.output(purpose, &Seat::all(rows, context), context, true)?;
+        let seats = Seat::all(rows, context);
+        let outputs = self.output(purpose, &seats, context, true)?;
+        let items = self.reported(&seats, self.ledger.living(emitter)) * definition.copies as u64;
         let keys = outputs
             .lists
             .iter()
             .map(|list| list.skip(layout.words() - layout.keys));
-        let sort = || self.machine.sort(&Vec::from_iter(keys), layout.keys);
+        let sort = || self.machine.sort(&Vec::from_iter(keys), layout.keys, items);
         let sorted = (definition.sort == Sort::ByKeys).then(sort).transpose()?;
         let scales = context
             .slots

@@ -1,5 +1,7 @@
 //! How exported records reach the host: those of all instances go with a step's report.
 
+use motes_ir::Export;
+
 use super::forecast::follow;
 use super::{Engine, saturated};
 use crate::Result;
@@ -29,6 +31,16 @@ impl Engine {
             parcels.extend(self.send_export(queue, is_heard)?);
         }
         Ok(parcels)
+    }
+
+    pub fn shift_exported(&mut self, slot: usize, offset: [f32; 3]) {
+        let instance = &mut self.instances[slot];
+        let queues = &mut instance.queues[self.program.generators.len()..];
+        for (export, queue) in self.program.exports.iter().zip(queues) {
+            shift(export, &mut queue.held, offset);
+        }
+        instance.drifts.push((self.reports.next(), offset));
+        (instance.drifts).retain(|&(report, _)| report > self.reports.first_awaited());
     }
 
     /// How many records all instances have in a queue at most.
@@ -93,6 +105,7 @@ impl Engine {
             words,
         } = parcel;
         let (words, columns) = (self.machine.receive(words)?, self.record_words(queue));
+        let export = queue - self.program.generators.len();
         let (counts, mut records) = words.split_at(slots.len());
         let total = saturated(counts.iter().copied().map(u64::from).sum());
         self.demands[queue] = follow(self.demands[queue], total);
@@ -101,10 +114,24 @@ impl Engine {
             (own, records) = records.split_at((count as usize * columns).min(records.len()));
             let instance = &mut self.instances[slot];
             if report >= instance.made_at {
-                instance.queues[queue].held.extend(own);
+                let (export, held) = (
+                    &self.program.exports[export],
+                    &mut instance.queues[queue].held,
+                );
+                let first = held.len();
+                held.extend(own);
+                for &(_, offset) in instance.drifts.iter().filter(|drift| drift.0 > report) {
+                    shift(export, &mut held[first..], offset);
+                }
                 instance.overruns += u64::from(count) - (own.len() / columns) as u64;
             }
         }
         Ok(())
+    }
+}
+
+fn shift(export: &Export, records: &mut [u32], offset: [f32; 3]) {
+    for record in records.chunks_mut(export.record_words()) {
+        (export.places()).for_each(|place| place.shift(&mut record[place.word], offset));
     }
 }

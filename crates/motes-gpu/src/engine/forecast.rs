@@ -1,12 +1,19 @@
 //! How many births to have room for, before the device has said how many are asked.
 
+use motes_ir::Generator;
+
 use super::saturated;
 use crate::recipe::Emission;
 
 /// The births in a step that all of an effect's instances together keep room for: on the mere chance
-/// of them, and where other instances or the number of sources point to them.
-const ON_CHANCE: u32 = 1 << 12;
+/// of events, on that of living sources, and where other instances or the sources point to them.
+const FOR_EVENTS: u32 = 1 << 12;
+const FOR_FOLLOWERS: u32 = 1 << 8;
 const ON_SIGNS: u32 = 1 << 18;
+
+/// The births in a step that a living source is taken to ask for: until some have, and after that.
+const FIRST_PACE: u32 = 16;
+const PACE: u32 = 4;
 
 /// The least that an instance keeps room for.
 const LEAST: u32 = 8;
@@ -18,6 +25,8 @@ pub struct Estimate {
     pub bound: u32,
     /// What it is if nothing uncertain has happened.
     pub likely: u32,
+    /// How much of it the host has reserved room for.
+    pub reserved: u32,
 }
 
 /// What the host can tell of the records in a queue.
@@ -26,9 +35,11 @@ pub struct Asks {
     /// The births that they ask for at most, and for certain.
     pub most: u32,
     pub certain: u32,
-    /// The most particles that may each have added an uncertain record, and the most that one of
-    /// those is known to ask for.
+    /// The particles that may each have added an uncertain record: the likely ones, and those that
+    /// have a reserve.
     sources: u32,
+    reserved_sources: u32,
+    /// The most that one of them is known to ask for.
     each: u32,
 }
 
@@ -44,28 +55,46 @@ impl Asks {
     }
 
     /// Adds what this many lanes may emit.
-    pub fn add(&mut self, emission: Emission, row: &[u32], Estimate { bound, likely }: Estimate) {
+    pub fn add(&mut self, emission: Emission, row: &[u32], lanes: Estimate) {
+        let Estimate {
+            bound,
+            likely,
+            reserved,
+        } = lanes;
         let births = emission.births.at_most(row);
         let most = bound.saturating_mul(births.unwrap_or(u32::MAX));
         self.most = self.most.saturating_add(most);
         match (emission.when.exactly(row), births) {
             (Some(1..), Some(births)) => {
-                self.certain = self.certain.saturating_add(likely.saturating_mul(births));
+                self.certain = self
+                    .certain
+                    .saturating_add(likely.max(reserved).saturating_mul(births));
             }
             _ => {
                 self.sources = self.sources.max(likely);
+                self.reserved_sources = self.reserved_sources.max(reserved);
                 self.each = self.each.max(births.unwrap_or(0));
             }
         }
     }
 
-    /// The births to have room for. `demand` is the most that recent steps have asked for in this
+    /// The births to have room for. It takes the most that recent steps have asked for in this
     /// instance, and then in any of the effect's `instances`.
-    pub fn allowance(&self, [own, any]: [u32; 2], instances: usize) -> u32 {
-        let [on_chance, on_signs] = [ON_CHANCE, ON_SIGNS].map(|all| all / instances.max(1) as u32);
-        let signs = any.saturating_mul(2).max(self.sources).min(on_signs);
+    pub fn allowance(&self, generator: &Generator, [own, any]: [u32; 2], instances: usize) -> u32 {
+        let (on_chance, pace) = match (generator.follows, any) {
+            (false, _) => (FOR_EVENTS, 1),
+            (true, 0) => (FOR_FOLLOWERS, FIRST_PACE),
+            (true, _) => (FOR_FOLLOWERS, PACE),
+        };
+        let [on_chance, on_signs] = [on_chance, ON_SIGNS].map(|all| all / instances.max(1) as u32);
+        let signs = (any.saturating_mul(2)).max(self.sources.saturating_mul(pace));
+        let reserved = self.reserved_sources.saturating_mul(pace.min(PACE));
         let own = own.max(self.each).saturating_mul(2);
-        let uncertain = own.max(signs).max(on_chance).max(LEAST);
+        let uncertain = own
+            .max(reserved)
+            .max(signs.min(on_signs))
+            .max(on_chance)
+            .max(LEAST);
         self.certain.saturating_add(uncertain).min(self.most)
     }
 }

@@ -51,8 +51,10 @@ impl Engine {
         context: &Context,
     ) -> Result<Grids> {
         let entrants = self.output(Purpose::Entrants(index), seats, context, false)?;
+        let living = self.ledger.living(self.program.grids[index].emitter);
+        let items = self.reported(seats, living);
         let (machine, bounds) = (&mut self.machine, entrants.bounds());
-        let sorted = machine.sort(&entrants.lists, 3)?;
+        let sorted = machine.sort(&entrants.lists, 3, items)?;
         let cells = bounds
             .clone()
             .map(|bound| bound.saturating_mul(CELLS_EACH).saturating_add(MORE_CELLS));
@@ -70,7 +72,7 @@ impl Engine {
         let grid = &self.program.grids[index];
         let census = |(job, seat): (usize, &Seat)| {
             let lists = [entrants.lists[job].words(), sorted.lists[job].words()];
-            let living = self.address(seat.slot, self.ledger.living(grid.emitter));
+            let living = self.address(seat.slot, living);
             let rest = [
                 grids.roll(job),
                 living,
@@ -91,7 +93,7 @@ impl Engine {
         })?;
         let [within, blocks] = sieve.sums.words();
         // It reads each cell, and then moves each entrant from where the sort found it.
-        machine.count_traffic(each_entrant.lanes(), 3 + 1 + 2 * KEPT_COLUMNS);
+        machine.count_traffic(items, 3 + 1 + 2 * KEPT_COLUMNS);
         machine.run(
             Tool::File,
             &each_entrant,

@@ -19,6 +19,10 @@ pub struct Instance {
     pub made_at: u64,
     pub cleared_at: u64,
     pub fed_at: u64,
+    /// The frame of its last update.
+    pub updated_in: Option<u64>,
+    /// Shifts of the world that exported records may yet miss, each with the first report after it.
+    pub drifts: Vec<(u64, [f32; 3])>,
 }
 
 /// Those of one emitter.
@@ -39,6 +43,7 @@ impl Particles {
         Estimate {
             bound: self.stock.bound,
             likely: self.likely,
+            reserved: self.reserve.min(self.stock.bound),
         }
     }
 
@@ -96,6 +101,8 @@ impl Instance {
             made_at: next_report,
             cleared_at: next_report,
             fed_at: next_report,
+            updated_in: None,
+            drifts: Vec::new(),
         }
     }
 

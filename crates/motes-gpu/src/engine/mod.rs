@@ -183,7 +183,7 @@ impl Engine {
 
     /// Whether the host waits for the device wherever that saves a birth or an event.
     fn waits(&self) -> bool {
-        self.settings.latency == 0 || self.machine.is_timing()
+        self.settings.latency == 0
     }
 
     /// The address of a word of a slot's row of the ledger, once that is [tidy](Self::tidy).
@@ -199,6 +199,14 @@ impl Engine {
     fn records(&self, slot: usize, queue: usize) -> List {
         let count = self.address(slot, self.ledger.queued(queue));
         self.instances[slot].queues[queue].stock.list(count)
+    }
+
+    /// For a meter: the sum of a word of the ledger over these instances, as last reported.
+    fn reported(&self, seats: &[Seat], word: usize) -> u64 {
+        let counts = seats
+            .iter()
+            .map(|seat| self.instances[seat.slot].counts[word]);
+        counts.map(u64::from).sum()
     }
 
     fn record_words(&self, queue: usize) -> usize {

@@ -71,7 +71,8 @@ impl Engine {
             return Ok(());
         }
         if needs.channels.contains(&Channel::Kept) {
-            (self.machine).count_traffic(run.bounds().map(u64::from).sum(), 2 * needs.columns);
+            let lanes = self.reported_lanes(run);
+            self.machine.count_traffic(lanes, 2 * needs.columns);
         }
         self.machine.run(Tool::Gather, &jobs, &given)
     }

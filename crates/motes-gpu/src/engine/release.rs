@@ -34,7 +34,6 @@ impl Engine {
                 jobs.push(links.bound, lists.into_iter().flatten().chain(rest));
             }
         }
-        self.machine.count_traffic(jobs.lanes(), 1);
         self.machine.run(Tool::Link, &jobs, &[])?;
         self.update(Purpose::Release(emitter), seats, context)
     }

@@ -1,6 +1,6 @@
-//! How counts reach the host: each step asks for the ledger, and a later step reads it.
+//! How counts reach the host: each step asks for the ledger, and a later update reads it.
 //!
-//! That is a fixed number of steps later, and not whenever it happens to arrive. So what the host
+//! That is a fixed number of frames later, and not whenever it happens to arrive. So what the host
 //! makes of it, such as the room for births, is the same in every run.
 
 use std::collections::VecDeque;
@@ -13,10 +13,12 @@ use super::{Engine, saturated};
 use crate::Result;
 use crate::machine::Download;
 
+/// The most that are awaited at once. Bounds widen with each, and each holds a ledger.
+const MOST_AWAITED: u64 = 64;
+
 struct Report {
     number: u64,
-    /// How many steps had ended.
-    step: u64,
+    frame: u64,
     ledger: Download,
     /// For each emitter of each slot.
     granted: Vec<Granted>,
@@ -29,13 +31,19 @@ pub struct Reports {
     pub has_news: bool,
     awaited: VecDeque<Report>,
     asked: u64,
-    steps: u64,
+    /// It ends when an instance is updated again, so instances that are updated one by one share it.
+    frame: u64,
 }
 
 impl Reports {
     /// The number that the next will have.
     pub fn next(&self) -> u64 {
         self.asked
+    }
+
+    /// The number of the first that has not been read.
+    pub fn first_awaited(&self) -> u64 {
+        (self.awaited.front()).map_or(self.asked, |report| report.number)
     }
 
     pub fn abandon(&mut self) {
@@ -45,19 +53,24 @@ impl Reports {
 }
 
 impl Engine {
+    pub fn begin_update(&mut self, slots: &[usize]) {
+        let frame = &mut self.reports.frame;
+        let is_again = |&slot: &usize| self.instances[slot].updated_in == Some(*frame);
+        *frame += u64::from(slots.iter().any(is_again));
+        (slots.iter()).for_each(|&slot| self.instances[slot].updated_in = Some(*frame));
+    }
+
     pub fn end_step(&mut self, is_heard: bool) -> Result<()> {
         self.machine.begin_pass(|| "report".into());
-        self.reports.steps += 1;
         let parcels = self.send_exports(is_heard)?;
         self.ask_for_report(parcels)?;
         self.machine.submit()?;
-        let latency = if self.waits() {
-            0
-        } else {
-            self.settings.latency
-        };
-        let steps = self.reports.steps;
-        self.read_reports(|report| report.step + u64::from(latency) <= steps)
+        // A prewarm is many steps in one update, and needs their counts to grow by.
+        let latency = u64::from(if is_heard { self.settings.latency } else { 0 });
+        let Reports { asked, frame, .. } = self.reports;
+        self.read_reports(|report| {
+            report.frame + latency <= frame || report.number + MOST_AWAITED < asked
+        })
     }
 
     /// Waits for the device, so that every count and bound is exact.
@@ -78,7 +91,7 @@ impl Engine {
             .flat_map(|instance| &instance.emitters);
         self.reports.awaited.push_back(Report {
             number: self.reports.asked,
-            step: self.reports.steps,
+            frame: self.reports.frame,
             ledger: self.machine.download(rows)?,
             granted: emitters.map(|particles| particles.granted).collect(),
             parcels,

@@ -8,7 +8,7 @@ use super::others::Others;
 use crate::Result;
 use crate::lists::{List, MASKS, Sheet, Sieve, Sums};
 use crate::machine::{Block, Jobs, Machine};
-use crate::recipe::{Purpose, Recipe};
+use crate::recipe::{Purpose, Recipe, Role};
 
 /// An instance that takes part in a pass.
 #[derive(Clone, Copy)]
@@ -121,6 +121,16 @@ impl Engine {
         }
     }
 
+    /// For a meter: how many lanes such a run had, as last reported.
+    pub(super) fn reported_lanes(&self, run: &Run) -> u64 {
+        let needs = &run.recipe.needs;
+        let word = match needs.role {
+            Role::Birth(generator) => self.ledger.wanted(generator),
+            _ => self.ledger.stored(needs.emitter),
+        };
+        self.reported(run.seats, word) * u64::from(needs.copies())
+    }
+
     /// Runs the kernel itself. Gives its jobs, what it has staged, and its flags.
     fn dispatch(&mut self, run: &Run) -> Result<(Jobs, Block, Option<Sieve>)> {
         let Recipe { shader, needs } = run.recipe;
@@ -143,10 +153,12 @@ impl Engine {
         let stage = self.machine.allocate(jobs.lanes() * needs.staged as u64)?;
         let living = living.as_ref().map(|(_, sieve)| sieve);
         let sums = run.weights.or(living.map(|sieve| &sieve.sums));
-        let budget = run.context.budget;
+        let (budget, lanes) = (run.context.budget, self.reported_lanes(run));
         let dispatch = |machine: &mut Machine, masks| {
             let given = [
-                &sums.map_or([0; 2], Sums::words)[..],
+                &starts[..],
+                &lengths,
+                &sums.map_or([0; 2], Sums::words),
                 &halves(budget.block_turns),
                 &[
                     budget.particle_turns.min(i32::MAX as u32),
@@ -157,11 +169,8 @@ impl Engine {
                     stage.start(),
                     living.map_or(0, |sieve| sieve.masks.start()),
                 ],
-                &[0; 3],
-                &starts,
-                &lengths,
             ];
-            machine.count_traffic(run.bounds().map(u64::from).sum(), needs.traffic);
+            machine.count_traffic(lanes, needs.traffic);
             machine.dispatch(shader, &jobs, &given.concat(), None)
         };
         let sieve = match needs.channels.len() {

@@ -133,7 +133,11 @@ impl Engine {
         } = petition;
         let guesses = seats.iter().zip(asks).map(|(seat, asks)| {
             let own = self.instances[seat.slot].queues[*generator].demand;
-            asks.allowance([own, self.demands[*generator]], self.instances.len())
+            asks.allowance(
+                &self.program.generators[*generator],
+                [own, self.demands[*generator]],
+                self.instances.len(),
+            )
         });
         let guesses = Vec::from_iter(guesses);
         let are_enough = (guesses.iter().zip(asks)).all(|(&guess, asks)| guess == asks.most);
@@ -175,8 +179,14 @@ impl Engine {
 
             let bound = allowance.max(asks.most.min(reserve)).min(ceiling);
             let likely = asks.certain.min(bound).min(in_pool);
-            particles.grant(Estimate { bound, likely }, room);
-            births.push(Estimate { bound, likely });
+            let reserved = reserve.min(bound);
+            let own = Estimate {
+                bound,
+                likely,
+                reserved,
+            };
+            particles.grant(own, room);
+            births.push(own);
 
             // What is sure to be born here leaves that much less for the instances that follow.
             if petition.fired.is_some() {
@@ -221,6 +231,7 @@ impl Engine {
             ledger.dropped(emitter),
             ledger.wanted(petition.generator),
             ledger.overruns(),
+            self.program.emitters[emitter].hidden.into(),
         ];
         let given = [
             &petition.weights.words()[..],

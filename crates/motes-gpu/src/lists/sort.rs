@@ -16,8 +16,9 @@ const FAN: u32 = 4;
 
 impl Machine {
     /// Sorts each of `lists` by its first `keys` columns, as unsigned words. The result has those
-    /// columns, and then where each item was. Only the longest list adds passes.
-    pub fn sort(&mut self, lists: &[List], keys: usize) -> Result<Sheet> {
+    /// columns, and then where each item was. Only the longest list adds passes. A meter is told
+    /// of this many `items`.
+    pub fn sort(&mut self, lists: &[List], keys: usize, items: u64) -> Result<Sheet> {
         let bounds = lists.iter().map(|list| list.bound);
         let mut sheet = || -> Result<Sheet> {
             let mut sheet = Sheet::new(self, bounds.clone(), keys + 1)?;
@@ -34,7 +35,7 @@ impl Machine {
                     (source.bound, source.words().into_iter().chain(sink.words()))
                 })
                 .collect();
-            self.count_traffic(bounds.clone().map(u64::from).sum(), 2 * (keys + 1));
+            self.count_traffic(items, 2 * (keys + 1));
             self.run(Tool::Sort { keys }, &jobs, &[run, fan])?;
             mem::swap(&mut sorted, &mut spare);
             (run, fan) = (run.saturating_mul(fan), FAN);

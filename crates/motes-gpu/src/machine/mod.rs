@@ -19,6 +19,7 @@ pub use heap::Block;
 pub use jobs::{Jobs, TILE};
 pub use layouts::Layouts;
 pub use shader::{Access, Shader, Spread};
+pub use stopwatch::time_copies;
 
 use crate::tools::Tool;
 use crate::{Gpu, GpuSettings, Meter, PassCost, Result};
@@ -65,7 +66,7 @@ impl Machine {
     pub fn new(gpu: &Gpu, settings: &GpuSettings) -> Self {
         Self {
             gpu: gpu.clone(),
-            heap: Heap::new(gpu, settings.effect_bytes),
+            heap: Heap::new(gpu, settings.memory_limit),
             stints: Vec::new(),
             tasks: Tasks::default(),
             landing: Landing::default(),
@@ -86,7 +87,7 @@ impl Machine {
         self.heap.allocate(words)
     }
 
-    pub fn is_timing(&self) -> bool {
+    fn is_timing(&self) -> bool {
         self.meter.as_ref().is_some_and(Meter::is_timing)
     }
 

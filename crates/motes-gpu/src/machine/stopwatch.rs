@@ -55,42 +55,42 @@ impl Stopwatch {
     }
 }
 
-impl Gpu {
-    /// The nanoseconds that each of `runs` plain copies between buffers takes, if it loads and stores
-    /// `bytes` in all. The device must have timestamp queries.
-    #[doc(hidden)]
-    pub fn time_copies(&self, bytes: u64, runs: usize) -> Result<Vec<f64>, GpuError> {
-        let (device, total) = (self.device(), (bytes / 2).next_multiple_of(4).max(4));
-        let size = total.min(device.limits().max_buffer_size & !3);
-        let stopwatch = self.guard(|| {
-            let [source, sink] = [(); 2].map(|()| {
-                device.create_buffer(&wgpu::BufferDescriptor {
+/// The nanoseconds that each of `runs` plain copies between buffers takes, if it loads and stores
+/// `bytes` in all. The device must have timestamp queries.
+///
+/// # Errors
+/// If the device fails.
+pub fn time_copies(gpu: &Gpu, bytes: u64, runs: usize) -> Result<Vec<f64>, GpuError> {
+    let (device, total) = (gpu.device(), (bytes / 2).next_multiple_of(4).max(4));
+    let size = total.min(device.limits().max_buffer_size & !3);
+    let stopwatch = gpu.guard(|| {
+        let [source, sink] = [(); 2].map(|()| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage: wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        });
+        let stopwatch = Stopwatch::new(gpu, runs);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        // This touches every page of both.
+        encoder.copy_buffer_to_buffer(&source, 0, &sink, 0, size);
+        for lap in 0..runs {
+            let mark = |encoder: &mut wgpu::CommandEncoder, starts: bool| {
+                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
                     label: None,
-                    size,
-                    usage: wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
-                    mapped_at_creation: false,
-                })
-            });
-            let stopwatch = Stopwatch::new(self, runs);
-            let mut encoder = device.create_command_encoder(&Default::default());
-            // This touches every page of both.
-            encoder.copy_buffer_to_buffer(&source, 0, &sink, 0, size);
-            for lap in 0..runs {
-                let mark = |encoder: &mut wgpu::CommandEncoder, starts: bool| {
-                    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                        label: None,
-                        timestamp_writes: Some(stopwatch.marks(lap, starts, !starts)),
-                    });
-                };
-                mark(&mut encoder, true);
-                for done in (0..total).step_by(size as usize) {
-                    encoder.copy_buffer_to_buffer(&source, 0, &sink, 0, size.min(total - done));
-                }
-                mark(&mut encoder, false);
+                    timestamp_writes: Some(stopwatch.marks(lap, starts, !starts)),
+                });
+            };
+            mark(&mut encoder, true);
+            for done in (0..total).step_by(size as usize) {
+                encoder.copy_buffer_to_buffer(&source, 0, &sink, 0, size.min(total - done));
             }
-            self.queue().submit([encoder.finish()]);
-            stopwatch
-        })?;
-        stopwatch.read(self, &mut Landing::default())
-    }
+            mark(&mut encoder, false);
+        }
+        gpu.queue().submit([encoder.finish()]);
+        stopwatch
+    })?;
+    stopwatch.read(gpu, &mut Landing::default())
 }

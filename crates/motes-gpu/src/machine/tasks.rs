@@ -6,9 +6,8 @@ use std::slice;
 use super::Jobs;
 use crate::{Gpu, GpuError, Result};
 
-/// The words of a `Task` where its `given` and its `notes` start.
-const GIVEN: usize = 4;
-const NOTES: usize = 24;
+/// The words of a task's `spacer`, which what it is given is padded to a multiple of.
+const SPACER: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Tasks {
@@ -26,10 +25,13 @@ impl Tasks {
         self.words.len()
     }
 
-    /// Adds one, and gives its offset in bytes.
+    /// Adds one, and gives its offset in bytes. `given` has all the words of the shader's `Given`.
     pub fn add(&mut self, gpu: &Gpu, jobs: &Jobs, given: &[u32]) -> Result<u32> {
-        let notes = [&jobs.firsts, &jobs.records, &jobs.cargo];
-        let words = NOTES + notes.map(Vec::len).iter().sum::<usize>();
+        let stride = jobs.records.len() / jobs.len();
+        let sizes = [jobs.len() as u32, jobs.tiles(), stride as u32];
+        let rest = [&sizes[..], &jobs.firsts, &jobs.records, &jobs.cargo];
+        let head = given.len().max(1).next_multiple_of(SPACER) + SPACER;
+        let words = head + rest.map(<[_]>::len).iter().sum::<usize>();
         if jobs.lanes() > u32::MAX.into() || words > gpu.layouts().bank_words() as usize / 2 {
             let cause = "a pass has too many instances or particles for one dispatch";
             return Err(GpuError::OutOfMemory(cause.into()));
@@ -40,11 +42,10 @@ impl Tasks {
             .words
             .len()
             .next_multiple_of(gpu.layouts().task_alignment);
-        let stride = jobs.records.len() / jobs.len();
-        self.words.resize(start + NOTES, 0);
-        self.words[start..][..3].copy_from_slice(&[jobs.len() as u32, jobs.tiles(), stride as u32]);
-        self.words[start + GIVEN..][..given.len()].copy_from_slice(given);
-        notes.into_iter().for_each(|part| self.words.extend(part));
+        self.words.resize(start, 0);
+        self.words.extend(given);
+        self.words.resize(start + head, 0);
+        rest.into_iter().for_each(|part| self.words.extend(part));
         Ok(4 * start as u32)
     }
 

@@ -5,6 +5,9 @@ use motes_ir::{Graph, Input, Node, Op, Value};
 /// How many operations back a bound is looked for.
 const DEPTH: u32 = 6;
 
+/// A bound above this is a guard against overflow, and says nothing of what will be asked.
+const TELLING: i32 = 1 << 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Foresight {
     Constant(u32),
@@ -20,7 +23,9 @@ impl Foresight {
         match graph.node(value) {
             Node::Const(_, bits) => Self::Constant(bits),
             Node::Input(_, Input::Uniform(word)) => Self::Word(word),
-            _ => greatest(graph, value, DEPTH).map_or(Self::Unknown, Self::AtMost),
+            _ => greatest(graph, value, DEPTH)
+                .filter(|&most| most <= TELLING)
+                .map_or(Self::Unknown, Self::AtMost),
         }
     }
 

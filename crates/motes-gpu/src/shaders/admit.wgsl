@@ -17,6 +17,8 @@ struct Given {
     dropped: u32,
     wanted: u32,
     overruns: u32,
+    // Whether the host never sees the emitter's drops, so that a want of memory is an overrun too.
+    is_hidden: u32,
     // For each job, how many are born and the id of the first. With none, it only notes `wanted`.
     admitted: u32,
 }
@@ -99,6 +101,6 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         save(claim.queue_count, 0u);
         count_up(claim.row + given.born, Wide(born, 0u));
         count_up(claim.row + given.dropped, wide_difference(claim.asked, Wide(born, 0u)));
-        count_up(claim.row + given.overruns, Wide(u32(allowed < claim.wanted), 0u));
+        count_up(claim.row + given.overruns, Wide(u32(select(allowed, born, given.is_hidden != 0u) < claim.wanted), 0u));
     }
 }

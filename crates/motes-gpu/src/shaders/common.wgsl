@@ -6,12 +6,15 @@
 const TILE = 64u;
 const NONE = 0xffffffffu;
 
+// No `@align` or `@size`: they are lost on the way to OpenGL.
 struct Task {
+    given: Given,
+    // It starts the rest at a multiple of 4 words.
+    spacer: vec4<u32>,
     jobs: u32,
     tiles: u32,
     // The words of a record.
     stride: u32,
-    @align(16) @size(80) given: Given,
     // The first tile of each job, and the number of tiles; then the records; then any cargo.
     notes: array<u32>,
 }

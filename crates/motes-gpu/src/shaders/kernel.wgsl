@@ -1,6 +1,9 @@
 // The hooks of a kernel, and what runs it for a lane. `Recipe` writes the constants and the record.
 
 struct Given {
+    // Where each of the host's buffers starts, and how long it is.
+    buffers: vec4<u32>,
+    lengths: vec4<u32>,
     // Of the weights of records for births, and otherwise of the flags of the living.
     sums: Sums,
     block_turns: Wide,
@@ -9,9 +12,6 @@ struct Given {
     masks: u32,
     stage: u32,
     living_masks: u32,
-    // Where each of the host's buffers starts, and how long it is.
-    @align(16) buffers: vec4<u32>,
-    lengths: vec4<u32>,
 }
 
 // The particle's own words, or its record's.

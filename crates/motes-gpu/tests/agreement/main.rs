@@ -3,6 +3,7 @@
 #[macro_use]
 extern crate libtest_mimic_collect;
 
+mod colliders;
 mod conformance;
 #[path = "../harness/mod.rs"]
 mod harness;

@@ -30,19 +30,21 @@ const FIRST_STEPS: u32 = 5;
 const EACH: f32 = 0.001;
 const ALL: f32 = 0.01;
 
-/// `source` at the origin on the GPU, whose counts are late, and on the CPU.
-fn start(source: &str) -> [(World, Handle); 2] {
+/// `source` at the origin on the GPU, whose counts are late, and on the CPU. It is sent each event.
+pub fn start(source: &str) -> [(World, Handle); 2] {
     let effect = Effect::builder().keep(["id", "position", "lifetime", "draws"]);
     let effect = effect.parse(source).unwrap();
     [gpu().backend(), Backend::CPU].map(|backend| {
         let mut world = World::builder().backend(backend).build();
         let handle = world.spawn(&effect, [0.0; 3]).unwrap();
-        world.get_mut(handle).unwrap().set_kept(true);
+        let mut instance = world.get_mut(handle).unwrap();
+        instance.set_kept(true);
+        (effect.events().iter()).for_each(|event| instance.send(event.name(), &[]).unwrap());
         (world, handle)
     })
 }
 
-fn step(runs: &mut [(World, Handle); 2]) -> [Instance<&World>; 2] {
+pub fn step(runs: &mut [(World, Handle); 2]) -> [Instance<&World>; 2] {
     (runs.iter_mut()).for_each(|(world, _)| world.update(1.0 / 60.0).unwrap());
     (runs.each_ref()).map(|(world, handle)| world.get(*handle).unwrap())
 }

@@ -15,6 +15,12 @@ static GPU: LazyLock<Result<Gpu, String>> = LazyLock::new(|| open(wgpu::Limits::
 
 /// A device of its own, on any adapter.
 pub fn open(limits: wgpu::Limits) -> Result<Gpu, String> {
+    let (device, queue) = device(limits)?;
+    Gpu::new(&device, &queue).map_err(|error| error.to_string())
+}
+
+/// The same, whether or not it can run effects.
+pub fn device(limits: wgpu::Limits) -> Result<(wgpu::Device, wgpu::Queue), String> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
@@ -23,14 +29,17 @@ pub fn open(limits: wgpu::Limits) -> Result<Gpu, String> {
         required_limits: limits,
         ..Gpu::device_descriptor(&adapter)
     };
-    let (device, queue) =
-        pollster::block_on(adapter.request_device(&wanted)).map_err(|error| error.to_string())?;
-    Gpu::new(&device, &queue).map_err(|error| error.to_string())
+    pollster::block_on(adapter.request_device(&wanted)).map_err(|error| error.to_string())
 }
 
 /// The device that the tests share. It has WebGPU's default limits.
 pub fn gpu() -> &'static Gpu {
     GPU.as_ref().unwrap()
+}
+
+/// Waits for all the work that a device has been given.
+pub fn finish(gpu: &Gpu) {
+    motes_gpu::safety::wait(gpu.device(), None).unwrap();
 }
 
 pub fn run() -> ! {
@@ -39,6 +48,6 @@ pub fn run() -> ! {
     let tests = tests.map(|test| test.with_ignored_flag(is_ignored));
     let conclusion = libtest_mimic::run(&Arguments::from_args(), tests.collect());
     // A static is never dropped, and a driver that is still at work crashes as the process ends.
-    GPU.iter().for_each(|gpu| gpu.finish().unwrap());
+    GPU.iter().for_each(finish);
     conclusion.exit()
 }

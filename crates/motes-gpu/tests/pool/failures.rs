@@ -1,12 +1,9 @@
 //! Too little memory, a lost device, and a device that cannot run effects.
 
-use std::env;
-use std::process::Command;
-
 use motes::{Backend, ErrorKind};
 use motes_gpu::{Gpu, GpuError};
 
-use crate::harness::{gpu, open};
+use crate::harness::{device, gpu, open};
 use crate::{DT, Run, backend, view};
 
 const FLOOD: &str = "
@@ -33,7 +30,7 @@ fn too_little_memory_is_an_error_after_which_the_instance_plays_on() {
     };
     let small = [
         open(limits).unwrap().backend(),
-        backend(gpu(), |own| own.effect_bytes = 1 << 19),
+        backend(gpu(), |own| own.memory_limit = 1 << 19),
     ];
     for backend in small {
         let mut run = Run::on(backend, FLOOD);
@@ -100,18 +97,12 @@ fn a_device_without_compute_shaders_is_refused() {
     );
 }
 
-/// The variable is set for a second run of this test alone.
 #[test]
-fn the_library_falls_back_to_the_cpu_only_if_there_is_no_adapter() {
-    const NAME: &str = "the_library_falls_back_to_the_cpu_only_if_there_is_no_adapter";
-    let has_none = env::var_os("WGPU_BACKEND").is_some_and(|name| name == "noop");
-    assert_eq!(Gpu::backend_or_cpu() == Backend::CPU, has_none);
-    if !has_none {
-        let mut again = Command::new(env::current_exe().unwrap());
-        let again = again
-            .args([NAME, "--include-ignored"])
-            .env("WGPU_BACKEND", "noop");
-        let printed = String::from_utf8(again.output().unwrap().stdout).unwrap();
-        assert!(printed.contains("ok. 1 passed"), "{printed}");
-    }
+fn the_library_falls_back_to_the_cpu_only_on_such_a_device() {
+    let (device, queue) = device(wgpu::Limits::downlevel_webgl2_defaults()).unwrap();
+    assert_eq!(Gpu::backend_or_cpu(&device, &queue), Backend::CPU);
+    assert_ne!(
+        Gpu::backend_or_cpu(gpu().device(), gpu().queue()),
+        Backend::CPU
+    );
 }

@@ -2,7 +2,7 @@
 
 use motes::{Backend, State, Value};
 
-use crate::harness::gpu;
+use crate::harness::{finish, gpu};
 use crate::{DT, MEDLEY, Run, backend};
 
 /// The default latency.
@@ -170,7 +170,7 @@ fn a_run_that_drops_births_repeats_whether_or_not_the_device_keeps_up() {
         );
         for _ in 0..10 {
             run.steps(1);
-            keeps_up.then(|| gpu().finish().unwrap());
+            keeps_up.then(|| finish(gpu()));
         }
         (run.true_counts("p"), run.get().hash())
     };
@@ -227,4 +227,64 @@ fn an_instance_reads_late_counts_and_its_particles_read_true_ones() {
          }",
     );
     assert_eq!(run.steps(10).marks("p"), [100 * (9 - LATE as i32) + 10; 10]);
+}
+
+#[test]
+fn lateness_counts_updates_however_many_steps_or_calls_they_take() {
+    let source = "effect { max_step: 0.002 }\nemitter p { spawn rate(60) {} }";
+    let mut run = Run::late(source);
+    let effect = run.get().effect().clone();
+    let others = [(); 2].map(|()| run.world.spawn(&effect, [0.0; 3]).unwrap());
+    assert_eq!(run.steps(LATE + 2).world.counts().alive, 3 * 2);
+
+    run.world.kill(others[0]);
+    run.true_counts("p");
+    for frame in 0..LATE + 2 {
+        for handle in [run.handle, others[1]] {
+            run.world.get_mut(handle).unwrap().update(DT).unwrap();
+        }
+        let arrived = (frame + 1).saturating_sub(LATE);
+        assert_eq!(run.get().counts().alive as u32, LATE + 2 + arrived);
+    }
+}
+
+#[test]
+fn events_that_are_on_their_way_shift_with_the_origin_but_not_with_a_carry() {
+    let mut run = Run::late("export p.birth { id, position }\nemitter p { spawn each_step(1) {} }");
+    run.steps(2).world.shift([-5000.0, 0.0, 1.0]).unwrap();
+    run.steps(1).get_mut().carry_to([7.0; 3]).unwrap();
+    let mut places = Vec::new();
+    for _ in 0..LATE + 1 {
+        let events = run.steps(1).world.exported();
+        places.extend(events.map(|event| event.get("position").unwrap()));
+    }
+    let [shifted, carried] = [[-5000.0, 0.0, 1.0], [7.0; 3]].map(Value::Vec3);
+    assert_eq!(places, [shifted, shifted, shifted, carried]);
+}
+
+#[test]
+fn a_reserve_covers_trails_and_without_one_their_loss_is_an_overrun() {
+    let source = "emitter shell { spawn burst(1) { lifetime = 0.03 } }
+         emitter spark {
+            spawn burst(2000) on shell.death { velocity = on_sphere(1) }
+            draw trail(seconds: 0.2, points: 12) {}
+         }";
+    for reserve in [0, 2000] {
+        let mut run = Run::late(source);
+        run.get_mut().reserve("spark", reserve).unwrap();
+        assert_eq!(run.steps(8).true_counts("spark").alive, 2000);
+        assert_eq!(run.get().overruns() > 0, reserve == 0);
+    }
+}
+
+#[test]
+fn what_follows_living_sources_has_room_by_their_number() {
+    let source = |sources, rate| {
+        format!(
+            "emitter a {{ spawn burst({sources}) {{}} }}\nemitter b {{ spawn rate({rate}) on a {{ lifetime = 0.1 }} }}"
+        )
+    };
+    let counts = Run::late(&source(1000, 600)).steps(8).true_counts("b");
+    assert_eq!((counts.born, counts.dropped), (80_000, 0));
+    assert!(Run::late(&source(1, 10)).steps(20).world.simulation_bytes() < 200_000);
 }

@@ -193,6 +193,7 @@ impl Driver {
                 member.path.shift(converted);
                 member.inbox.shift(converted.into(), &group.program.events);
                 group.shift(slot, converted);
+                group.pool.shift_exported(slot, converted.into());
             }
         }
         for camera in &mut self.environment.cameras {

@@ -161,6 +161,9 @@ impl Stepper {
         // Prewarming is the past: the host's events wait for it to end, and it hears of none.
         let is_present = matches!(span, Span::Ticks(_));
         let export_limit = is_present.then_some(limits.exported_events);
+        self.slots.clear();
+        (self.slots).extend(self.journeys.iter().map(|journey| journey.slot));
+        group.pool.begin_update(&self.slots);
         while !self.journeys.is_empty() {
             self.slots.clear();
             self.journeys.retain_mut(|journey| {

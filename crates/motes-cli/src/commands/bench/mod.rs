@@ -8,6 +8,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use indicatif::HumanBytes;
 use motes::{Backend, Camera, Jobs, View, World};
+use motes_gpu::safety::wait;
 use motes_gpu::{Gpu, GpuSettings, Meter};
 use serde::Serialize;
 
@@ -137,7 +138,7 @@ fn timed_step(world: &mut World, dt: f32, camera: &Camera, gpu: Option<&Gpu>) ->
     for batch in world.draw(View::new(camera).without_culling()) {
         black_box(batch);
     }
-    gpu.map(Gpu::finish).transpose()?;
+    gpu.map(|gpu| wait(gpu.device(), None)).transpose()?;
     Ok(start.elapsed())
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
-use motes_gpu::{Gpu, Meter, PassCost};
+use motes_gpu::{Gpu, Meter, PassCost, time_copies};
 use serde::Serialize;
 
 use crate::console;
@@ -112,7 +112,7 @@ impl Pass {
             name: name.to_owned(),
             ns: each_step(|cost| cost.nanoseconds),
             bytes,
-            copy_ns: median(gpu.time_copies(bytes, COPIES)?),
+            copy_ns: median(time_copies(gpu, bytes, COPIES)?),
         })
     }
 }

@@ -19,7 +19,9 @@ struct Sweep {
     pixel_height: f32,
     piece_count: u32,
     blocks: u32,
-    @align(16) pieces: array<Piece, 192>,
+    // Written out, since `@align` and `@size` are lost on the way to OpenGL.
+    padding: u32,
+    pieces: array<Piece, 192>,
 }
 
 const TRAIL = 1u;
@@ -47,7 +49,9 @@ struct Piece {
     vertices_at: u32,
     vertex_room: u32,
     indices_at: u32,
-    @size(16) triangle_room: u32,
+    triangle_room: u32,
+    padding: u32,
+    more_padding: vec2u,
 }
 
 // Totals from the start of a strip, or of a run: a row of its points that are all drawn.
