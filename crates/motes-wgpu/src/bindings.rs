@@ -77,8 +77,8 @@ impl Layouts {
         context.group(
             &self.views[usize::from(is_multisampled(&scene[1]))],
             [
-                uniform(size_of::<ViewUniform>()),
-                uniform(size_of::<StyleUniform>()),
+                uniform(size_of::<[ViewUniform; 2]>()),
+                uniform(size_of::<[StyleUniform; 2]>()),
                 BindingResource::Sampler(&self.samplers[0]),
                 BindingResource::Sampler(&self.samplers[1]),
                 BindingResource::TextureView(&colors?),
@@ -109,7 +109,7 @@ pub(crate) struct Uniforms {
 impl Uniforms {
     pub fn start(&mut self, view: &ViewUniform) {
         self.bytes.clear();
-        self.bytes.extend_from_slice(bytes_of(view));
+        self.bytes.extend_from_slice(bytes_of(&[*view; 2]));
     }
 
     /// Gives its dynamic offset.
@@ -117,7 +117,7 @@ impl Uniforms {
         let alignment = context.limits.min_uniform_buffer_offset_alignment as usize;
         let offset = self.bytes.len().next_multiple_of(alignment);
         self.bytes.resize(offset, 0);
-        self.bytes.extend_from_slice(bytes_of(style));
+        self.bytes.extend_from_slice(bytes_of(&[*style; 2]));
         offset as u32
     }
 

@@ -30,7 +30,7 @@ pub(crate) struct StyleUniform {
     pub has_material: u32,
     pub reads_depth: u32,
     pub side_vertices: u32,
-    unused: u32,
+    zero: u32,
 }
 
 impl StyleUniform {

@@ -6,9 +6,9 @@ use super::saturated;
 use crate::recipe::Emission;
 
 /// The births in a step that all of an effect's instances together keep room for: on the mere chance
-/// of events, on that of living sources, and where other instances or the sources point to them.
-const FOR_EVENTS: u32 = 1 << 12;
-const FOR_FOLLOWERS: u32 = 1 << 8;
+/// of them, the same if they follow only a few sources, and where there are signs of them.
+const ON_CHANCE: u32 = 1 << 12;
+const FOR_FEW: u32 = 1 << 8;
 const ON_SIGNS: u32 = 1 << 18;
 
 /// The births in a step that a living source is taken to ask for: until some have, and after that.
@@ -19,7 +19,7 @@ const PACE: u32 = 4;
 const LEAST: u32 = 8;
 
 /// What the host knows of a count of particles or births.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Estimate {
     /// The most that it can be.
     pub bound: u32,
@@ -35,10 +35,8 @@ pub struct Asks {
     /// The births that they ask for at most, and for certain.
     pub most: u32,
     pub certain: u32,
-    /// The particles that may each have added an uncertain record: the likely ones, and those that
-    /// have a reserve.
-    sources: u32,
-    reserved_sources: u32,
+    /// The particles that may each have added an uncertain record.
+    sources: Estimate,
     /// The most that one of them is known to ask for.
     each: u32,
 }
@@ -71,8 +69,11 @@ impl Asks {
                     .saturating_add(likely.max(reserved).saturating_mul(births));
             }
             _ => {
-                self.sources = self.sources.max(likely);
-                self.reserved_sources = self.reserved_sources.max(reserved);
+                self.sources = Estimate {
+                    bound: self.sources.bound.max(bound),
+                    likely: self.sources.likely.max(likely),
+                    reserved: self.sources.reserved.max(reserved),
+                };
                 self.each = self.each.max(births.unwrap_or(0));
             }
         }
@@ -81,14 +82,14 @@ impl Asks {
     /// The births to have room for. It takes the most that recent steps have asked for in this
     /// instance, and then in any of the effect's `instances`.
     pub fn allowance(&self, generator: &Generator, [own, any]: [u32; 2], instances: usize) -> u32 {
-        let (on_chance, pace) = match (generator.follows, any) {
-            (false, _) => (FOR_EVENTS, 1),
-            (true, 0) => (FOR_FOLLOWERS, FIRST_PACE),
-            (true, _) => (FOR_FOLLOWERS, PACE),
-        };
+        let (mut on_chance, mut pace) = (ON_CHANCE, 1);
+        if generator.follows {
+            on_chance = (self.sources.bound.saturating_mul(FIRST_PACE)).clamp(FOR_FEW, ON_CHANCE);
+            pace = if any == 0 { FIRST_PACE } else { PACE };
+        }
         let [on_chance, on_signs] = [on_chance, ON_SIGNS].map(|all| all / instances.max(1) as u32);
-        let signs = (any.saturating_mul(2)).max(self.sources.saturating_mul(pace));
-        let reserved = self.reserved_sources.saturating_mul(pace.min(PACE));
+        let signs = (any.saturating_mul(2)).max(self.sources.likely.saturating_mul(pace));
+        let reserved = self.sources.reserved.saturating_mul(pace.min(PACE));
         let own = own.max(self.each).saturating_mul(2);
         let uncertain = own
             .max(reserved)

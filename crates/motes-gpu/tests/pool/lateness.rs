@@ -266,13 +266,13 @@ fn events_that_are_on_their_way_shift_with_the_origin_but_not_with_a_carry() {
 fn a_reserve_covers_trails_and_without_one_their_loss_is_an_overrun() {
     let source = "emitter shell { spawn burst(1) { lifetime = 0.03 } }
          emitter spark {
-            spawn burst(2000) on shell.death { velocity = on_sphere(1) }
+            spawn burst(6000) on shell.death { velocity = on_sphere(1) }
             draw trail(seconds: 0.2, points: 12) {}
          }";
-    for reserve in [0, 2000] {
+    for reserve in [0, 6000] {
         let mut run = Run::late(source);
         run.get_mut().reserve("spark", reserve).unwrap();
-        assert_eq!(run.steps(8).true_counts("spark").alive, 2000);
+        assert_eq!(run.steps(8).true_counts("spark").alive, 6000);
         assert_eq!(run.get().overruns() > 0, reserve == 0);
     }
 }

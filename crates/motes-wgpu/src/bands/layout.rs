@@ -11,7 +11,8 @@ pub(super) const BLOCK: u32 = 256;
 /// As many as fit in the 16 KiB of uniforms that every device has.
 pub(super) const MOST_PIECES: usize = 192;
 
-pub(super) const SWEEP_BYTES: u64 = (size_of::<Header>() + MOST_PIECES * size_of::<Piece>()) as u64;
+pub(super) const SWEEP_BYTES: u64 =
+    (size_of::<[Header; 2]>() + MOST_PIECES * size_of::<Piece>()) as u64;
 pub(super) const POINT_BYTES: u64 = 96;
 pub(super) const LEG_BYTES: u64 = 128;
 /// Those of the largest `Sum`.
@@ -21,7 +22,7 @@ pub(super) const DRAW_BYTES: u64 = size_of::<wgpu::util::DrawIndexedIndirectArgs
 /// The words of a record that say where it is in its strip.
 const STRIP_WORDS: usize = 3;
 
-/// What a `Sweep` has before its pieces.
+/// What a `Sweep` has twice before its pieces.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Header {
@@ -34,7 +35,7 @@ pub(super) struct Header {
     pixel_height: f32,
     piece_count: u32,
     blocks: u32,
-    padding: u32,
+    zero: u32,
 }
 
 impl Header {
@@ -50,7 +51,7 @@ impl Header {
             pixel_height: 2.0 * camera.half_height(1.0) / height as f32,
             piece_count: pieces as u32,
             blocks: slots / BLOCK,
-            padding: 0,
+            zero: 0,
         }
     }
 }

@@ -110,7 +110,7 @@ impl Bands {
             let uniform = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
             let uniform = output.sweep.fit(device, SWEEP_BYTES, uniform);
             let header = Header::new(camera, height, sweep.pieces.len(), sweep.slots());
-            let contents = [bytes_of(&header), cast_slice(&sweep.pieces)].concat();
+            let contents = [bytes_of(&[header; 2]), cast_slice(&sweep.pieces)].concat();
             queue.write_buffer(uniform, 0, &contents);
 
             let drawn = |usage| storage | BufferUsages::COPY_SRC | usage;

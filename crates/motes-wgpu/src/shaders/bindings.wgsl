@@ -55,7 +55,7 @@ struct StyleUniform {
     reads_depth: u32,
     // For a mesh that is drawn twice, the vertices in each copy.
     side_vertices: u32,
-    unused: u32,
+    zero: u32,
 }
 
 const BLEND_ADD = 1u;
@@ -67,8 +67,8 @@ const FACING_VELOCITY = 1u;
 const FACING_UP = 2u;
 const FACING_FREE = 3u;
 
-@group(0) @binding(0) var<uniform> the_view: ViewUniform;
-@group(0) @binding(1) var<uniform> the_style: StyleUniform;
+@group(0) @binding(0) var<uniform> the_views: array<ViewUniform, 2>;
+@group(0) @binding(1) var<uniform> the_styles: array<StyleUniform, 2>;
 @group(0) @binding(2) var clamping_sampler: sampler;
 @group(0) @binding(3) var material_sampler: sampler;
 @group(0) @binding(4) var scene_colors: texture_2d<f32>;
@@ -88,4 +88,15 @@ fn line_of_sight(offset: vec3f) -> vec3f {
 fn within_depth_range(clip: vec4f) -> vec4f {
     let z = select(clip.z, saturate(clip.z), the_view.clamps_depth != 0u);
     return vec4f(clip.xy, z, clip.w);
+}
+
+var<private> the_view: ViewUniform;
+var<private> the_style: StyleUniform;
+
+// Each stage calls this first. Both uniforms are given twice, so that they can be read by an index
+// that only the device knows. Lavapipe 22 otherwise compiles the stage for each draw, and leaks it.
+fn read_uniforms() {
+    let first = the_styles[0].zero;
+    the_view = the_views[first];
+    the_style = the_styles[first];
 }

@@ -78,6 +78,7 @@ fn thickness_of(sides: mat2x2f) -> vec2f {
 
 @vertex
 fn sprite_vertex(@builtin(vertex_index) index: u32, record: SpriteRecord, sent: Sent) -> Varyings {
+    read_uniforms();
     var sprite = record;
     if the_style.has_shape == 0u {
         sprite.up = vec3f();
@@ -137,6 +138,7 @@ fn sprite_vertex(@builtin(vertex_index) index: u32, record: SpriteRecord, sent: 
 
 @fragment
 fn sprite_fragment(in: Varyings) -> @location(0) vec4f {
+    read_uniforms();
     var place = in.center_place.xy;
     let per_column = dpdx(place);
     let per_row = dpdy(place);

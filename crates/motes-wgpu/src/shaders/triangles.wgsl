@@ -9,6 +9,7 @@ struct StripCorner {
 
 @vertex
 fn strip_vertex(corner: StripCorner, sent: Sent) -> Varyings {
+    read_uniforms();
     let offset = corner.position_opacity.xyz - the_view.eye;
     let width = corner.uv_widths.z;
     let true_width = corner.uv_widths.w;
@@ -45,6 +46,7 @@ struct MeshCorner {
 
 @vertex
 fn mesh_vertex(@builtin(vertex_index) index: u32, copy: MeshRecord, corner: MeshCorner, sent: Sent) -> Varyings {
+    read_uniforms();
     let axes = mat3x3f(copy.x, copy.y, copy.z) * copy.position_size.w;
     let offset = copy.position_size.xyz - the_view.eye + axes * corner.position;
     // Unlike the inverse's transpose, the cofactors serve a mesh that is squashed flat too.
@@ -106,11 +108,13 @@ fn paint_triangle(in: Varyings, other: vec2f) -> vec4f {
 
 @fragment
 fn strip_fragment(in: Varyings) -> @location(0) vec4f {
+    read_uniforms();
     return paint_triangle(in, other_frame(in));
 }
 
 @fragment
 fn mesh_fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    read_uniforms();
     let color = paint_triangle(in, vec2f());
     let is_other_side = in.center_place.w * select(-1.0, 1.0, is_front) < 0.0;
     // What is cut out of an opaque mesh must not write its depth.

@@ -30,9 +30,9 @@ fn leg_to(slot: u32, piece: Piece) -> Leg {
     leg.ends = select(0u, FIRST, before == NONE) | select(0u, LAST, after == NONE);
     leg.owners = array(NONE, NONE);
     if (piece.flags & FLAT) != 0u {
-        leg.top = sweep.up;
+        leg.top = header().up;
         if piece.shape_words > 0u {
-            leg.top = unit_or(vector_at(points[slot].record + UP_AT), sweep.up);
+            leg.top = unit_or(vector_at(points[slot].record + UP_AT), header().up);
         }
         return leg;
     }

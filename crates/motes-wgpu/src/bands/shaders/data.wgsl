@@ -7,7 +7,7 @@ const NONE = 0xffffffffu;
 const BLOCK = 256u;
 const PI = 3.14159265;
 
-struct Sweep {
+struct Header {
     eye: vec3f,
     is_perspective: u32,
     forward: vec3f,
@@ -19,8 +19,11 @@ struct Sweep {
     pixel_height: f32,
     piece_count: u32,
     blocks: u32,
-    // Written out, since `@align` and `@size` are lost on the way to OpenGL.
-    padding: u32,
+    zero: u32,
+}
+
+struct Sweep {
+    headers: array<Header, 2>,
     pieces: array<Piece, 192>,
 }
 
@@ -50,6 +53,7 @@ struct Piece {
     vertex_room: u32,
     indices_at: u32,
     triangle_room: u32,
+    // Written out, since `@size` is lost on the way to OpenGL.
     padding: u32,
     more_padding: vec2u,
 }
@@ -148,10 +152,15 @@ struct Leg {
 @group(0) @binding(4) var<storage, read_write> points: array<Point>;
 @group(0) @binding(5) var<storage, read_write> legs: array<Leg>;
 
+// It is given twice, for the reason that `read_uniforms` in `bindings.wgsl` has.
+fn header() -> Header {
+    return sweep.headers[sweep.headers[0].zero];
+}
+
 // The index of the piece that has a slot.
 fn piece_at(slot: u32) -> u32 {
     var low = 0u;
-    var high = sweep.piece_count;
+    var high = header().piece_count;
     while high - low > 1u {
         let middle = (low + high) / 2u;
         if sweep.pieces[middle].first_slot <= slot {

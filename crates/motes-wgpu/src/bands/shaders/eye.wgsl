@@ -24,10 +24,10 @@ fn at_least(value: f32, least: f32) -> f32 {
 }
 
 fn see(position: vec3f, width: f32) -> Node {
-    if sweep.is_perspective == 0u {
-        return Node(position, width, sweep.forward, 1.0);
+    if header().is_perspective == 0u {
+        return Node(position, width, header().forward, 1.0);
     }
-    let way = position - sweep.eye;
+    let way = position - header().eye;
     return Node(position, width, unit_or(way, vec3(1.0, 0.0, 0.0)), length(way));
 }
 
@@ -42,8 +42,8 @@ fn node_of(leg: u32) -> Node {
 // Where `b` is seen, from where `a` is seen, at a range of 1.
 fn offset(a: Node, b: Node) -> vec3f {
     let way = b.position - a.position;
-    if sweep.is_perspective == 0u {
-        return way - sweep.forward * dot(way, sweep.forward);
+    if header().is_perspective == 0u {
+        return way - header().forward * dot(way, header().forward);
     }
     if 16.0 * dot(way, way) >= b.range * b.range {
         return b.sight - a.sight;
@@ -56,12 +56,12 @@ fn offset(a: Node, b: Node) -> vec3f {
 // The way to the top of the picture on a segment. It is square to the sight of both ends.
 fn top_between(a: Node, b: Node) -> vec3f {
     let aside = unit_or(cross(a.sight, vec3(1.0, 0.0, 0.0)), vec3(0.0, 1.0, 0.0));
-    return unit_or(cross(b.position - a.position, a.sight) * sweep.handedness, aside);
+    return unit_or(cross(b.position - a.position, a.sight) * header().handedness, aside);
 }
 
 // The way that a strip is seen to run at a node, given the way to its top.
 fn onward(node: Node, top: vec3f) -> vec3f {
-    return cross(node.sight, top) * sweep.handedness;
+    return cross(node.sight, top) * header().handedness;
 }
 
 // The angle by which a strip turns towards its top at a node, given the tops on either side.

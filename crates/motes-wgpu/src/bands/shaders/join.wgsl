@@ -79,9 +79,9 @@ fn knot_at(piece: Piece, record: u32, is_last: bool) -> Knot {
     }
 
     let width = true_width(piece, record);
-    var pixel = sweep.pixel_height;
-    if sweep.is_perspective != 0u {
-        pixel *= max(dot(position - sweep.eye, sweep.forward), sweep.near);
+    var pixel = header().pixel_height;
+    if header().is_perspective != 0u {
+        pixel *= max(dot(position - header().eye, header().forward), header().near);
     }
     let stays_sharp = (piece.flags & PIXEL_ART) != 0u && width > 0.999 * pixel;
     let widened = select(max(width, LEAST_PIXELS * pixel), width, stays_sharp);

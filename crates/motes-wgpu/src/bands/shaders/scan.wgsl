@@ -32,10 +32,10 @@ fn sum_in_block(slot: u32, own: Sum) -> Sum {
 
 @compute @workgroup_size(BLOCK)
 fn carry(@builtin(local_invocation_index) lane: u32) {
-    let each = sweep.blocks / BLOCK + 1u;
+    let each = header().blocks / BLOCK + 1u;
     let start = lane * each;
     var sum = nothing();
-    for (var block = start; block < min(start + each, sweep.blocks); block++) {
+    for (var block = start; block < min(start + each, header().blocks); block++) {
         sum = combine(sum, carries[block]);
     }
     _ = sum_lanes(lane, sum);
@@ -44,7 +44,7 @@ fn carry(@builtin(local_invocation_index) lane: u32) {
     if lane > 0u {
         sum = partial_sums[lane - 1u];
     }
-    for (var block = start; block < min(start + each, sweep.blocks + 1u); block++) {
+    for (var block = start; block < min(start + each, header().blocks + 1u); block++) {
         let own = carries[block];
         carries[block] = sum;
         sum = combine(sum, own);

@@ -115,7 +115,7 @@ fn add_segment(leg: u32, spines: vec2u) {
 // A disc whose rim has the texels of the strip's edges.
 fn add_disc(point: u32) {
     let node = node_at(point);
-    let top = unit_or(sweep.up - node.sight * dot(sweep.up, node.sight), sweep.up);
+    let top = unit_or(header().up - node.sight * dot(header().up, node.sight), header().up);
     let ahead = onward(node, top);
     let spine = Spot(node.position, 0.5, 1.0, point);
     let hub = pen.vertex;
