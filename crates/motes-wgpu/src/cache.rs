@@ -14,7 +14,6 @@ const IDLE_COUNT: usize = 256;
 pub(crate) struct Cache<K, V> {
     entries: HashMap<K, Kept<V>>,
     uses: u64,
-    has_grown: bool,
 }
 
 struct Kept<V> {
@@ -28,7 +27,6 @@ impl<K, V> Default for Cache<K, V> {
         Self {
             entries: HashMap::new(),
             uses: 0,
-            has_grown: false,
         }
     }
 }
@@ -41,7 +39,6 @@ impl<K: Eq + Hash, V> Cache<K, V> {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let (value, bytes) = make()?;
-                self.has_grown = true;
                 entry.insert(Kept {
                     value: Arc::new(value),
                     bytes: bytes.max(IDLE_BYTES / IDLE_COUNT),
@@ -55,7 +52,7 @@ impl<K: Eq + Hash, V> Cache<K, V> {
 
     /// Drops the oldest of the values that nothing else holds, until the rest are within budget.
     pub fn trim(&mut self) {
-        if !std::mem::take(&mut self.has_grown) {
+        if self.entries.values().map(|kept| kept.bytes).sum::<usize>() <= IDLE_BYTES {
             return;
         }
         let is_idle = |kept: &Kept<V>| Arc::strong_count(&kept.value) == 1;
@@ -88,5 +85,15 @@ mod tests {
         let mut keys = Vec::from_iter(cache.entries.into_keys());
         keys.sort_unstable();
         assert_eq!(keys, [0, 1, 4]);
+    }
+
+    #[test]
+    fn a_large_value_goes_once_it_is_idle_though_nothing_is_added() {
+        let mut cache = Cache::default();
+        let held = cache.get(0, || Ok(((), 2 * IDLE_BYTES))).unwrap();
+        cache.trim();
+        drop(held);
+        cache.trim();
+        assert!(cache.entries.is_empty());
     }
 }

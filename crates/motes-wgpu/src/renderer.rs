@@ -18,7 +18,7 @@ use crate::resident::Waiting;
 use crate::sheet::Sheet;
 use crate::style::StyleUniform;
 use crate::view::ViewUniform;
-use crate::{DrawList, Target};
+use crate::{DrawList, RenderError, Target};
 
 /// Draws batches on the host's device. It keeps the pipelines, textures, meshes and materials that
 /// all its [`DrawList`]s share.
@@ -94,6 +94,8 @@ impl Renderer {
         let filled = self.fill(list, &mut batches.into_iter(), camera, target);
         if filled.is_err() {
             list.draws.clear();
+        }
+        if let Err(RenderError::Gpu(_)) = filled {
             // It would keep a buffer that the device had no memory for, and fail on it again.
             list.residents = Default::default();
         }

@@ -1,7 +1,7 @@
 //! Batches whose particles are on the device.
 
 use motes_core::Style;
-use motes_gpu::{Depot, Kind, Order, Part, Resident};
+use motes_gpu::{Depot, Gpu, Kind, Order, Part, Resident};
 use motes_render::shared::{View, require};
 
 use crate::bands::{Bands, Request};
@@ -21,8 +21,8 @@ pub(crate) struct Waiting<'a> {
 /// One list's copies of such batches.
 #[derive(Default)]
 pub(crate) struct Residents {
-    /// Where the last batch kept the handle of its device, which need not be checked again.
-    checked_device: usize,
+    /// That of the last batch, which need not be checked again.
+    checked: Option<Gpu>,
     depot: Depot,
     bands: Bands,
 }
@@ -39,15 +39,15 @@ impl Residents {
         if waiting.is_empty() {
             return Ok(());
         }
-        for device in waiting.iter().map(|batch| batch.resident.device()) {
-            let address = std::ptr::from_ref(device).addr();
-            let is_here = self.checked_device == address || context.is(device);
+        for gpu in waiting.iter().map(|batch| batch.resident.gpu()) {
+            let is_checked = |own: &Gpu| std::ptr::eq(own.device(), gpu.device());
+            let is_here = self.checked.as_ref().is_some_and(is_checked) || context.is(gpu.device());
             require(
                 is_here,
                 "particles",
                 "on the renderer's device, or read back from their own",
             )?;
-            self.checked_device = address;
+            self.checked = Some(gpu.clone());
         }
         let orders = waiting.iter().map(|batch| Order {
             resident: batch.resident,

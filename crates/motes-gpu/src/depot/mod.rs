@@ -98,10 +98,10 @@ impl Depot {
     /// # Errors
     /// If the device fails, or the orders are not all on one.
     pub fn fill(&mut self, orders: &[Order]) -> Result<Vec<Vec<Part>>> {
-        let Some(gpu) = orders.first().map(|order| &order.resident.source.gpu) else {
+        let Some(gpu) = orders.first().map(|order| order.resident.gpu()) else {
             return Ok(Vec::new());
         };
-        if (orders.iter()).any(|order| order.resident.device() != gpu.device()) {
+        if (orders.iter()).any(|order| order.resident.gpu().device() != gpu.device()) {
             return Err(GpuError::Unsupported(
                 "the batches are on different devices".into(),
             ));

@@ -7,6 +7,7 @@ use motes_core::DeviceData;
 use motes_ir::{Figure, Joining};
 
 use super::Source;
+use crate::Gpu;
 
 /// What a batch on a device holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +47,8 @@ impl<'a> Resident<'a> {
     }
 
     /// The device that it is on.
-    pub fn device(&self) -> &'a wgpu::Device {
-        self.source.gpu.device()
+    pub fn gpu(&self) -> &'a Gpu {
+        &self.source.gpu
     }
 
     /// What its records are.

@@ -90,7 +90,14 @@ impl Bands {
         requests: &[Request],
     ) -> Result<Vec<Vec<Band>>, GpuError> {
         let mut bands = vec![Vec::new(); requests.len()];
-        let sweeps = plan::sweeps(requests, &device.limits())?;
+        let limits = device.limits();
+        if limits.max_storage_buffers_per_shader_stage < 8
+            || limits.max_compute_invocations_per_workgroup < BLOCK
+        {
+            let cause = format!("strips need 8 storage buffers, and workgroups of {BLOCK}");
+            return Err(GpuError::Unsupported(cause));
+        }
+        let sweeps = plan::sweeps(requests, &limits)?;
         self.outputs.resize_with(sweeps.len(), Output::default);
         let Some(slots) = sweeps.iter().map(Sweep::slots).max().map(u64::from) else {
             return Ok(bands);

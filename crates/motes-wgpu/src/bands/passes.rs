@@ -177,7 +177,10 @@ impl Passes {
             size: NonZero::new(4),
             ..self.rounds.as_entire_buffer_binding()
         };
-        let sweep = bindings.sweep.as_entire_buffer_binding();
+        let sweep = wgpu::BufferBinding {
+            size: NonZero::new(SWEEP_BYTES),
+            ..bindings.sweep.as_entire_buffer_binding()
+        };
         let written = bindings.written.map(wgpu::Buffer::as_entire_buffer_binding);
         let buffers = [sweep, round, bindings.records, bindings.counts];
         let entries = (0..).zip(buffers.into_iter().chain(written));

@@ -33,6 +33,7 @@ impl Interface {
         let text = Text(source);
         // The material comes first, so that lines keep their numbers and its `enable`s are allowed.
         let (module, info) = text.compile(&format!("{source}\n{PLAIN}"))?;
+        text.refuse_captures(&module)?;
         let mut functions = module.functions.iter();
         let (handle, function) = functions
             .find(|(_, function)| function.name.as_deref() == Some("material"))
@@ -143,6 +144,24 @@ impl Text<'_> {
             self.fault(&cause, spans.into_iter().rev())
         })?;
         Ok((module, info))
+    }
+
+    /// A function with the name of one of WGSL's would take the library's calls to that.
+    fn refuse_captures(&self, module: &Module) -> Result<(), String> {
+        let library = library(false);
+        let calls = library
+            .split_inclusive('(')
+            .filter_map(|text| text.strip_suffix('('));
+        let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        let called = Vec::from_iter(calls.filter_map(|text| text.rsplit(is_gap).next()));
+        for (handle, function) in module.functions.iter() {
+            let (span, name) = (module.functions.get_span(handle), function.name.as_deref());
+            if let Some(name) = name.filter(|name| self.holds(span) && called.contains(name)) {
+                let cause = format!("`{name}` is a function of WGSL's that the renderer calls");
+                return Err(self.fault(&cause, [span]));
+            }
+        }
+        Ok(())
     }
 
     fn holds(&self, span: Span) -> bool {

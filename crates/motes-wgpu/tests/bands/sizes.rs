@@ -177,3 +177,16 @@ fn bindings_that_are_too_small_are_an_error() {
     let error = rig_with_bindings_of(1 << 16).stitch(&[rows([1000])], &front());
     assert!(matches!(error, Err(GpuError::Unsupported(text)) if text.contains("65536 bytes")));
 }
+
+#[test]
+fn small_uniforms_are_enough_and_too_few_storage_buffers_are_an_error() {
+    let stitch = |change: fn(&mut wgpu::Limits)| {
+        let mut limits = wgpu::Limits::default();
+        change(&mut limits);
+        Rig::new(&harness::open(limits).unwrap()).stitch(&[rows([10])], &front())
+    };
+    let bands = stitch(|limits| limits.max_uniform_buffer_binding_size = 16 << 10);
+    assert_eq!(bands.unwrap()[0].len(), 1);
+    let error = stitch(|limits| limits.max_storage_buffers_per_shader_stage = 4);
+    assert!(matches!(error, Err(GpuError::Unsupported(text)) if text.contains("8 storage")));
+}

@@ -171,6 +171,10 @@ fn wrong_wgsl_is_an_error_with_its_place_and_cause() {
             ["line 2", "redefinition of `plain`"],
         ),
         (
+            format!("{good}\nfn log2(x: f32) -> f32 {{ return x; }}"),
+            ["line 2", "`log2` is a function of WGSL's"],
+        ),
+        (
             format!("{good}\n@group(2) @binding(0) var<uniform> tint: vec4f;"),
             ["line 2", "only `texture_2d<f32>`"],
         ),
