@@ -60,7 +60,7 @@ fn reports_the_memory_of_the_simulation() {
 #[test]
 fn the_puffs_that_the_benchmark_compares_are_as_many_and_flyweights_take_under_half_the_memory() {
     let [full, flyweights, copies] = ["full", "flyweights", "copies"].map(|name| {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/flyweights");
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../motes-bench/effects/puffs");
         Sandbox::new().json(&format!(
             "bench '{folder}/{name}.motes' --warmup 0.2 --steps 1"
         ))

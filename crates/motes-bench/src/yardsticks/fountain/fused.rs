@@ -1,123 +1,84 @@
-//! The fountain preset written by hand for AVX2: columns, 8 lanes, one pass.
-#![allow(unsafe_code)]
+//! What an expert would write for AVX2: columns, 8 lanes, one pass. And its memory traffic alone.
 
 use std::arch::x86_64::*;
 use std::arch::x86_64::{_mm256_add_ps as add, _mm256_mul_ps as mul, _mm256_set1_ps as splat};
 use std::{array, hint::black_box};
 
-const DT: f32 = 1.0 / 60.0;
-const GRAVITY: f32 = -9.81;
-const RESTITUTION: f32 = 0.4;
-const COS_CONE: f32 = 0.965_925_8;
-const SIZE_KNEE: f32 = 0.2;
-const SIZES: [f32; 3] = [0.04, 0.09, 0.02];
-const COLOR_KNEE: f32 = 0.5;
-/// #e8f6ff, #58a6ffc0 and #1040c000, decoded to linear: the three keys of r, g, b and a.
-const COLORS: [[f32; 3]; 4] = [
-    [0.806_952, 0.097_587, 0.005_182],
-    [0.921_582, 0.381_326, 0.051_269],
-    [1.0, 1.0, 0.527_115],
-    [1.0, 0.752_941, 0.0],
-];
+use anyhow::Result;
+
+use super::*;
+use crate::yardsticks::require_avx2;
+
 /// From this many particles on, instances are written past the cache.
 const STREAM_FROM: usize = 200_000;
 
-/// Position (3), velocity (3), age and lifetime, indexed by the names below.
-type Particle = [f32; 8];
-const X: usize = 0;
-const Y: usize = 1;
-const Z: usize = 2;
-const VX: usize = 3;
-const VY: usize = 4;
-const AGE: usize = 6;
-const LIFETIME: usize = 7;
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct Instance {
-    position: [f32; 3],
-    size: f32,
-    rotation: f32,
-    color: [u16; 4],
-    frame: f32,
+/// A running fountain.
+pub struct Fused {
+    pool: Pool,
+    out: Vec<Instance>,
+    flow: f64,
+    step: usize,
 }
 
-/// A number in [0, 1) from a particle's id and the place of the call.
-#[inline(always)]
-fn random(id: u32, place: u32) -> f32 {
-    let mut h = id.wrapping_add(place.wrapping_mul(0x9e37_79b9));
-    h = (h ^ h >> 16).wrapping_mul(0x85eb_ca6b);
-    h = (h ^ h >> 13).wrapping_mul(0xc2b2_ae35);
-    (h >> 8) as f32 / (1 << 24) as f32
-}
-
-/// The unit vector at height `y`, a fraction `turn` of the way around the y axis.
-#[inline(always)]
-fn direction(y: f32, turn: f32) -> [f32; 3] {
-    // Series for half of the angle, which stays within a quarter turn of zero.
-    let a = (turn - 0.5) * std::f32::consts::PI;
-    let series = |terms: [f32; 5]| terms.iter().fold(1.0, |s, d| 1.0 - a * a * (1.0 / d) * s);
-    let sin = series([110.0, 72.0, 42.0, 20.0, 6.0]) * a;
-    let cos = series([90.0, 56.0, 30.0, 12.0, 2.0]);
-    let ring = (1.0 - y * y).sqrt();
-    [ring * (1.0 - 2.0 * sin * sin), y, ring * 2.0 * sin * cos]
-}
-
-/// exp(-0.2 * dt), to float precision for any dt up to 0.1.
-#[inline(always)]
-fn drag(dt: f32) -> f32 {
-    let x = -0.2 * dt;
-    1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0)))
-}
-
-/// Gravity, drag, motion and bounce for one particle.
-#[inline(always)]
-fn update(p: &mut Particle, dt: f32) {
-    p[VY] += GRAVITY * dt;
-    for axis in 0..3 {
-        p[VX + axis] *= drag(dt);
-        p[X + axis] += p[VX + axis] * dt;
+impl Fused {
+    /// One with `flow` births a second.
+    pub fn new(flow: f64) -> Result<Self> {
+        require_avx2()?;
+        Ok(Self {
+            pool: Pool::new(capacity(flow)),
+            out: vec![Instance::default(); capacity(flow)],
+            flow,
+            step: 0,
+        })
     }
-    // With no friction, the sweep comes down to mirroring the part of the path below the plane.
-    if p[Y] < 0.0 {
-        p[Y] *= -RESTITUTION;
-        p[VY] *= -RESTITUTION;
-    }
-}
 
-/// The births of one step.
-#[derive(Clone, Copy)]
-struct Births {
-    first_id: u32,
-    count: usize,
-    first_age: f32,
-    interval: f32,
-}
-
-impl Births {
-    fn in_step(step: usize, flow: f64) -> Self {
-        let (before, after) = (flow * step as f64 / 60.0, flow * (step + 1) as f64 / 60.0);
-        Self {
-            first_id: before as u64 as u32,
-            count: after as usize - before as usize,
-            first_age: ((after - before.floor() - 1.0) / flow) as f32,
-            interval: flow.recip() as f32,
+    /// Takes a step, and returns how many particles are alive.
+    pub fn step(&mut self) -> usize {
+        let births = Births::in_step(self.step, self.flow);
+        self.step += 1;
+        // SAFETY: `new` found the features.
+        unsafe {
+            match self.pool.len >= STREAM_FROM {
+                true => fused_step::<true>(&mut self.pool, births, &mut self.out),
+                false => fused_step::<false>(&mut self.pool, births, &mut self.out),
+            }
         }
+        black_box(&self.out);
+        self.pool.len
     }
 
-    /// The nth newborn at the end of the step. It calls no library, so loops over it vectorise.
-    #[inline(always)]
-    fn particle(self, nth: usize) -> Particle {
-        let u = |place| random(self.first_id.wrapping_add(nth as u32), place);
-        // The largest of three draws is distributed as the cube root of one.
-        let radius = 0.1 * u(0).max(u(1)).max(u(2));
-        let [x, y, z] = direction(2.0 * u(3) - 1.0, u(4)).map(|c| c * radius);
-        let speed = 8.0 + 3.0 * u(5);
-        let [vx, vy, vz] = direction(1.0 - (1.0 - COS_CONE) * u(6), u(7)).map(|c| c * speed);
-        let age = self.first_age - nth as i32 as f32 * self.interval;
-        let mut p = [x, y + 0.1, z, vx, vy, vz, age, 1.17 + u(8)];
-        update(&mut p, age);
-        p
+    /// What the last step drew.
+    pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
+        self.out[..self.pool.len].iter().map(Sprite::from)
+    }
+}
+
+/// The loads and stores of [`Fused`], with no work between them.
+pub struct Floor {
+    pool: Pool,
+    out: Vec<Instance>,
+}
+
+impl Floor {
+    pub fn new(particles: usize) -> Result<Self> {
+        require_avx2()?;
+        let mut pool = Pool::new(particles + 8);
+        pool.len = particles;
+        let out = vec![Instance::default(); particles + 8];
+        Ok(Self { pool, out })
+    }
+
+    /// Moves a step's bytes, and returns for how many particles.
+    pub fn step(&mut self) -> usize {
+        // SAFETY: `new` found the features.
+        unsafe {
+            match self.pool.len >= STREAM_FROM {
+                true => floor_step::<true>(&mut self.pool, &mut self.out),
+                false => floor_step::<false>(&mut self.pool, &mut self.out),
+            }
+        }
+        black_box(&self.out);
+        self.pool.len
     }
 }
 
@@ -272,40 +233,18 @@ unsafe fn store8<const STREAM: bool>(out: *mut Instance, instances: [__m256; 8])
     }
 }
 
-/// A running fountain.
-pub struct Yardstick {
-    pool: Pool,
-    out: Vec<Instance>,
-    flow: f64,
-    streams: bool,
-    step: usize,
-}
-
-impl Yardstick {
-    /// One that will have about `particles` from `flow` births a second, if the CPU can run it.
-    pub fn new(particles: usize, flow: f64) -> Option<Self> {
-        let capacity = (flow * 2.2) as usize + 16;
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("f16c")).then(|| Self {
-            pool: Pool::new(capacity),
-            out: vec![Instance::default(); capacity],
-            flow,
-            streams: particles >= STREAM_FROM,
-            step: 0,
-        })
-    }
-
-    /// Takes a step, and returns how many particles are alive.
-    pub fn step(&mut self) -> usize {
-        let births = Births::in_step(self.step, self.flow);
-        self.step += 1;
-        // SAFETY: `new` found both features.
-        unsafe {
-            match self.streams {
-                true => fused_step::<true>(&mut self.pool, births, &mut self.out),
-                false => fused_step::<false>(&mut self.pool, births, &mut self.out),
-            }
+/// The memory traffic of `fused_step` alone: eight columns in, seven columns and instances out.
+#[target_feature(enable = "avx2")]
+fn floor_step<const STREAM: bool>(pool: &mut Pool, out: &mut [Instance]) {
+    assert!(pool.len + 8 <= pool.stride.min(out.len()));
+    let (columns, out) = (pool.columns(), out.as_mut_ptr());
+    // SAFETY: as in `fused_step`. The writes are volatile, or the compiler would drop them.
+    unsafe {
+        for i in (0..pool.len).step_by(8) {
+            let p = array::from_fn(|column| _mm256_load_ps(columns[column].add(i)));
+            (X..=AGE).for_each(|c| columns[c].add(i).cast::<__m256>().write_volatile(p[c]));
+            store8::<STREAM>(out.add(i), p);
         }
-        black_box(&self.out);
-        self.pool.len
+        _mm_sfence();
     }
 }

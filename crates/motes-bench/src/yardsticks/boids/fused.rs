@@ -1,156 +1,11 @@
-//! `boids.motes` written by hand for AVX2: birds in order of cell, eight candidates at a time.
-#![allow(
-    unsafe_code,
-    clippy::undocumented_unsafe_blocks,
-    reason = "see `Columns`"
-)]
+//! What an expert would write for AVX2: birds in order of cell, eight candidates at a time.
+#![allow(clippy::undocumented_unsafe_blocks, reason = "see `Columns`")]
 
-use std::arch::x86_64::*;
 use std::arch::x86_64::{_mm256_add_ps as add, _mm256_mul_ps as mul, _mm256_sub_ps as sub};
 use std::arch::x86_64::{_mm256_and_ps as and, _mm256_loadu_ps as load, _mm256_set1_ps as splat};
-use std::{array, hint::black_box, mem::transmute, ops::Range};
+use std::{array, mem::transmute, ops::Range};
 
-const DT: f32 = 1.0 / 60.0;
-const SIGHT: f32 = 2.0;
-
-type Vec3 = [f32; 3];
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Bird {
-    position: Vec3,
-    velocity: Vec3,
-    /// How many others it saw in the last step. It is kept in what would be padding.
-    seen: f32,
-}
-
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-struct Instance {
-    position: Vec3,
-    size: f32,
-    /// Colour, the direction faced and the stretch along it, as eight 16-bit floats.
-    look: __m128i,
-}
-
-/// The sums of `steer`, indexed by the names below: three vectors and a count.
-type Sums<T> = [T; 10];
-const HEADING: usize = 0;
-const MIDDLE: usize = 3;
-const PUSH: usize = 6;
-const SEEN: usize = 9;
-
-#[inline(always)]
-fn vec3<T>(f: impl Fn(usize) -> T) -> [T; 3] {
-    [f(0), f(1), f(2)]
-}
-
-#[inline(always)]
-fn square([x, y, z]: Vec3) -> f32 {
-    x * x + y * y + z * z
-}
-
-#[inline(always)]
-fn normalize(v: Vec3) -> Vec3 {
-    let length = square(v).sqrt();
-    vec3(|k| if length > 0.0 { v[k] / length } else { 0.0 })
-}
-
-/// The rest of `update`, giving the new position and velocity. Loops over it vectorise.
-#[inline(always)]
-fn fly(p: Vec3, v: Vec3, sums: Sums<f32>, room: f32) -> (Vec3, Vec3) {
-    let seen = sums[SEEN];
-    let v = vec3(|k| {
-        let align = (sums[HEADING + k] / seen - v[k]) * 1.5;
-        let gather = (sums[MIDDLE + k] / seen - p[k]) * 0.8;
-        let steered = v[k] + (align + gather + sums[PUSH + k] * 3.0) * DT;
-        let outside = p[k] - p[k].clamp(-room / 2.0, room / 2.0);
-        (if seen > 0.0 { steered } else { v[k] }) - outside * 4.0 * DT
-    });
-    let (direction, speed) = (normalize(v), square(v).sqrt().clamp(3.0, 7.0));
-    let v = vec3(|k| direction[k] * speed);
-    (vec3(|k| p[k] + v[k] * DT), v)
-}
-
-#[inline]
-#[target_feature(enable = "avx2,f16c")]
-fn draw(out: &mut Instance, position: Vec3, [x, y, z]: Vec3) {
-    let facing = _mm_setr_ps(x, y, z, 1.0);
-    let color = _mm_add_ps(_mm_mul_ps(facing, _mm_set1_ps(0.45)), _mm_set1_ps(0.55));
-    let look = _mm256_cvtps_ph::<0>(_mm256_setr_m128(color, _mm_setr_ps(x, y, z, 3.0)));
-    (out.position, out.size, out.look) = (position, 0.3, look);
-}
-
-/// A dense grid over the flock's bounds, with a border of empty cells. A slot is a place in the
-/// order of cells, x fastest, and within a cell of ids.
-#[derive(Default)]
-struct Grid {
-    size: [usize; 3],
-    cell_of_id: Vec<u32>,
-    first_slot_of_cell: Vec<u32>,
-    id_of_slot: Vec<u32>,
-}
-
-impl Grid {
-    /// Counting sort.
-    #[target_feature(enable = "avx2")]
-    fn build(&mut self, birds: &[Bird]) {
-        let (mut low, mut high) = (_mm_set1_ps(f32::MAX), _mm_set1_ps(f32::MIN));
-        let point = |b: &Bird| _mm_setr_ps(b.position[0], b.position[1], b.position[2], 0.0);
-        for bird in birds {
-            (low, high) = (_mm_min_ps(low, point(bird)), _mm_max_ps(high, point(bird)));
-        }
-        let cell = |p| _mm_cvttps_epi32(_mm_floor_ps(_mm_mul_ps(p, _mm_set1_ps(1.0 / SIGHT))));
-        let corner = _mm_sub_epi32(cell(low), _mm_set1_epi32(1));
-        // SAFETY: both types are sixteen plain bytes.
-        let place = |p| unsafe { transmute::<__m128i, [u32; 4]>(_mm_sub_epi32(cell(p), corner)) };
-        let [nx, ny, nz, _] = place(high).map(|last| last + 2);
-        self.size = [nx, ny, nz].map(|n| n as usize);
-        self.cell_of_id.clear();
-        self.cell_of_id.extend(birds.iter().map(|bird| {
-            let [x, y, z, _] = place(point(bird));
-            (z * ny + y) * nx + x
-        }));
-        let firsts = &mut self.first_slot_of_cell;
-        firsts.clear();
-        firsts.resize((nx * ny * nz) as usize + 1, 0);
-        for &cell in &self.cell_of_id {
-            firsts[cell as usize] += 1;
-        }
-        let mut total = 0;
-        for first in firsts.iter_mut() {
-            total += *first;
-            *first = total;
-        }
-        self.id_of_slot.resize(birds.len(), 0);
-        for (id, &cell) in self.cell_of_id.iter().enumerate().rev() {
-            firsts[cell as usize] -= 1;
-            self.id_of_slot[firsts[cell as usize] as usize] = id as u32;
-        }
-    }
-
-    #[inline(always)]
-    fn slots(&self, cells: Range<usize>) -> Range<usize> {
-        self.first_slot_of_cell[cells.start] as usize..self.first_slot_of_cell[cells.end] as usize
-    }
-
-    /// The nine cells around `cell` in y and z, itself included, in rising order.
-    #[inline(always)]
-    fn around(&self, cell: usize) -> [usize; 9] {
-        let (dy, dz) = (self.size[0], self.size[0] * self.size[1]);
-        array::from_fn(|k| cell - dy - dz + k % 3 * dy + k / 3 * dz)
-    }
-}
-
-/// Birds and instances stay in order of id: the sprites blend by alpha, so their order shows.
-pub struct Flock {
-    room: f32,
-    birds: Vec<Bird>,
-    instances: Vec<Instance>,
-    grid: Grid,
-    /// The birds by slot, as the step began.
-    columns: Vec<f32>,
-}
+use super::*;
 
 /// For each 8-bit mask, the lanes that are set, moved to the front.
 static SET_LANES: [[u32; 8]; 256] = {
@@ -181,7 +36,7 @@ fn in_sight(square: __m256) -> __m256 {
 type Columns = [*mut f32; 6];
 
 #[target_feature(enable = "avx2,f16c,popcnt")]
-fn fused_step(flock: &mut Flock) {
+pub fn step(flock: &mut Flock) {
     flock.grid.build(&flock.birds);
     // Columns start 320 bytes apart within a page, so they do not share cache sets.
     let stride = flock.birds.len().next_multiple_of(1024) + 80;
@@ -301,59 +156,5 @@ fn finish(flock: &mut Flock, slots: Range<usize>, own: [[f32; 8]; 6], batch: &[S
         let bird = &mut flock.birds[id as usize];
         (bird.position, bird.velocity, bird.seen) = (position, velocity, totals[SEEN][lane] - 1.0);
         draw(&mut flock.instances[id as usize], position, facing);
-    }
-}
-
-/// A number in [0, 1) from a bird's id and the place of the call.
-fn random(id: u32, place: u32) -> f32 {
-    let mut h = id.wrapping_add(place.wrapping_mul(0x9e37_79b9));
-    h = (h ^ h >> 16).wrapping_mul(0x85eb_ca6b);
-    h = (h ^ h >> 13).wrapping_mul(0xc2b2_ae35);
-    (h >> 8) as f32 / (1 << 24) as f32
-}
-
-impl Flock {
-    /// An empty flock, if this CPU can fly it.
-    pub fn new() -> Option<Self> {
-        use std::is_x86_feature_detected as has;
-        (has!("avx2") && has!("f16c") && has!("popcnt")).then(|| Self {
-            room: 0.0,
-            birds: Vec::new(),
-            instances: Vec::new(),
-            grid: Grid::default(),
-            columns: Vec::new(),
-        })
-    }
-
-    pub fn step(&mut self) {
-        // SAFETY: `new` has found the features.
-        unsafe { fused_step(black_box(self)) }
-    }
-
-    /// How many others a bird saw in the last step, on average.
-    pub fn neighbours(&self) -> f64 {
-        self.birds
-            .iter()
-            .map(|bird| f64::from(bird.seen))
-            .sum::<f64>()
-            / self.birds.len() as f64
-    }
-
-    /// Goes back to the burst, and keeps the buffers.
-    pub fn reset(&mut self, count: usize, room: f32) {
-        self.room = room;
-        // SAFETY: an instance is plain numbers.
-        self.instances.resize(count, unsafe { std::mem::zeroed() });
-        self.birds.clear();
-        self.birds.extend((0..count as u32).map(|id| {
-            let y = 2.0 * random(id, 3) - 1.0;
-            let (sin, cos) = (random(id, 4) * std::f32::consts::TAU).sin_cos();
-            let ring = (1.0 - y * y).sqrt();
-            Bird {
-                position: vec3(|k| (random(id, k as u32) - 0.5) * self.room),
-                velocity: [5.0 * ring * cos, 5.0 * y, 5.0 * ring * sin],
-                seen: 0.0,
-            }
-        }));
     }
 }
