@@ -147,3 +147,12 @@ pub(crate) fn not_negative(what: &str, value: f32) -> Result<f32> {
     }
     Ok(value)
 }
+
+/// Passes `value` on if it is from 0 to 1.
+pub(crate) fn share(what: &str, value: f32) -> Result<f32> {
+    if not_negative(what, value)? > 1.0 {
+        let message = format!("{what} must be at most 1, not {value}");
+        return Err(Error::invalid(message));
+    }
+    Ok(value)
+}

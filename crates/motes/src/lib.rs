@@ -108,6 +108,10 @@ pub use world_builder::WorldBuilder;
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/budgets.md")]
+struct BudgetsManual;
+
 #[cfg(all(doctest, feature = "files", feature = "meshes"))]
 #[doc = include_str!("../../../docs/data.md")]
 struct DataManual;

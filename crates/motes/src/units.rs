@@ -115,6 +115,10 @@ impl Conversion {
         length / self.scale
     }
 
+    pub fn length_to_host(&self, length: f32) -> f32 {
+        length * self.scale
+    }
+
     pub fn direction_to_effect(&self, direction: impl Into<Vec3>) -> Vec3 {
         self.axes.transpose() * direction.into()
     }

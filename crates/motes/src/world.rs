@@ -4,7 +4,7 @@ use glam::Vec3;
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::driver::{Address, Driver, Member, Scope, Transfer, checked_camera};
-use crate::error::{finite, not_negative};
+use crate::error::{finite, not_negative, share};
 use crate::ledger::{Ledger, saturate};
 use crate::{
     Backend, Batches, Camera, Counts, Effect, Error, ErrorKind, Exported, Instance, Limits, Result,
@@ -92,7 +92,7 @@ impl World {
 
     /// Turns every instance of `old` into one of `new`, as after an edit of the effect's file.
     ///
-    /// Each keeps its handle, back end, transform, seed, speed and appearance. It keeps the
+    /// Each keeps its handle, back end, transform, seed, speed, appearance and budget. It keeps the
     /// parameters that the host has set, and the events that wait, by name and type. The other
     /// parameters take their new defaults.
     ///
@@ -188,12 +188,26 @@ impl World {
     }
 
     /// Sets the cameras that effects know of during an update: none at first. A particle is out of
-    /// view when none of them sees it.
+    /// view when none of them sees it. Instances [sleep](Instance::set_sleep_radius) and
+    /// [lose detail](Instance::set_detail_range) by them too.
     ///
     /// Their numbers must be finite, except for `near` and `far`.
     pub fn set_cameras(&mut self, cameras: &[Camera]) -> Result<()> {
         cameras.iter().try_for_each(checked_camera)?;
         cameras.clone_into(&mut self.driver.environment.cameras);
+        self.driver.environment.look_again();
+        Ok(())
+    }
+
+    /// The factor on the [detail](Instance::detail) of all its instances.
+    pub fn quality(&self) -> f32 {
+        self.driver.environment.quality
+    }
+
+    /// Sets the factor on the [detail](Instance::detail) of all present and future instances, from 0
+    /// to 1, the default. At 0.5 they have half as many births.
+    pub fn set_quality(&mut self, quality: f32) -> Result<()> {
+        self.driver.environment.quality = share("a quality", quality)?;
         Ok(())
     }
 
@@ -206,6 +220,7 @@ impl World {
     /// [their own](Instance::set_draw_offset). Effects do not see it, in `camera` either.
     pub fn set_draw_offset(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
         self.driver.environment.offset = finite("an offset", offset.into())?.into();
+        self.driver.environment.look_again();
         Ok(())
     }
 

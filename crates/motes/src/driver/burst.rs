@@ -3,7 +3,7 @@
 use motes_ir::{Context, Evaluator, Kernel};
 
 use super::evaluate::evaluate;
-use super::timer::{Firings, NEVER, Step, Window, count, ticks};
+use super::timer::{Firings, NEVER, Outlook, Step, Window, count, ticks};
 
 /// The arguments of one firing.
 #[derive(Clone, Copy)]
@@ -38,14 +38,12 @@ impl BurstKernel<'_> {
             times: f32::from_bits(output(3)) as u64,
         }
     }
+}
 
-    /// Whether `every` and `times` are the same at each step, whatever the host does.
-    fn repeats_alike(&self) -> bool {
-        let Kernel { graph, stores, .. } = self.kernel;
-        let constant =
-            |index: usize| matches!(graph.node(stores[index].value), motes_ir::Node::Const(..));
-        constant(2) && constant(3)
-    }
+/// Whether a burst's `every` and `times` are the same at each step, whatever the host does.
+pub(super) fn repeats_alike(Kernel { graph, stores, .. }: &Kernel) -> bool {
+    let is_constant = |index: usize| graph.constant(stores[index].value).is_some();
+    is_constant(2) && is_constant(3)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,25 +57,29 @@ pub(super) struct Burst {
     /// The moment of the next in this cycle, once nothing can change it. It saves running the
     /// kernel at each step of the wait.
     settled: Option<u64>,
+    /// Whether its last arguments have it repeat for ever.
+    is_endless: bool,
 }
 
 impl Burst {
-    /// Fires at each of its moments in `step`. Returns whether it could fire again.
+    /// Fires at each of its moments in `step`. `thin` gives the births for a count.
     pub fn fire(
         &mut self,
         mut kernel: BurstKernel,
         mut window: Window,
         step: Step,
         most_firings: u32,
+        mut thin: impl FnMut(u32) -> u32,
         out: &mut Firings,
-    ) -> bool {
+    ) -> Outlook {
         let mut arguments = None;
         let mut turns = 0..most_firings;
         loop {
-            let mut evaluated = || *arguments.get_or_insert_with(|| kernel.evaluate(self.ordinal));
-            let due = self
-                .settled
-                .unwrap_or_else(|| self.due(evaluated(), &window));
+            let due = self.settled.unwrap_or_else(|| {
+                let arguments = *arguments.get_or_insert_with(|| kernel.evaluate(self.ordinal));
+                self.is_endless = arguments.every != NEVER && arguments.times == u64::MAX;
+                self.due(arguments, &window)
+            });
             let due = due.max(step.start);
             // The end of a cycle that repeats belongs to the next one.
             let in_cycle =
@@ -86,14 +88,14 @@ impl Burst {
             let cycles = !in_cycle && window.repeats && window.end() <= step.end;
 
             if !fires && !cycles {
-                if self.settled.is_none() && self.in_cycle > 0 && kernel.repeats_alike() {
+                if self.settled.is_none() && self.in_cycle > 0 && repeats_alike(kernel.kernel) {
                     self.settled = Some(due);
                 }
-                return in_cycle || window.repeats;
+                return self.outlook(in_cycle, &window);
             }
             if turns.next().is_none() {
                 *kernel.overruns += 1;
-                return true;
+                return self.outlook(true, &window);
             }
             self.settled = None;
             if fires {
@@ -101,7 +103,7 @@ impl Burst {
                     .take()
                     .unwrap_or_else(|| kernel.evaluate(self.ordinal))
                     .count;
-                out.push(step.firing(due, count));
+                out.push(step.firing(due, thin(count)));
                 self.ordinal = self.ordinal.wrapping_add(1);
                 self.in_cycle += 1;
                 self.last = due;
@@ -109,6 +111,15 @@ impl Burst {
                 window.next_cycle(step);
                 self.in_cycle = 0;
             }
+        }
+    }
+
+    fn outlook(&self, fires_in_cycle: bool, window: &Window) -> Outlook {
+        match fires_in_cycle {
+            _ if window.repeats => Outlook::Endless,
+            true if self.is_endless && window.end() == NEVER => Outlook::Endless,
+            true => Outlook::Finite,
+            false => Outlook::Over,
         }
     }
 

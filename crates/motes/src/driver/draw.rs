@@ -123,8 +123,12 @@ impl Painter {
         self.pieces.clear();
         if checked_camera(&view.camera).is_ok() {
             for (index, group) in groups.iter_mut() {
-                if let Some(slots) = scope.slots(index, group) {
-                    self.prepare(index, group, slots, view, environment);
+                scope.awake(index, group, &mut self.slots);
+                if let Scope::All = scope {
+                    group.dormitory.seen_by(view, environment, &mut self.slots);
+                }
+                if !self.slots.is_empty() {
+                    self.prepare(index, group, view, environment);
                 }
             }
             self.arrange(groups);
@@ -139,27 +143,17 @@ impl Painter {
         }
     }
 
-    /// Makes the entries of the instances that `view` shows, and gets their rows ready.
-    fn prepare(
-        &mut self,
-        index: usize,
-        group: &mut Group,
-        slots: Range<usize>,
-        view: &View,
-        environment: &Environment,
-    ) {
+    /// Makes the entries of those of its slots that `view` shows, and gets their rows ready.
+    fn prepare(&mut self, index: usize, group: &mut Group, view: &View, environment: &Environment) {
         self.cameras
             .set(slice::from_ref(&view.camera), &group.conversion);
         let camera = self.cameras.nearest([0.0; 3]);
         let (frustum, mut plain) = (Frustum::new(view), true);
-        self.slots.clear();
-        for slot in slots {
-            let Some(member) = group.members.get(slot) else {
-                continue;
-            };
+        self.slots.retain(|&slot| {
+            let member = &group.members[slot];
             let appearance = &member.appearance;
             if !appearance.visible {
-                continue;
+                return false;
             }
             let look = appearance.look(&group.conversion, environment.offset);
             let origin = Vec3::from(member.transform.position) * appearance.scale;
@@ -168,7 +162,7 @@ impl Painter {
                 let scale =
                     Vec3::from(member.transform.scale).abs().max_element() * look.scale.abs();
                 if !frustum.may_see([(origin, radius * scale)]) {
-                    continue;
+                    return false;
                 }
             }
             // Adding 0 turns -0, which would sort apart, into 0.
@@ -195,9 +189,9 @@ impl Painter {
             if self.entries.len() > first {
                 plain &= look == Look::PLAIN;
                 member.present(group.rows.header_mut(slot), camera, look);
-                self.slots.push(slot);
             }
-        }
+            self.entries.len() > first
+        });
         if !self.slots.is_empty() {
             let context = environment.context(&self.slots, &self.cameras.data);
             group.run_rows(group.program.prepare_draw, &context);

@@ -5,6 +5,7 @@ use motes_data::collide::Scene;
 use motes_data::{Full, Tables};
 use motes_ir::{Budget, Context};
 
+use super::sleep::Lookouts;
 use crate::units::Conversion;
 use crate::{Camera, Error, ErrorKind, Jobs, Limits, Result, Units};
 
@@ -17,6 +18,9 @@ pub(crate) struct Environment {
     pub jobs: Box<dyn Jobs>,
     pub cameras: Vec<Camera>,
     pub offset: Vec3,
+    /// [Follows](Self::look_again) the two above.
+    pub(super) lookouts: Lookouts,
+    pub quality: f32,
     pub tables: Tables,
     pub colliders: Colliders,
 }
@@ -30,6 +34,8 @@ impl Environment {
             jobs,
             cameras: Vec::new(),
             offset: Vec3::ZERO,
+            lookouts: Lookouts::default(),
+            quality: 1.0,
             tables: Tables::default(),
             colliders: Scene::new(frames),
         }

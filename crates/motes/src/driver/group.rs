@@ -7,6 +7,9 @@ use motes_ir::{FALSE, KernelId, Pool, Program, Rows, TRUE};
 use slab::Slab;
 
 use super::Member;
+use super::anatomy::Anatomy;
+use super::priority::Census;
+use super::sleep::Dormitory;
 use super::timer::Timers;
 use crate::effect::WeakEffect;
 use crate::units::Conversion;
@@ -26,8 +29,11 @@ pub(crate) struct Group {
     pub pool: Box<dyn Pool>,
     /// The row of a new instance, with the places of its default data.
     pub(super) first_row: Vec<u32>,
-    /// How many slots have ever been used.
-    pub(super) slots: usize,
+    pub(super) anatomy: Anatomy,
+    pub(super) dormitory: Dormitory,
+    pub(super) census: Census,
+    /// Whether any instance may be waiting for its prewarming.
+    pub(super) may_be_cold: bool,
     pub(super) timers: Timers,
     /// [`Program::particle_bytes`], and at least 1.
     pub(super) particle_bytes: u64,
@@ -58,7 +64,10 @@ impl Group {
             backend,
             pool,
             first_row,
-            slots: 0,
+            anatomy: Anatomy::of(program),
+            dormitory: Dormitory::default(),
+            census: Census::default(),
+            may_be_cold: false,
             timers: Timers::new(program),
             particle_bytes: program.particle_bytes().max(1),
             styles: styles.map(|style| conversion.style(style)).collect(),
@@ -67,10 +76,14 @@ impl Group {
     }
 
     /// Adds a stopped instance, and gives its slot.
-    pub fn add(&mut self, member: Member) -> usize {
+    pub fn add(&mut self, mut member: Member) -> usize {
         let seed = motes_ir::hash((member.serial as u32).wrapping_add(1));
+        let policy = member.policy;
+        (member.calm_at, member.counted) = (None, 0);
         let slot = self.members.insert(member);
-        self.slots = self.slots.max(slot + 1);
+        self.dormitory.add(slot, policy.sleep_radius.is_some());
+        self.census.enter(policy.priority);
+        self.may_be_cold = true;
         self.rows.set(slot, &self.first_row);
         self.rows.header_mut(slot).seed = seed;
         self.set_params.clear(slot);
@@ -87,6 +100,7 @@ impl Group {
         serial: u64,
         tables: &mut Tables,
     ) -> usize {
+        self.wake(original);
         let slot = self.add(Member {
             handle,
             serial,
@@ -97,17 +111,32 @@ impl Group {
         self.share_data(slot, tables);
         self.timers.copy(original, slot);
         self.pool.copy(original, slot);
+        self.recount(slot);
         slot
     }
 
     pub fn remove(&mut self, slot: usize, tables: &mut Tables) {
         self.release_data(slot, tables);
-        self.members.remove(slot);
+        let member = self.members.remove(slot);
+        self.dormitory.remove(slot);
+        self.census.leave(member.policy.priority, member.counted);
         self.pool.clear(slot);
+    }
+
+    /// Removes an instance's particles.
+    pub fn clear(&mut self, slot: usize) {
+        self.pool.clear(slot);
+        self.recount(slot);
+        self.wake(slot);
     }
 
     /// Sets the parameter that starts at `word`, for the host.
     pub fn set_param(&mut self, slot: usize, word: usize, value: Value) {
+        if self.anatomy.has_open_end
+            && value != Value::read(value.ty(), &self.rows.row(slot)[word..])
+        {
+            self.wake(slot);
+        }
         value.write(&mut self.rows.row_mut(slot)[word..]);
         self.set_params.row_mut(slot)[word] = TRUE;
     }
@@ -117,6 +146,8 @@ impl Group {
     }
 
     pub fn start(&mut self, slot: usize) {
+        self.wake(slot);
+        self.may_be_cold = true;
         let was_spawning = self.is_spawning(slot);
         let member = &mut self.members[slot];
         if !was_spawning {
@@ -130,6 +161,13 @@ impl Group {
         header.playing = TRUE;
         header.time = 0.0;
         self.timers.reset(slot);
+    }
+
+    pub fn stop(&mut self, slot: usize) {
+        if self.is_playing(slot) {
+            self.rows.header_mut(slot).playing = FALSE;
+            self.wake(slot);
+        }
     }
 
     pub fn state(&self, slot: usize) -> State {

@@ -2,9 +2,10 @@
 
 use motes_ir::{Context, Evaluator, HostEvent};
 
-use super::Group;
+use super::detail::Thinner;
 use super::evaluate::evaluate;
 use super::timer::count;
+use super::{Environment, Group};
 
 #[derive(Clone, Default)]
 pub(crate) struct Inbox {
@@ -14,6 +15,8 @@ pub(crate) struct Inbox {
     records: Vec<u32>,
     /// How many events it has ever had, wrapping.
     ordinal: u32,
+    /// By generator, as far as any has been thinned.
+    thinners: Vec<Thinner>,
 }
 
 impl Inbox {
@@ -82,10 +85,19 @@ impl Inbox {
 
 impl Group {
     /// Hands the pool the events that wait in the context's instances, as of the start of the step.
-    pub(super) fn serve_inboxes(&mut self, context: &Context, evaluator: &mut Evaluator) {
+    pub(super) fn serve_inboxes(
+        &mut self,
+        context: &Context,
+        environment: &Environment,
+        evaluator: &mut Evaluator,
+    ) {
         for &slot in context.slots {
             let (member, row) = (&mut self.members[slot], self.rows.row(slot));
-            let header = self.rows.header(slot);
+            if member.inbox.len() == 0 {
+                continue;
+            }
+            let (header, detail) = (self.rows.header(slot), member.detail(environment));
+            let mut thinners = std::mem::take(&mut member.inbox.thinners);
             member
                 .inbox
                 .for_each(&self.program.events, |event, record| {
@@ -95,11 +107,16 @@ impl Group {
                         evaluate(evaluator, kernel, row, record, context);
                         member.overruns += u64::from(evaluator.holds(kernel.overrun));
                         record[0] = count(evaluator.word(kernel.stores[0].value));
+                        if detail < 1.0 && self.anatomy.thinnable[generator] {
+                            thinners.resize(thinners.len().max(generator + 1), Thinner::default());
+                            record[0] = thinners[generator].thin(record[0], detail);
+                        }
                         if record[0] > 0 {
                             self.pool.fire(generator, slot, record, 0);
                         }
                     }
                 });
+            member.inbox.thinners = thinners;
             member.inbox.clear();
         }
     }

@@ -22,6 +22,11 @@ pub(crate) struct Member {
     pub path: Path,
     pub clock: Clock,
     pub appearance: Appearance,
+    pub policy: Policy,
+    /// The step after which it was last found ready to sleep, unless it has stirred since.
+    pub calm_at: Option<u32>,
+    /// Its particles as its group's census has them.
+    pub counted: usize,
     pub inbox: Inbox,
     pub given: Given,
     /// Each emitter that the host has reserved room in, with the number of particles.
@@ -55,6 +60,9 @@ impl Member {
             path: Path::at(pose),
             clock: Clock::default(),
             appearance: Appearance::default(),
+            policy: Policy::default(),
+            calm_at: None,
+            counted: 0,
             inbox: Inbox::default(),
             given: Given::default(),
             reserves: Vec::new(),
@@ -74,6 +82,11 @@ impl Member {
         (self.warm, self.can_fire) = (other.warm, other.can_fire);
     }
 
+    /// Where its origin is drawn, before the world's drawing offset.
+    pub fn drawn_origin(&self) -> Vec3 {
+        Vec3::from(self.transform.position) * self.appearance.scale + self.appearance.offset
+    }
+
     /// Fills the parts of its header that drawing reads and a step may have left stale.
     pub fn present(&self, header: &mut Header, camera: Viewpoint, look: Look) {
         header.pose = self.path.to;
@@ -81,6 +94,15 @@ impl Member {
         header.camera = camera;
         header.look = look;
     }
+}
+
+/// What the host lets an instance give up for the frame's budget.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Policy {
+    pub sleep_radius: Option<f32>,
+    pub detail_range: Option<[f32; 2]>,
+    pub min_detail: f32,
+    pub priority: i32,
 }
 
 /// How the host wants an instance drawn.

@@ -3,11 +3,13 @@
 //! The instances of one effect on one back end form a [`Group`], which shares a [`Pool`]. The driver keeps their
 //! clocks, fires their timed generators and orders their batches; the pool runs the kernels.
 
+mod anatomy;
 mod burst;
 mod cameras;
 mod clock;
 mod culling;
 mod data;
+mod detail;
 mod draw;
 mod environment;
 mod evaluate;
@@ -15,13 +17,13 @@ mod group;
 mod inbox;
 mod member;
 mod path;
+mod priority;
 mod reader;
+mod sleep;
 mod step;
 mod stream;
 mod timer;
 mod transfer;
-
-use std::ops::Range;
 
 use glam::Vec3;
 use motes_cpu::CpuPool;
@@ -40,6 +42,8 @@ use crate::error::finite;
 use crate::exported::Outbox;
 use crate::{Backend, Effect, Error, ErrorKind, Handle, Result, Simd, State, View};
 use draw::Painter;
+use priority::Marshal;
+use sleep::Warden;
 use step::{Span, Stepper};
 
 /// The settings of the CPU's pools.
@@ -64,11 +68,12 @@ pub(crate) enum Scope {
 }
 
 impl Scope {
-    /// Its slots in the group at `index`, if it has any. Some may be vacant.
-    fn slots(self, index: usize, group: &Group) -> Option<Range<usize>> {
+    /// Sets `slots` to its instances in the group at `index`, rising. `All` leaves out the sleepers.
+    fn awake(self, index: usize, group: &Group, slots: &mut Vec<usize>) {
+        slots.clear();
         match self {
-            Self::All => (!group.members.is_empty()).then_some(0..group.slots),
-            Self::One(Address { group, slot }) => (group == index).then_some(slot..slot + 1),
+            Self::All => slots.extend(group.dormitory.awake.ones()),
+            Self::One(Address { group, slot }) => slots.extend((group == index).then_some(slot)),
         }
     }
 }
@@ -83,7 +88,10 @@ pub(crate) struct Driver {
     pub backend: Backend,
     cpu: Cpu,
     stepper: Stepper,
+    warden: Warden,
+    marshal: Marshal,
     painter: Painter,
+    slots: Vec<usize>,
 }
 
 impl Driver {
@@ -95,7 +103,10 @@ impl Driver {
             backend,
             cpu,
             stepper: Stepper::default(),
+            warden: Warden::default(),
+            marshal: Marshal::default(),
             painter: Painter::default(),
+            slots: Vec::new(),
         }
     }
 
@@ -154,13 +165,19 @@ impl Driver {
         if dt == 0.0 {
             return;
         }
+        match scope {
+            Scope::All => (self.groups.iter_mut())
+                .for_each(|(_, group)| self.warden.visit(group, &self.environment.lookouts)),
+            Scope::One(Address { group, slot }) => self.groups[group].wake(slot),
+        }
         self.step(scope, Span::Prewarm);
         self.step(scope, Span::Ticks(clock::exact_ticks(dt)));
         if let Scope::All = scope {
             self.environment.colliders.settle();
             self.environment.colliders.refresh();
             for (_, group) in &self.groups {
-                let done = (group.members.iter())
+                let done = (group.dormitory.awake.ones())
+                    .map(|slot| (slot, &group.members[slot]))
                     .filter(|&(slot, member)| !member.kept && group.state(slot) == State::Finished);
                 self.finished.extend(done.map(|(_, member)| member.handle));
             }
@@ -193,28 +210,35 @@ impl Driver {
                 member.path.shift(converted);
                 member.inbox.shift(converted.into(), &group.program.events);
                 group.shift(slot, converted);
+                group.track(slot);
                 group.pool.shift_exported(slot, converted.into());
             }
         }
         for camera in &mut self.environment.cameras {
             camera.position = moved(camera.position);
         }
+        self.environment.look_again();
         self.environment.colliders.shift(offset.into());
         Ok(())
     }
 
     fn step(&mut self, scope: Scope, span: Span) {
         self.environment.colliders.refresh();
-        let mut stored = self.stored();
-        for (index, group) in &mut self.groups {
-            if let Some(slots) = scope.slots(index, group)
-                && self.stepper.plan(group, slots, span, &self.environment)
-            {
+        let (stepper, environment) = (&mut self.stepper, &self.environment);
+        if (self.groups.iter()).all(|(_, group)| group.census.is_empty()) {
+            let mut stored: usize = self.groups.iter().map(|(_, it)| it.pool.stored()).sum();
+            for (index, group) in self.groups.iter_mut().filter(|(_, it)| span.concerns(it)) {
+                scope.awake(index, group, &mut self.slots);
                 let elsewhere = stored - group.pool.stored();
-                self.stepper
-                    .run(group, scope, span, elsewhere, &self.environment);
+                let room = environment.limits.world_particles.saturating_sub(elsewhere);
+                stepper.run(group, &self.slots, scope, span, room, environment);
                 stored = elsewhere + group.pool.stored();
             }
+        } else {
+            (self.marshal).step(stepper, &mut self.groups, scope, span, environment);
+        }
+        if let (Scope::All, Span::Prewarm) = (scope, span) {
+            (self.groups.iter_mut()).for_each(|(_, group)| group.may_be_cold = false);
         }
     }
 }

@@ -1,7 +1,5 @@
 //! An update of a group: how it is cut into steps, and the order of one step.
 
-use std::ops::Range;
-
 use glam::Vec3;
 use motes_ir::time::{self, LONGEST_STEP, TICKS_PER_SECOND};
 use motes_ir::{Context, Header};
@@ -22,6 +20,16 @@ pub(super) enum Span {
     Ticks(f64),
     /// The effect's `prewarm`, for playing instances that have not had it.
     Prewarm,
+}
+
+impl Span {
+    /// Whether it may bring a step to any of a group's instances.
+    pub fn concerns(self, group: &Group) -> bool {
+        match self {
+            Self::Ticks(_) => !group.members.is_empty(),
+            Self::Prewarm => group.may_be_cold && group.program.settings.prewarm > 0.0,
+        }
+    }
 }
 
 /// The steps that one instance takes in one update.
@@ -91,10 +99,10 @@ pub(super) struct Stepper {
 
 impl Stepper {
     /// Cuts `span` into steps for the instances in `slots`. Returns whether there are any.
-    pub fn plan(
+    fn plan(
         &mut self,
         group: &mut Group,
-        slots: Range<usize>,
+        slots: &[usize],
         span: Span,
         environment: &Environment,
     ) -> bool {
@@ -109,11 +117,9 @@ impl Stepper {
         let most_steps = u64::from(environment.limits.update_steps.max(1));
 
         self.journeys.clear();
-        for slot in slots {
+        for &slot in slots {
             let cold = !travels && group.is_playing(slot);
-            let Some(member) = group.members.get_mut(slot) else {
-                continue;
-            };
+            let member = &mut group.members[slot];
             let asked = match span {
                 Span::Ticks(ticks) => member.clock.take(ticks),
                 Span::Prewarm if cold && !member.warm => {
@@ -140,24 +146,25 @@ impl Stepper {
         !self.journeys.is_empty()
     }
 
-    /// Takes the planned steps, in rounds that all the instances with a step left share.
-    /// `elsewhere` is the number of particles in the world's other groups.
+    /// Takes the instances in `slots` through `span`, in rounds that all with a step left share.
+    /// `room` is how many particles the world lets the group have.
     pub fn run(
         &mut self,
         group: &mut Group,
+        slots: &[usize],
         scope: Scope,
         span: Span,
-        elsewhere: usize,
+        room: usize,
         environment: &Environment,
     ) {
+        if !self.plan(group, slots, span, environment) {
+            return;
+        }
         self.cameras.set(&environment.cameras, &group.conversion);
         let limits = &environment.limits;
         let in_memory =
             usize::try_from(limits.effect_bytes / group.particle_bytes).unwrap_or(usize::MAX);
-        let room = limits
-            .world_particles
-            .saturating_sub(elsewhere)
-            .min(in_memory);
+        let room = room.min(in_memory);
         // Prewarming is the past: the host's events wait for it to end, and it hears of none.
         let is_present = matches!(span, Span::Ticks(_));
         let export_limit = is_present.then_some(limits.exported_events);
@@ -202,9 +209,9 @@ impl Group {
     ) {
         self.run_rows(self.program.advance, context);
         self.run_rows(self.program.prepare_step, context);
-        self.fire_timers(context, environment.limits.step_firings, workspace);
+        self.fire_timers(context, environment, workspace);
         if serves_host && !self.program.events.is_empty() {
-            self.serve_inboxes(context, &mut workspace.evaluator);
+            self.serve_inboxes(context, environment, &mut workspace.evaluator);
         }
         for &pass in &self.program.plan {
             self.pool.run_pass(pass, &self.rows, context);

@@ -20,10 +20,17 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    /// Gives `per_second` over `part` of `step`.
-    pub fn rate(&mut self, per_second: f32, part: (u64, u64), step: Step, out: &mut Firings) {
-        if per_second > 0.0 && part.0 < part.1 {
-            let per_tick = as_written(per_second).min(FLOOD);
+    /// Gives the share `detail` of `per_second`, over `part` of `step`.
+    pub fn rate(
+        &mut self,
+        per_second: f32,
+        detail: f32,
+        part: (u64, u64),
+        step: Step,
+        out: &mut Firings,
+    ) {
+        if per_second > 0.0 && detail > 0.0 && part.0 < part.1 {
+            let per_tick = as_written(per_second).min(FLOOD) * f64::from(detail);
             let gain = per_tick * f64::from((part.1 - part.0) as u32);
             self.flow(gain, per_tick, part, out, |moment, _| {
                 step.firing(moment, 0)

@@ -8,9 +8,10 @@ use glam::Vec3;
 use motes_ir::time::{self, FOREVER};
 use motes_ir::{Context, Emitter, Evaluator, FALSE, Firing, Program, Timing};
 
-use super::Group;
 use super::burst::{Burst, BurstKernel};
+use super::detail::Thinner;
 use super::stream::Stream;
+use super::{Environment, Group};
 
 /// The moment that never comes.
 pub(super) const NEVER: u64 = u64::MAX;
@@ -24,6 +25,18 @@ pub(super) fn ticks(seconds: f32) -> u64 {
     }
 }
 
+/// What is ahead of a timed generator, as of its last step.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Outlook {
+    /// It cannot fire again.
+    Over,
+    /// It may fire again, and then ends.
+    #[default]
+    Finite,
+    /// It goes on until it is stopped.
+    Endless,
+}
+
 /// What a timed generator remembers of one instance, since its last start.
 #[derive(Clone, Copy, Default)]
 struct Timer {
@@ -31,6 +44,8 @@ struct Timer {
     cycled: u64,
     stream: Stream,
     burst: Burst,
+    thinner: Thinner,
+    outlook: Outlook,
 }
 
 /// The timers of all the instances of an effect.
@@ -60,6 +75,11 @@ impl Timers {
         for (.., timers) in &mut self.generators {
             timers[to] = timers[from];
         }
+    }
+
+    /// The index and the outlook of each timed generator of an instance.
+    pub fn outlooks(&self, slot: usize) -> impl Iterator<Item = (usize, Outlook)> {
+        (self.generators.iter()).map(move |(index, _, timers)| (*index, timers[slot].outlook))
     }
 
     /// Sets each timer of `slot` to that of its generator's `predecessor`, in a slot of `other`.
@@ -154,9 +174,13 @@ impl<'a> Window<'a> {
         (start, self.end().min(step.end))
     }
 
-    /// Whether any time after `step` is in a cycle.
-    fn outlasts(&self, step: Step) -> bool {
-        self.end() > self.start().max(step.end)
+    /// How much of the time after `step` is in a cycle.
+    fn outlook(&self, step: Step) -> Outlook {
+        match self.end() {
+            end if end <= self.start().max(step.end) => Outlook::Over,
+            end if end == NEVER || self.repeats => Outlook::Endless,
+            _ => Outlook::Finite,
+        }
     }
 }
 
@@ -198,10 +222,11 @@ impl Group {
     pub(super) fn fire_timers(
         &mut self,
         context: &Context,
-        most_firings: u32,
+        environment: &Environment,
         workspace: &mut Workspace,
     ) {
         let Workspace { firings, evaluator } = workspace;
+        let most_firings = environment.limits.step_firings;
         for &slot in context.slots {
             self.members[slot].can_fire = false;
         }
@@ -226,25 +251,37 @@ impl Group {
                     .min(pool_room);
                 firings.room = room as u32;
 
-                member.can_fire |= match *timing {
+                let detail = match self.anatomy.thinnable[*index] {
+                    true => member.detail(environment),
+                    false => 1.0,
+                };
+                timer.outlook = match *timing {
                     Timing::Rate(word) => {
                         let rate = f32::from_bits(row[word]);
-                        timer.stream.rate(rate, window.cover(step), step, firings);
-                        window.outlasts(step)
+                        timer
+                            .stream
+                            .rate(rate, detail, window.cover(step), step, firings);
+                        window.outlook(step)
                     }
                     Timing::Distance(word) => {
                         let [from, to] = [header.previous_pose, header.pose]
                             .map(|pose| Vec3::from(pose.position).as_dvec3());
                         let births = f64::from(f32::from_bits(row[word])) * from.distance(to);
-                        (timer.stream).distance(births, window.cover(step), step, firings);
-                        window.outlasts(step)
+                        (timer.stream).distance(
+                            births * f64::from(detail),
+                            window.cover(step),
+                            step,
+                            firings,
+                        );
+                        window.outlook(step)
                     }
                     Timing::EachStep(word) => {
                         let (start, end) = window.cover(step);
                         if start < end && end == step.end {
-                            firings.push(step.firing(end, count(row[word])));
+                            let count = timer.thinner.thin(count(row[word]), detail);
+                            firings.push(step.firing(end, count));
                         }
-                        window.outlasts(step)
+                        window.outlook(step)
                     }
                     Timing::Burst(kernel) => {
                         let kernel = BurstKernel {
@@ -254,10 +291,12 @@ impl Group {
                             evaluator,
                             overruns: &mut member.overruns,
                         };
-                        (timer.burst).fire(kernel, window, step, most_firings, firings)
+                        let thin = |count| timer.thinner.thin(count, detail);
+                        (timer.burst).fire(kernel, window, step, most_firings, thin, firings)
                     }
                 };
 
+                member.can_fire |= timer.outlook != Outlook::Over;
                 pool_room -= room - firings.room as usize;
                 let refused = mem::take(&mut firings.refused);
                 member.overruns += u64::from(refused > 0 && room < row[emitter.capacity] as usize);

@@ -21,6 +21,7 @@ impl Driver {
         let effect = self.groups[from.group].members[from.slot].effect.clone();
         let group = self.group_for(&effect, backend)?;
         let (old, new) = (self.groups.get2_mut(from.group, group)).expect("the groups differ");
+        old.wake(from.slot);
         let slot = new.add_twin(old, from.slot, &mut self.environment.tables);
         let saved = old.pool.save(from.slot);
         let is_lost = saved.is_none();
@@ -53,6 +54,7 @@ impl Driver {
         let transfers = moves.into_iter().map(|(from, to)| {
             let (old, new) = (self.groups.get2_mut(from.group, to.group)).expect("they differ");
             let room = self.environment.limits.effect_bytes / new.particle_bytes;
+            old.wake(from.slot);
             old.pool.catch_up();
             let fits = (new.pool.stored() + old.stored(from.slot)) as u64 <= room;
             match migration.as_ref().filter(|_| fits) {
@@ -95,6 +97,7 @@ impl Driver {
     }
 
     fn leave(&mut self, from: Address, to: Address) -> Transfer {
+        self.groups[to.group].recount(to.slot);
         let group = &mut self.groups[from.group];
         group.pool.catch_up();
         let transfer = Transfer {
@@ -157,7 +160,7 @@ impl Group {
         let member = &old.members[original];
         let (handle, serial, before) = (member.handle, member.serial, &member.effect);
         let mut heir = Member::new(effect.clone(), handle, serial, member.transform, pose);
-        (heir.appearance, heir.kept) = (member.appearance, member.kept);
+        (heir.appearance, heir.policy, heir.kept) = (member.appearance, member.policy, member.kept);
         heir.clock.speed = member.clock.speed;
         if before.y_down() == effect.y_down() {
             heir.inbox = (member.inbox).translated(&old.program.events, &self.program.events);

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use motes_ir::{FALSE, Header};
+use motes_ir::Header;
 
 use super::Instance;
 use crate::driver::{Group, Member, Scope};
@@ -24,13 +24,14 @@ impl<'w> Instance<&'w mut World> {
 
     /// Halts its timed generators. Its particles live on, and may still have children.
     pub fn stop(&mut self) {
-        self.header_mut().playing = FALSE;
+        let slot = self.address.slot;
+        self.group_mut().stop(slot);
     }
 
     /// Removes its particles and waiting events, and raises no `death`. It plays on.
     pub fn clear(&mut self) {
         let slot = self.address.slot;
-        self.group_mut().pool.clear(slot);
+        self.group_mut().clear(slot);
         self.member_mut().inbox.clear();
     }
 
@@ -42,7 +43,10 @@ impl<'w> Instance<&'w mut World> {
 
     /// Sets whether it stays in the world when it is finished, to be started again.
     pub fn set_kept(&mut self, kept: bool) {
-        self.member_mut().kept = kept;
+        // A sleeper is not looked at when finished instances are removed.
+        if std::mem::replace(&mut self.member_mut().kept, kept) && !kept {
+            self.wake();
+        }
     }
 
     /// Moves it to `position` during the next update, with births spread along the way.
@@ -52,6 +56,7 @@ impl<'w> Instance<&'w mut World> {
         let member = self.member_mut();
         member.transform.position = position;
         member.path.to.position = converted;
+        self.track();
         Ok(())
     }
 
@@ -82,6 +87,7 @@ impl<'w> Instance<&'w mut World> {
         let member = self.member_mut();
         member.transform = transform;
         member.path.head_for(pose);
+        self.track();
         Ok(())
     }
 
@@ -133,6 +139,7 @@ impl<'w> Instance<&'w mut World> {
             let (word, value) = accept(field)?;
             value.write(&mut words[word..]);
         }
+        self.wake();
         Ok(())
     }
 
@@ -195,6 +202,7 @@ impl<'w> Instance<&'w mut World> {
     /// not see it.
     pub fn set_draw_offset(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
         self.member_mut().appearance.offset = finite("an offset", offset.into())?.into();
+        self.track();
         Ok(())
     }
 
@@ -202,10 +210,12 @@ impl<'w> Instance<&'w mut World> {
     /// origin. The simulation does not see it.
     pub fn set_draw_scale(&mut self, scale: f32) -> Result<()> {
         self.member_mut().appearance.scale = not_negative("a scale", scale)?;
+        self.track();
         Ok(())
     }
 
-    /// Advances it alone by `dt` seconds. Only [`World::update`] removes it when it is finished.
+    /// Advances it alone by `dt` seconds, which wakes it. Only [`World::update`] removes it when it
+    /// is finished.
     pub fn update(&mut self, dt: f32) -> Result<()> {
         let dt = not_negative("`dt`", dt)?;
         self.world.driver.update(Scope::One(self.address), dt);
@@ -224,11 +234,21 @@ impl<'w> Instance<&'w mut World> {
         (driver.environment).change_data(|tables, _| group.set_data(slot, param, data, tables))
     }
 
-    fn group_mut(&mut self) -> &mut Group {
+    fn wake(&mut self) {
+        let slot = self.address.slot;
+        self.group_mut().wake(slot);
+    }
+
+    fn track(&mut self) {
+        let slot = self.address.slot;
+        self.group_mut().track(slot);
+    }
+
+    pub(super) fn group_mut(&mut self) -> &mut Group {
         &mut self.world.driver.groups[self.address.group]
     }
 
-    fn member_mut(&mut self) -> &mut Member {
+    pub(super) fn member_mut(&mut self) -> &mut Member {
         let slot = self.address.slot;
         &mut self.group_mut().members[slot]
     }

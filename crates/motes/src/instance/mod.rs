@@ -1,5 +1,6 @@
 //! One running effect, as the host sees it.
 
+mod budget;
 mod change;
 mod read;
 

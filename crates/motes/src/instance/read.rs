@@ -185,7 +185,7 @@ impl<W: Deref<Target = World>> Instance<W> {
         &self.world.driver.groups[self.address.group]
     }
 
-    fn member(&self) -> &Member {
+    pub(super) fn member(&self) -> &Member {
         &self.group().members[self.address.slot]
     }
 

@@ -9,6 +9,7 @@ mod attributes;
 mod batches;
 mod cameras;
 mod culling;
+mod detail;
 mod effects;
 mod events;
 mod figures;
@@ -18,7 +19,9 @@ mod limits;
 mod moves;
 #[cfg(feature = "presets")]
 mod presets;
+mod priorities;
 mod reload;
+mod sleep;
 mod survival;
 mod threads;
 mod units;
