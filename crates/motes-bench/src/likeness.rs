@@ -17,12 +17,18 @@ pub struct Likeness {
 
 impl Likeness {
     pub fn of(sprites: impl IntoIterator<Item = Sprite>) -> Self {
-        let mut likeness = Self::default();
-        for sprite in sprites {
+        Self::of_fields(sprites.into_iter().map(|sprite| {
             let ([x, y, z], [r, g, b, a]) = (sprite.position, sprite.rgba());
-            let fields = [x, y, z, sprite.size, sprite.rotation, r, g, b, a];
+            [x, y, z, sprite.size, sprite.rotation, r, g, b, a].map(f64::from)
+        }))
+    }
+
+    /// That of sprites that are each a position, a size, a rotation and a colour.
+    pub fn of_fields(sprites: impl IntoIterator<Item = [f64; FIELDS.len()]>) -> Self {
+        let mut likeness = Self::default();
+        for fields in sprites {
             likeness.count += 1.0;
-            for (field, value) in fields.map(f64::from).into_iter().enumerate() {
+            for (field, value) in fields.into_iter().enumerate() {
                 likeness.sums[field] += value;
                 likeness.squares[field] += value * value;
             }

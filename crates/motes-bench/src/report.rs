@@ -1,6 +1,9 @@
 //! What a load found.
 
-use crate::table::{Table, figure};
+use std::fmt;
+
+use crate::chart::Panel;
+use crate::table::{NOT_RUN, Table, figure};
 
 /// What a load found.
 pub struct Report {
@@ -8,6 +11,12 @@ pub struct Report {
     pub table: Table,
     /// How they stand to its targets.
     pub verdicts: Vec<Verdict>,
+    /// The names and versions of the peers that took part.
+    pub peers: Vec<String>,
+    /// Its sentence for the README.
+    pub headline: Option<String>,
+    /// Its part of the README's chart.
+    pub panels: Vec<Panel>,
 }
 
 impl Report {
@@ -16,6 +25,9 @@ impl Report {
         Self {
             table: Table::new(header),
             verdicts: Vec::new(),
+            peers: Vec::new(),
+            headline: None,
+            panels: Vec::new(),
         }
     }
 
@@ -23,6 +35,16 @@ impl Report {
     pub fn judge(&mut self, what: impl Into<String>, measured: f64, unit: &str, target: Target) {
         self.verdicts
             .push(Verdict::new(what, measured, unit, target));
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.table)?;
+        if !self.peers.is_empty() {
+            writeln!(f, "\nMeasured with {}.", self.peers.join(" and "))?;
+        }
+        Ok(())
     }
 }
 
@@ -38,7 +60,7 @@ pub struct Verdict {
     what: String,
     measured: String,
     target: String,
-    met: bool,
+    pub met: bool,
 }
 
 impl Verdict {
@@ -49,7 +71,10 @@ impl Verdict {
         };
         Self {
             what: what.into(),
-            measured: figure(measured) + unit,
+            measured: match measured.is_nan() {
+                true => NOT_RUN.to_owned(),
+                false => figure(measured) + unit,
+            },
             target,
             met,
         }

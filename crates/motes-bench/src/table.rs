@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// What stands for a figure that was not measured.
+pub const NOT_RUN: &str = "not run";
+
 /// Rows of text under a header. All but the first column are set to the right.
 pub struct Table {
     rows: Vec<Vec<String>>,
@@ -56,9 +59,11 @@ pub fn count(number: usize) -> String {
     }
 }
 
-/// A measurement to three digits, or to the nearest whole number if that has more.
+/// A measurement to three digits, or to the nearest whole number if that has more. A side that was
+/// skipped has NaN for its times.
 pub fn figure(number: f64) -> String {
     match number {
+        _ if number.is_nan() => NOT_RUN.to_owned(),
         ..9.995 => format!("{number:.2}"),
         ..99.95 => format!("{number:.1}"),
         _ if number.is_finite() => count(number.round() as usize),
@@ -73,7 +78,10 @@ mod tests {
     #[test]
     fn figures_keep_three_digits() {
         let figures = [0.5, 9.996, 12.34, 99.96, 1_002_003.4, f64::NAN].map(figure);
-        assert_eq!(figures, ["0.50", "10.0", "12.3", "100", "1,002,003", "NaN"]);
+        assert_eq!(
+            figures,
+            ["0.50", "10.0", "12.3", "100", "1,002,003", NOT_RUN]
+        );
     }
 
     #[test]

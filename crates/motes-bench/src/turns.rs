@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-/// One side of a comparison. A call is a turn, and gives its time.
+/// One side of a comparison. A call is a turn, and gives its time, or NaN if the side is skipped.
 pub type Side<'a> = &'a mut dyn FnMut() -> Result<f64>;
 
 /// The times of one side, turn by turn.
@@ -12,6 +12,10 @@ pub type Side<'a> = &'a mut dyn FnMut() -> Result<f64>;
 pub struct Times(Vec<f64>);
 
 impl Times {
+    pub fn push(&mut self, time: f64) {
+        self.0.push(time);
+    }
+
     pub fn median(&self) -> f64 {
         median(self.0.iter().copied())
     }
@@ -26,8 +30,7 @@ impl Times {
 pub fn take_turns<const N: usize>(turns: usize, mut sides: [Side; N]) -> Result<[Times; N]> {
     let mut times = std::array::from_fn(|_| Times::default());
     for _ in 0..turns {
-        for (side, times) in sides.iter_mut().zip(&mut times) {
-            let Times(times) = times;
+        for (side, Times(times)) in sides.iter_mut().zip(&mut times) {
             times.push(side()?);
         }
     }

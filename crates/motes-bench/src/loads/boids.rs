@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use motes::Effect;
 
 use super::Load;
+use crate::chart::Panel;
 use crate::effort::Effort;
 use crate::likeness::Likeness;
 use crate::report::{Report, Target::AtMost};
@@ -31,7 +32,7 @@ fn run(effort: Effort) -> Result<Report> {
         "`classic`",
         "`fused`",
     ]);
-    for (birds, turns) in [(200_000, 11), (1_000_000, 5)] {
+    for (birds, turns, is_charted) in [(200_000, 11, false), (1_000_000, 5, true)] {
         let birds = effort.size(birds);
         let [mut native, mut portable] = [true, false].map(|jit| Scene::new(one_thread(jit)));
         let mut fused = Flock::new(Way::Fused)?;
@@ -47,8 +48,8 @@ fn run(effort: Effort) -> Result<Report> {
         alike.context("`fused` and Motes differ")?;
         // It takes seconds a step and has no target, so it gets one step.
         let classic_ns = match effort {
-            Effort::Quick => "not run".to_owned(),
-            _ => figure(fly_by_hand(&mut Flock::new(Way::Classic)?, birds, 1)?),
+            Effort::Quick => f64::NAN,
+            _ => fly_by_hand(&mut Flock::new(Way::Classic)?, birds, 1)?,
         };
 
         let birds = count(birds);
@@ -57,11 +58,26 @@ fn run(effort: Effort) -> Result<Report> {
             &figure(fused.neighbours()),
             &figure(native_ns.median()),
             &figure(portable_ns.median()),
-            &classic_ns,
+            &figure(classic_ns),
             &figure(fused_ns.median()),
         ]);
         let what = format!("flock of {birds}: time over `fused`");
         report.judge(what, native_ns.over(&fused_ns), "×", AtMost(1.3));
+        if is_charted {
+            let sides = [
+                ("Motes", native_ns.median()),
+                ("Motes, no JIT", portable_ns.median()),
+                ("AVX2 by hand", fused_ns.median()),
+                ("scalar loop", classic_ns),
+            ];
+            report
+                .panels
+                .push(Panel::new(format!("Flock, {birds}"), sides));
+            let ratio = figure(native_ns.over(&fused_ns));
+            report.headline = Some(format!(
+                "A flock of {birds} takes {ratio} times as long as one written by hand in AVX2."
+            ));
+        }
     }
     Ok(report)
 }

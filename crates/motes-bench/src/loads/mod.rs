@@ -2,13 +2,22 @@
 
 #[cfg(target_arch = "x86_64")]
 mod boids;
+mod compile;
 mod flyweights;
 #[cfg(target_arch = "x86_64")]
 mod fountain;
+mod game;
+#[cfg(target_arch = "x86_64")]
+mod hge;
 mod instances;
+mod neighbours;
+mod presets;
 mod scale;
+mod sleep;
 #[cfg(target_arch = "x86_64")]
 mod threads;
+#[cfg(target_arch = "x86_64")]
+mod trig;
 
 use anyhow::Result;
 
@@ -33,5 +42,14 @@ pub const LOADS: &[Load] = &[
     scale::LOAD,
     #[cfg(target_arch = "x86_64")]
     boids::LOAD,
+    neighbours::LOAD,
+    #[cfg(target_arch = "x86_64")]
+    hge::LOAD,
+    game::LOAD,
+    sleep::LOAD,
+    compile::LOAD,
+    #[cfg(target_arch = "x86_64")]
+    trig::LOAD,
     flyweights::LOAD,
+    presets::LOAD,
 ];

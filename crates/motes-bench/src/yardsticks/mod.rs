@@ -3,6 +3,8 @@
 
 pub mod boids;
 pub mod fountain;
+pub mod hge;
+pub mod trig;
 
 use anyhow::{Result, ensure};
 
