@@ -31,6 +31,10 @@ pub struct Program {
     pub prepare_step: KernelId,
     /// For each instance before it is drawn: what was hoisted out of the drawings.
     pub prepare_draw: KernelId,
+    /// What is left of `prepare_step` [at rest](Kernel::at_rest).
+    pub refresh_step: KernelId,
+    /// The same of `prepare_draw`.
+    pub refresh_draw: KernelId,
     /// The passes of a step, in order.
     pub plan: Vec<Pass>,
     /// The emitters in file order, and then those that hold the knots of trails.

@@ -219,8 +219,8 @@ impl World {
     /// Draws all present and future instances moved by `offset`, on top of
     /// [their own](Instance::set_draw_offset). Effects do not see it, in `camera` either.
     pub fn set_draw_offset(&mut self, offset: impl Into<[f32; 3]>) -> Result<()> {
-        self.driver.environment.offset = finite("an offset", offset.into())?.into();
-        self.driver.environment.look_again();
+        let offset = finite("an offset", offset.into())?;
+        self.driver.set_draw_offset(offset.into());
         Ok(())
     }
 

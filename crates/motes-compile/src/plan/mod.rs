@@ -103,7 +103,11 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     let legend = legend::legend(&scene, &storage);
     let data_params = data_params(&checked);
     let releases = flyweight::releases(&checked);
-    let kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
+    let mut kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
+    let [refresh_step, refresh_draw] = [kernels.prepare_step, kernels.prepare_draw].map(|id| {
+        kernels.all.push(kernels.all[id.0].at_rest(&checked.params));
+        motes_ir::KernelId(kernels.all.len() - 1)
+    });
 
     let timed_first = [true, false].into_iter().flat_map(|timed| {
         let generators = generators.iter().enumerate();
@@ -125,6 +129,8 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         advance,
         prepare_step: kernels.prepare_step,
         prepare_draw: kernels.prepare_draw,
+        refresh_step,
+        refresh_draw,
         plan: plan.collect(),
         emitters,
         generators,

@@ -1,8 +1,11 @@
-//! What a frame's budget must know of an effect, found from its kernels.
+//! What the driver must know of an effect to save work on it, found from its kernels.
 
 use std::mem::offset_of;
 
-use motes_ir::{Firing, Input, Kernel, KernelId, Pass, Program, Timing, header_word};
+use motes_ir::{
+    Emitter, Firing, Input, Kernel, KernelId, Node, Pass, Program, Timing, Viewpoint, header_word,
+    rests,
+};
 
 /// One emitter's particles ask for another's.
 #[derive(Clone, Copy)]
@@ -13,7 +16,18 @@ pub(super) struct Feed {
     pub at_birth: bool,
 }
 
+/// When an instance at rest needs [`Program::refresh_step`].
+#[derive(Clone, Copy)]
+pub(super) enum Refresh {
+    /// If its step is not as long as the last.
+    ForNewLength,
+    Always,
+}
+
 pub(super) struct Anatomy {
+    pub refresh: Refresh,
+    /// Whether any kernel reads the header's camera.
+    pub reads_camera: bool,
     pub feeds: Vec<Feed>,
     /// For each emitter, whether no step can end a particle that has been born.
     pub immortal: Vec<bool>,
@@ -59,6 +73,8 @@ impl Anatomy {
         });
         Self {
             thinnable: thinnable.collect(),
+            refresh: refresh(program),
+            reads_camera: program.kernels.iter().any(reads_camera),
             feeds,
             immortal,
             stops_itself: writes(&program[program.advance], header_word!(playing)),
@@ -88,6 +104,30 @@ fn writes(kernel: &Kernel, word: usize) -> bool {
     kernel.stores.iter().any(|store| store.word == word)
 }
 
+fn refresh(program: &Program) -> Refresh {
+    let kernel = &program[program.refresh_step];
+    let length = [header_word!(dt), header_word!(dt_ticks)];
+    let is_known = |word| length.contains(&word) || rests(word, &program.params);
+    let follows_length = kernel
+        .graph
+        .values()
+        .all(|value| match kernel.graph.node(value) {
+            Node::Const(..) | Node::Op(..) => true,
+            Node::Input(_, Input::Uniform(word)) => is_known(word),
+            _ => false,
+        });
+    match follows_length && kernel.overrun.is_none() {
+        true => Refresh::ForNewLength,
+        false => Refresh::Always,
+    }
+}
+
+fn reads_camera(kernel: &Kernel) -> bool {
+    let camera = header_word!(camera)..header_word!(camera) + size_of::<Viewpoint>() / 4;
+    let is_camera = |input| matches!(input, Input::Uniform(word) if camera.contains(&word));
+    kernel.graph.inputs().any(is_camera)
+}
+
 /// Whether a birth reads `nth`, `total` or `index`, as one that makes a ring or a lattice does.
 fn lays_out(birth: &Kernel, timing: Option<Timing>) -> bool {
     let total = timing.map_or(0, |_| offset_of!(Firing, total) / 4);
@@ -96,14 +136,15 @@ fn lays_out(birth: &Kernel, timing: Option<Timing>) -> bool {
 }
 
 fn has_open_end(program: &Program) -> bool {
-    let prepare = &program[program.prepare_step];
-    program.generators.iter().any(|generator| {
-        let emitter = &program.emitters[generator.emitter];
-        let window = [emitter.delay, emitter.duration, emitter.looping];
-        match generator.timing {
-            None => false,
-            Some(Timing::Burst(id)) if !super::burst::repeats_alike(&program[id]) => true,
-            Some(_) => window.into_iter().any(|word| writes(prepare, word)),
-        }
+    (program.generators.iter()).any(|generator| match generator.timing {
+        None => false,
+        Some(Timing::Burst(id)) if !super::burst::repeats_alike(&program[id]) => true,
+        Some(_) => !has_fixed_cycle(program, &program.emitters[generator.emitter]),
     })
+}
+
+/// Whether an emitter's `delay`, `duration` and `loop` are constants.
+pub(super) fn has_fixed_cycle(program: &Program, emitter: &Emitter) -> bool {
+    let words = [emitter.delay, emitter.duration, emitter.looping];
+    !(words.into_iter()).any(|word| writes(&program[program.prepare_step], word))
 }

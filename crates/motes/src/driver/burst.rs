@@ -83,9 +83,9 @@ impl Burst {
             let due = due.max(step.start);
             // The end of a cycle that repeats belongs to the next one.
             let in_cycle =
-                due != NEVER && due < window.end().saturating_add(u64::from(!window.repeats));
+                due != NEVER && due < window.end().saturating_add(u64::from(!window.repeats()));
             let fires = in_cycle && due <= step.end;
-            let cycles = !in_cycle && window.repeats && window.end() <= step.end;
+            let cycles = !in_cycle && window.repeats() && window.end() <= step.end;
 
             if !fires && !cycles {
                 if self.settled.is_none() && self.in_cycle > 0 && repeats_alike(kernel.kernel) {
@@ -116,7 +116,7 @@ impl Burst {
 
     fn outlook(&self, fires_in_cycle: bool, window: &Window) -> Outlook {
         match fires_in_cycle {
-            _ if window.repeats => Outlook::Endless,
+            _ if window.repeats() => Outlook::Endless,
             true if self.is_endless && window.end() == NEVER => Outlook::Endless,
             true => Outlook::Finite,
             false => Outlook::Over,

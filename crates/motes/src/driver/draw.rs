@@ -2,57 +2,20 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
+use std::mem;
 use std::ops::{Range, RangeBounds};
 use std::slice;
 
-use glam::Vec3;
-use motes_ir::{Drawing, Figure, KernelId, Look};
+use glam::Vec4Swizzles;
+use motes_ir::{Drawing, KernelId};
 use slab::Slab;
 
 use super::cameras::{Cameras, checked_camera};
-use super::culling::Frustum;
-use super::{Address, Environment, Group, Scope, data};
+use super::culling::{Frustum, known_aspect};
+use super::order::{Entry, Sorter, is_solid};
+use super::placement::Readiness;
+use super::{Environment, Group, Scope, data};
 use crate::{Batch, BatchData, Blend, Style, View};
-
-/// The drawings of one instance that lie in one layer, and are all solid or all not.
-#[derive(Clone, Copy)]
-struct Entry {
-    layer: i32,
-    order: i32,
-    solid: bool,
-    depth: f32,
-    serial: u64,
-    address: Address,
-    /// Whether that is the instance's own layer.
-    own_layer: bool,
-}
-
-impl Entry {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        ((self.layer, self.order, !self.solid).cmp(&(other.layer, other.order, !other.solid)))
-            .then_with(|| other.depth.total_cmp(&self.depth))
-            .then_with(|| self.serial.cmp(&other.serial))
-    }
-
-    fn includes(&self, drawing: &Drawing) -> bool {
-        (drawing.layer).map_or(self.own_layer, |layer| layer == self.layer)
-            && is_solid(drawing) == self.solid
-    }
-
-    /// Whether the two have the same drawings, and may share batches.
-    fn is_like(&self, other: &Self) -> bool {
-        let kind = |entry: &Self| {
-            (
-                entry.address.group,
-                entry.layer,
-                entry.order,
-                entry.solid,
-                entry.own_layer,
-            )
-        };
-        kind(self) == kind(other)
-    }
-}
 
 /// A batch, before it borrows its sprites.
 #[derive(Clone)]
@@ -78,14 +41,18 @@ impl Piece {
 
     fn style<'a>(&self, groups: &'a Slab<Group>) -> &'a Style {
         let group = &groups[self.group];
-        group.style(
-            group.queues[self.drawing][self.instances.start],
-            self.drawing,
-        )
+        match group.program.data_params.is_empty() {
+            true => &group.styles[self.drawing],
+            false => group.style(
+                group.queues[self.drawing][self.instances.start],
+                self.drawing,
+            ),
+        }
     }
 
     fn is_empty(&self, groups: &Slab<Group>) -> bool {
-        self.batch(groups).data.is_empty()
+        let pool = &groups[self.group].pool;
+        (pool.drawn(self.drawing, self.instances.clone()).data).is_empty()
     }
 
     /// Takes in `next` if the two can be one batch.
@@ -103,10 +70,15 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct Painter {
     cameras: Cameras,
+    /// Of one group: the instances that a view may show; and of those that it does, the ones whose
+    /// rows must be worked out afresh, and the others.
     slots: Vec<usize>,
+    stirred: Vec<usize>,
+    resting: Vec<usize>,
     /// Each group that has something to draw, and whether all of that has the plain look.
     shown: Vec<(usize, bool)>,
     entries: Vec<Entry>,
+    sorter: Sorter,
     pieces: Vec<Piece>,
 }
 
@@ -149,52 +121,52 @@ impl Painter {
             .set(slice::from_ref(&view.camera), &group.conversion);
         let camera = self.cameras.nearest([0.0; 3]);
         let (frustum, mut plain) = (Frustum::new(view), true);
-        self.slots.retain(|&slot| {
-            let member = &group.members[slot];
-            let appearance = &member.appearance;
-            if !appearance.visible {
-                return false;
-            }
-            let look = appearance.look(&group.conversion, environment.offset);
-            let origin = Vec3::from(member.transform.position) * appearance.scale;
-            let origin = (origin + Vec3::from(look.offset)).into();
-            if let Some(radius) = group.program.settings.bounds {
-                let scale =
-                    Vec3::from(member.transform.scale).abs().max_element() * look.scale.abs();
-                if !frustum.may_see([(origin, radius * scale)]) {
-                    return false;
-                }
+        let has_bounds = group.program.settings.bounds.is_some();
+        self.stirred.clear();
+        self.resting.clear();
+        for &slot in &self.slots {
+            let placement = group.placement(slot, environment);
+            if !placement.visible || (has_bounds && !frustum.may_see_ball(placement.ball)) {
+                continue;
             }
             // Adding 0 turns -0, which would sort apart, into 0.
-            let depth = view.camera.depth(origin) + 0.0;
+            let depth = view.camera.depth(placement.ball.xyz().into()) + 0.0;
 
             let first = self.entries.len();
             for drawing in &group.program.drawings {
-                let layer = drawing.layer.unwrap_or(appearance.layer);
+                let layer = drawing.layer.unwrap_or(placement.layer);
                 let solid = is_solid(drawing);
                 let entered = (self.entries[first..].iter())
                     .any(|entry| (entry.layer, entry.solid) == (layer, solid));
                 if !entered && view.layers.contains(&layer) {
                     self.entries.push(Entry {
                         layer,
-                        order: appearance.order,
+                        order: placement.order,
                         solid,
                         depth,
-                        serial: member.serial,
-                        address: Address { group: index, slot },
-                        own_layer: layer == appearance.layer,
+                        serial: placement.serial,
+                        group: index as u32,
+                        slot: slot as u32,
+                        own_layer: layer == placement.layer,
                     });
                 }
             }
-            if self.entries.len() > first {
-                plain &= look == Look::PLAIN;
-                member.present(group.rows.header_mut(slot), camera, look);
+            if self.entries.len() == first {
+                continue;
             }
-            self.entries.len() > first
-        });
-        if !self.slots.is_empty() {
-            let context = environment.context(&self.slots, &self.cameras.data);
-            group.run_rows(group.program.prepare_draw, &context);
+            plain &= placement.plain;
+            if group.anatomy.reads_camera {
+                group.rows.header_mut(slot).camera = camera;
+            }
+            match mem::replace(&mut group.placements[slot].readiness, Readiness::Prepared) {
+                Readiness::Prepared => self.resting.push(slot),
+                _ => self.stirred.push(slot),
+            }
+        }
+        if !self.stirred.is_empty() || !self.resting.is_empty() {
+            let context = environment.context(&[], &self.cameras.data);
+            group.run_rows(group.program.prepare_draw, &self.stirred, &context);
+            group.run_rows(group.program.refresh_draw, &self.resting, &context);
             group.queues.iter_mut().for_each(Vec::clear);
             self.shown.push((index, plain));
         }
@@ -202,7 +174,7 @@ impl Painter {
 
     /// Puts the entries in order, and makes from them the drawings' queues and the pieces.
     fn arrange(&mut self, groups: &mut Slab<Group>) {
-        self.entries.sort_unstable_by(Entry::cmp);
+        self.sorter.sort(&mut self.entries);
         for run in self.entries.chunk_by(Entry::is_like) {
             let Group {
                 program,
@@ -210,7 +182,7 @@ impl Painter {
                 members,
                 styles,
                 ..
-            } = &mut groups[run[0].address.group];
+            } = &mut groups[run[0].group as usize];
             let drawings = (program.drawings.iter().enumerate())
                 .filter(|(_, drawing)| run[0].includes(drawing));
             // Light adds up in any order, and depth orders what is solid, so the whole run can go
@@ -220,16 +192,16 @@ impl Painter {
             for entries in run.chunks(if together { run.len() } else { 1 }) {
                 for (drawing, _) in drawings.clone() {
                     let style = |entry: &Entry| {
-                        data::style(styles, &members[entry.address.slot].given, drawing)
+                        data::style(styles, &members[entry.slot as usize].given, drawing)
                     };
                     let is_shared = program.data_params.is_empty();
                     for entries in entries.chunk_by(|a, b| is_shared || is_same(style(a), style(b)))
                     {
                         let queue = &mut queues[drawing];
                         let start = queue.len();
-                        queue.extend(entries.iter().map(|entry| entry.address.slot));
+                        queue.extend(entries.iter().map(|entry| entry.slot as usize));
                         self.pieces.push(Piece {
-                            group: entries[0].address.group,
+                            group: entries[0].group as usize,
                             drawing,
                             instances: start..queue.len(),
                             layer: entries[0].layer,
@@ -252,9 +224,15 @@ impl Painter {
             for (drawing, queue) in group.queues.iter().enumerate() {
                 if !queue.is_empty() {
                     let definition = &group.program.drawings[drawing];
+                    let shared = &group.styles[drawing];
+                    let aspect = known_aspect(definition, shared);
+                    let is_shared = group.program.data_params.is_empty();
                     let sight = |slot: usize, data: BatchData| {
+                        if is_shared {
+                            return frustum.may_see_drawn(data, shared, aspect);
+                        }
                         let style = data::style(&group.styles, &group.members[slot].given, drawing);
-                        frustum.may_see_drawn(data, definition, style)
+                        frustum.may_see_drawn(data, style, known_aspect(definition, style))
                     };
                     let context = environment.context(queue, &self.cameras.data);
                     group.pool.draw(
@@ -272,11 +250,6 @@ impl Painter {
 
 fn is_same(one: &Style, other: &Style) -> bool {
     std::ptr::eq(one, other) || one == other
-}
-
-/// Whether a drawing writes depth, and so must come before whatever is blended over it.
-fn is_solid(drawing: &Drawing) -> bool {
-    drawing.figure == Figure::Mesh && drawing.style.blend == Blend::Opaque
 }
 
 /// The kernel of `drawing` for instances whose looks are all plain, or for any.

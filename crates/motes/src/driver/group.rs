@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use motes_data::Tables;
-use motes_ir::{FALSE, KernelId, Pool, Program, Rows, TRUE};
+use motes_ir::{Context, FALSE, KernelId, Pool, Program, Rows, TRUE};
 use slab::Slab;
 
-use super::Member;
 use super::anatomy::Anatomy;
+use super::member::{Member, Pace};
+use super::placement::Placement;
 use super::priority::Census;
 use super::sleep::Dormitory;
 use super::timer::Timers;
@@ -15,13 +16,16 @@ use crate::effect::WeakEffect;
 use crate::units::Conversion;
 use crate::{Backend, Counts, Effect, Handle, Param, State, Style, Units, Value};
 
-/// The instances of one effect on one back end. A slot indexes the members, the rows, the timers and the pool.
+/// The instances of one effect on one back end. A slot indexes the members, their paces and
+/// placements, the rows, the timers and the pool.
 pub(crate) struct Group {
     /// Weak, so that the group can tell when the host has let go of it.
     pub effect: WeakEffect,
     pub program: Arc<Program>,
     pub conversion: Conversion,
     pub members: Slab<Member>,
+    pub paces: Vec<Pace>,
+    pub(super) placements: Vec<Placement>,
     pub rows: Rows,
     /// For each word of a row up to the last parameter, whether the host has set one that starts there.
     pub(super) set_params: Rows,
@@ -34,6 +38,8 @@ pub(crate) struct Group {
     pub(super) census: Census,
     /// Whether any instance may be waiting for its prewarming.
     pub(super) may_be_cold: bool,
+    /// Whether any instance has ever had a range of detail.
+    pub has_detail_range: bool,
     pub(super) timers: Timers,
     /// [`Program::particle_bytes`], and at least 1.
     pub(super) particle_bytes: u64,
@@ -59,6 +65,8 @@ impl Group {
             program: program.clone(),
             conversion,
             members: Slab::new(),
+            paces: Vec::new(),
+            placements: Vec::new(),
             rows: Rows::new(program.first_row.len()),
             set_params: Rows::new(program.params.last().map_or(0, |last| last.word + 1)),
             backend,
@@ -68,6 +76,7 @@ impl Group {
             dormitory: Dormitory::default(),
             census: Census::default(),
             may_be_cold: false,
+            has_detail_range: false,
             timers: Timers::new(program),
             particle_bytes: program.particle_bytes().max(1),
             styles: styles.map(|style| conversion.style(style)).collect(),
@@ -81,6 +90,11 @@ impl Group {
         let policy = member.policy;
         (member.calm_at, member.counted) = (None, 0);
         let slot = self.members.insert(member);
+        let slots = self.paces.len().max(slot + 1);
+        self.paces.resize(slots, Pace::default());
+        self.placements.resize(slots, Placement::default());
+        (self.paces[slot], self.placements[slot]) = Default::default();
+        self.has_detail_range |= policy.detail_range.is_some();
         self.dormitory.add(slot, policy.sleep_radius.is_some());
         self.census.enter(policy.priority);
         self.may_be_cold = true;
@@ -106,6 +120,7 @@ impl Group {
             serial,
             ..self.members[original].clone()
         });
+        self.go_on_from(slot, self.paces[original]);
         self.rows.copy(original, slot);
         self.set_params.copy(original, slot);
         self.share_data(slot, tables);
@@ -113,6 +128,20 @@ impl Group {
         self.pool.copy(original, slot);
         self.recount(slot);
         slot
+    }
+
+    /// Gives a new instance the pace of the one that it comes from.
+    pub(super) fn go_on_from(&mut self, slot: usize, pace: Pace) {
+        self.paces[slot] = pace;
+        self.stir(slot);
+    }
+
+    /// Notes that anything about an instance may change. Its next steps and draws take nothing over
+    /// from the last.
+    #[inline]
+    pub fn stir(&mut self, slot: usize) {
+        self.paces[slot].stir();
+        self.placements[slot].expire();
     }
 
     pub fn remove(&mut self, slot: usize, tables: &mut Tables) {
@@ -149,14 +178,14 @@ impl Group {
         self.wake(slot);
         self.may_be_cold = true;
         let was_spawning = self.is_spawning(slot);
-        let member = &mut self.members[slot];
+        let pace = &mut self.paces[slot];
         if !was_spawning {
-            member.path.arrive();
-            member.warm &= !self.pool.is_idle(slot);
+            self.members[slot].path.arrive();
+            pace.warm &= !self.pool.is_idle(slot);
         }
-        member.clock.age = 0;
-        member.started = true;
-        member.can_fire = true;
+        pace.clock.age = 0;
+        pace.started = true;
+        pace.can_fire = true;
         let header = self.rows.header_mut(slot);
         header.playing = TRUE;
         header.time = 0.0;
@@ -166,6 +195,7 @@ impl Group {
     pub fn stop(&mut self, slot: usize) {
         if self.is_playing(slot) {
             self.rows.header_mut(slot).playing = FALSE;
+            self.paces[slot].can_fire = false;
             self.wake(slot);
         }
     }
@@ -206,6 +236,7 @@ impl Group {
 
     /// Moves an instance's particles, and the boxes of its grids until the next step places those.
     pub fn shift(&mut self, slot: usize, offset: glam::Vec3) {
+        self.stir(slot);
         self.pool.shift(slot, offset.into());
         let row = self.rows.row_mut(slot);
         for place in self.program.grids.iter().flat_map(|grid| &grid.places) {
@@ -213,15 +244,15 @@ impl Group {
         }
     }
 
-    /// Runs an instance's kernel for each of the context's slots, unless it has nothing to do.
-    pub(super) fn run_rows(&mut self, kernel: KernelId, context: &motes_ir::Context) {
-        if !self.program[kernel].is_empty() {
-            self.pool.run_rows(kernel, &mut self.rows, context);
+    /// Runs an instance's kernel for each of `slots`, unless it has nothing to do.
+    pub(super) fn run_rows(&mut self, kernel: KernelId, slots: &[usize], context: &Context) {
+        if !slots.is_empty() && !self.program[kernel].is_empty() {
+            (self.pool).run_rows(kernel, &mut self.rows, &Context { slots, ..*context });
         }
     }
 
     fn is_spawning(&self, slot: usize) -> bool {
         let listens = !self.program.events.is_empty();
-        (self.members[slot].can_fire || listens) && self.is_playing(slot)
+        (self.paces[slot].can_fire || listens) && self.is_playing(slot)
     }
 }

@@ -1,7 +1,7 @@
 //! What the driver keeps for each instance, beside its row.
 
 use glam::Vec3;
-use motes_ir::{Header, Look, Pose, Viewpoint};
+use motes_ir::{Header, Look, Pose};
 
 use super::clock::Clock;
 use super::data::Given;
@@ -20,10 +20,9 @@ pub(crate) struct Member {
     /// As the host gave it.
     pub transform: Transform,
     pub path: Path,
-    pub clock: Clock,
     pub appearance: Appearance,
     pub policy: Policy,
-    /// The step after which it was last found ready to sleep, unless it has stirred since.
+    /// The step after which it was last found ready to sleep, unless it has been woken since.
     pub calm_at: Option<u32>,
     /// Its particles as its group's census has them.
     pub counted: usize,
@@ -32,14 +31,6 @@ pub(crate) struct Member {
     /// Each emitter that the host has reserved room in, with the number of particles.
     pub reserves: Vec<(usize, usize)>,
     pub kept: bool,
-    /// Whether it has taken a step.
-    pub stepped: bool,
-    /// Whether it has been started since its last step.
-    pub started: bool,
-    /// Whether it has been prewarmed since it was spawned, or last finished.
-    pub warm: bool,
-    /// Whether any of its timed generators could fire again, as of its last step.
-    pub can_fire: bool,
     /// How often the driver has cut its work short. The pool counts the kernels' cuts.
     pub overruns: u64,
 }
@@ -58,7 +49,6 @@ impl Member {
             serial,
             transform,
             path: Path::at(pose),
-            clock: Clock::default(),
             appearance: Appearance::default(),
             policy: Policy::default(),
             calm_at: None,
@@ -67,19 +57,8 @@ impl Member {
             given: Given::default(),
             reserves: Vec::new(),
             kept: false,
-            stepped: false,
-            started: false,
-            warm: false,
-            can_fire: false,
             overruns: 0,
         }
-    }
-
-    /// Takes over how far `other` has come.
-    pub fn go_on_from(&mut self, other: &Self) {
-        (self.path, self.clock, self.overruns) = (other.path, other.clock, other.overruns);
-        (self.stepped, self.started) = (other.stepped, other.started);
-        (self.warm, self.can_fire) = (other.warm, other.can_fire);
     }
 
     /// Where its origin is drawn, before the world's drawing offset.
@@ -88,11 +67,46 @@ impl Member {
     }
 
     /// Fills the parts of its header that drawing reads and a step may have left stale.
-    pub fn present(&self, header: &mut Header, camera: Viewpoint, look: Look) {
+    pub fn present(&self, header: &mut Header, look: Look) {
         header.pose = self.path.to;
         header.previous_pose = self.path.from;
-        header.camera = camera;
         header.look = look;
+    }
+}
+
+/// The part of an instance that every step needs. Those of a group lie together, and a step of an
+/// instance at rest needs nothing of its [`Member`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pace {
+    pub clock: Clock,
+    /// Whether it has taken a step.
+    pub stepped: bool,
+    /// Whether it has been started since its last step.
+    pub started: bool,
+    /// Whether it has been prewarmed since it was spawned, or last finished.
+    pub warm: bool,
+    /// Whether it is playing, and a timed generator could fire again, as of its last step.
+    pub can_fire: bool,
+    /// The updates that it has taken since it was stirred, until it is at rest.
+    calm_updates: u8,
+}
+
+impl Pace {
+    /// One update takes it where the host wants it, and one more brings its previous pose there.
+    const UPDATES_TO_REST: u8 = 2;
+
+    /// Whether its next step will differ from its last in nothing but time.
+    pub fn is_at_rest(&self) -> bool {
+        self.calm_updates == Self::UPDATES_TO_REST
+    }
+
+    pub fn stir(&mut self) {
+        self.calm_updates = 0;
+    }
+
+    /// Notes the end of an update in which it was not at rest.
+    pub fn settle(&mut self) {
+        self.calm_updates += 1;
     }
 }
 

@@ -15,8 +15,11 @@ mod environment;
 mod evaluate;
 mod group;
 mod inbox;
+mod journey;
 mod member;
+mod order;
 mod path;
+mod placement;
 mod priority;
 mod reader;
 mod sleep;
@@ -33,7 +36,7 @@ pub(crate) use cameras::checked_camera;
 pub use draw::Batches;
 pub(crate) use environment::Environment;
 pub(crate) use group::Group;
-pub(crate) use member::Member;
+pub(crate) use member::{Member, Pace};
 pub(crate) use path::normalized;
 pub(crate) use reader::Reader;
 pub(crate) use transfer::Transfer;
@@ -42,9 +45,11 @@ use crate::error::finite;
 use crate::exported::Outbox;
 use crate::{Backend, Effect, Error, ErrorKind, Handle, Result, Simd, State, View};
 use draw::Painter;
+use journey::Span;
+use placement::Placement;
 use priority::Marshal;
 use sleep::Warden;
-use step::{Span, Stepper};
+use step::Stepper;
 
 /// The settings of the CPU's pools.
 #[derive(Clone, Copy)]
@@ -177,6 +182,7 @@ impl Driver {
             self.environment.colliders.refresh();
             for (_, group) in &self.groups {
                 let done = (group.dormitory.awake.ones())
+                    .filter(|&slot| !group.paces[slot].can_fire)
                     .map(|slot| (slot, &group.members[slot]))
                     .filter(|&(slot, member)| !member.kept && group.state(slot) == State::Finished);
                 self.finished.extend(done.map(|(_, member)| member.handle));
@@ -188,6 +194,17 @@ impl Driver {
         self.step(scope, Span::Prewarm);
         self.painter
             .draw(&mut self.groups, scope, view, &self.environment)
+    }
+
+    pub fn set_draw_offset(&mut self, offset: Vec3) {
+        let bits = |offset: Vec3| offset.to_array().map(f32::to_bits);
+        if bits(offset) != bits(self.environment.offset) {
+            self.environment.offset = offset;
+            self.environment.look_again();
+            for (_, group) in &mut self.groups {
+                group.placements.iter_mut().for_each(Placement::expire);
+            }
+        }
     }
 
     pub fn shift(&mut self, offset: Vec3) -> Result<()> {

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 
 use slab::Slab;
 
-use super::step::{Span, Stepper};
+use super::journey::Span;
+use super::step::Stepper;
 use super::{Address, Environment, Group, Scope};
 
 /// Lower tiers leave free one particle for each so many above them. Without that they would take
@@ -98,6 +99,9 @@ impl Group {
     }
 }
 
+/// An instance's claim to keep its particles: its priority, whether it is awake, and its serial.
+type Rank = (i32, bool, u64);
+
 /// Steps a world that has priorities. It keeps its memory, so that a steady update allocates nothing.
 #[derive(Default)]
 pub(super) struct Marshal {
@@ -105,7 +109,7 @@ pub(super) struct Marshal {
     roster: Vec<(Reverse<i32>, usize, usize)>,
     slots: Vec<usize>,
     /// Who may be cleared, the first last: by priority, then sleepers, then the oldest.
-    victims: Vec<(Reverse<(i32, bool, u64)>, Address)>,
+    victims: Vec<(Reverse<Rank>, Address)>,
 }
 
 impl Marshal {

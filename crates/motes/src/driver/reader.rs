@@ -149,7 +149,8 @@ impl<'a> Reader<'a> {
     fn row(&self, look: Look) -> Vec<u32> {
         let mut row = self.group.rows.row(self.slot).to_vec();
         let header = &mut bytemuck::cast_slice_mut(&mut row[..Header::WORDS])[0];
-        self.group.members[self.slot].present(header, Viewpoint::default(), look);
+        self.group.members[self.slot].present(header, look);
+        header.camera = Viewpoint::default();
 
         let kernel = &self.group.program[self.group.program.prepare_draw];
         let mut evaluator = Evaluator::default();

@@ -148,6 +148,7 @@ impl Group {
             if moved != Vec3::ZERO {
                 self.shift(slot, moved);
             }
+            self.stir(slot);
         }
     }
 

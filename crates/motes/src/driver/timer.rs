@@ -8,6 +8,7 @@ use glam::Vec3;
 use motes_ir::time::{self, FOREVER};
 use motes_ir::{Context, Emitter, Evaluator, FALSE, Firing, Program, Timing};
 
+use super::anatomy::has_fixed_cycle;
 use super::burst::{Burst, BurstKernel};
 use super::detail::Thinner;
 use super::stream::Stream;
@@ -43,43 +44,72 @@ struct Timer {
     /// From the end of the emitter's delay to the start of its present cycle.
     cycled: u64,
     stream: Stream,
-    burst: Burst,
     thinner: Thinner,
     outlook: Outlook,
 }
 
 /// The timers of all the instances of an effect.
 pub(super) struct Timers {
-    /// For each timed generator: its index in the program, its timing, and its timers by slot.
-    generators: Vec<(usize, Timing, Vec<Timer>)>,
+    generators: Vec<Timed>,
+}
+
+/// A timed generator.
+struct Timed {
+    /// Its place among all the program's generators.
+    index: usize,
+    timing: Timing,
+    /// Its emitter's, if that is the same in every instance and step.
+    cycle: Option<Cycle>,
+    /// By slot.
+    timers: Vec<Timer>,
+    /// By slot, if it is a burst.
+    bursts: Vec<Burst>,
 }
 
 impl Timers {
     pub fn new(program: &Program) -> Self {
         let generators = program.generators.iter().enumerate();
+        let timed = generators.filter_map(|(index, generator)| {
+            let emitter = &program.emitters[generator.emitter];
+            Some(Timed {
+                index,
+                timing: generator.timing?,
+                cycle: has_fixed_cycle(program, emitter)
+                    .then(|| Cycle::of(emitter, &program.first_row)),
+                timers: Vec::new(),
+                bursts: Vec::new(),
+            })
+        });
         Self {
-            generators: generators
-                .filter_map(|(index, generator)| Some((index, generator.timing?, Vec::new())))
-                .collect(),
+            generators: timed.collect(),
         }
     }
 
     pub fn reset(&mut self, slot: usize) {
-        for (.., timers) in &mut self.generators {
-            timers.resize(timers.len().max(slot + 1), Timer::default());
-            timers[slot] = Timer::default();
+        fn reset<T: Clone + Default>(all: &mut Vec<T>, slot: usize) {
+            all.resize(all.len().max(slot + 1), T::default());
+            all[slot] = T::default();
+        }
+        for timed in &mut self.generators {
+            reset(&mut timed.timers, slot);
+            if let Timing::Burst(_) = timed.timing {
+                reset(&mut timed.bursts, slot);
+            }
         }
     }
 
     pub fn copy(&mut self, from: usize, to: usize) {
-        for (.., timers) in &mut self.generators {
-            timers[to] = timers[from];
+        for timed in &mut self.generators {
+            timed.timers[to] = timed.timers[from];
+            if let Some(&burst) = timed.bursts.get(from) {
+                timed.bursts[to] = burst;
+            }
         }
     }
 
     /// The index and the outlook of each timed generator of an instance.
     pub fn outlooks(&self, slot: usize) -> impl Iterator<Item = (usize, Outlook)> {
-        (self.generators.iter()).map(move |(index, _, timers)| (*index, timers[slot].outlook))
+        (self.generators.iter()).map(move |timed| (timed.index, timed.timers[slot].outlook))
     }
 
     /// Sets each timer of `slot` to that of its generator's `predecessor`, in a slot of `other`.
@@ -90,11 +120,16 @@ impl Timers {
         original: usize,
         predecessor: impl Fn(usize) -> Option<usize>,
     ) {
-        for (index, _, timers) in &mut self.generators {
+        for timed in &mut self.generators {
             let mut others = other.generators.iter();
-            if let Some((.., old)) = others.find(|old| Some(old.0) == predecessor(*index)) {
-                timers[slot] = old[original];
-                timers[slot].burst.unsettle();
+            let Some(old) = others.find(|old| Some(old.index) == predecessor(timed.index)) else {
+                continue;
+            };
+            timed.timers[slot] = old.timers[original];
+            if let (Some(burst), Some(old)) = (timed.bursts.get_mut(slot), old.bursts.get(original))
+            {
+                *burst = *old;
+                burst.unsettle();
             }
         }
     }
@@ -115,6 +150,7 @@ impl Step {
     }
 
     /// All of `count` births, at `moment`.
+    #[inline]
     pub fn firing(&self, moment: u64, count: u32) -> Firing {
         let left = (self.end - moment) as u32;
         Firing {
@@ -129,47 +165,58 @@ impl Step {
 }
 
 /// When an emitter's timed generators run: in cycles of `duration`, the first after `delay`.
-pub(super) struct Window<'a> {
+#[derive(Clone, Copy)]
+struct Cycle {
     delay: u64,
     duration: u64,
-    /// Whether another cycle follows this one.
-    pub repeats: bool,
-    cycled: &'a mut u64,
+    repeats: bool,
 }
 
-impl<'a> Window<'a> {
-    fn new(emitter: &Emitter, row: &[u32], cycled: &'a mut u64) -> Self {
+impl Cycle {
+    fn of(emitter: &Emitter, row: &[u32]) -> Self {
         let duration = ticks(f32::from_bits(row[emitter.duration]));
         Self {
             delay: ticks(f32::from_bits(row[emitter.delay])),
             duration,
             repeats: row[emitter.looping] != FALSE && (1..NEVER).contains(&duration),
-            cycled,
         }
+    }
+}
+
+/// The present cycle of one timer.
+pub(super) struct Window<'a> {
+    cycle: Cycle,
+    cycled: &'a mut u64,
+}
+
+impl Window<'_> {
+    /// Whether another cycle follows this one.
+    pub fn repeats(&self) -> bool {
+        self.cycle.repeats
     }
 
     /// The start of the present cycle.
     pub fn start(&self) -> u64 {
-        self.delay.saturating_add(*self.cycled)
+        self.cycle.delay.saturating_add(*self.cycled)
     }
 
     /// The end of the present cycle.
     pub fn end(&self) -> u64 {
-        self.start().saturating_add(self.duration)
+        self.start().saturating_add(self.cycle.duration)
     }
 
     /// Begins the next cycle. Those that a change of settings left in the past are not made up.
     pub fn next_cycle(&mut self, step: Step) {
-        *self.cycled = self.end().max(step.start) - self.delay;
+        *self.cycled = self.end().max(step.start) - self.cycle.delay;
     }
 
     /// Goes on to the last cycle that begins in `step`. Gives the part of the step that any cycle
     /// covers, as (start, end].
     fn cover(&mut self, step: Step) -> (u64, u64) {
         let start = self.start().max(step.start);
-        if self.repeats && self.end() <= step.end {
+        if self.repeats() && self.end() <= step.end {
             self.next_cycle(step);
-            *self.cycled += (step.end - self.start()) / self.duration * self.duration;
+            *self.cycled += (step.end - self.start()) / self.cycle.duration * self.cycle.duration;
         }
         (start, self.end().min(step.end))
     }
@@ -178,7 +225,7 @@ impl<'a> Window<'a> {
     fn outlook(&self, step: Step) -> Outlook {
         match self.end() {
             end if end <= self.start().max(step.end) => Outlook::Over,
-            end if end == NEVER || self.repeats => Outlook::Endless,
+            end if end == NEVER || self.repeats() => Outlook::Endless,
             _ => Outlook::Finite,
         }
     }
@@ -205,6 +252,13 @@ impl Firings {
         }
     }
 
+    /// Adds firings of one birth each, which must all have room.
+    #[inline]
+    pub fn extend(&mut self, singles: impl ExactSizeIterator<Item = Firing>) {
+        self.room -= singles.len() as u32;
+        self.records.extend(singles);
+    }
+
     pub fn refuse(&mut self, births: u64) {
         self.refused = self.refused.saturating_add(births);
     }
@@ -228,10 +282,12 @@ impl Group {
         let Workspace { firings, evaluator } = workspace;
         let most_firings = environment.limits.step_firings;
         for &slot in context.slots {
-            self.members[slot].can_fire = false;
+            self.paces[slot].can_fire = false;
         }
-        for (index, timing, timers) in &mut self.timers.generators {
-            let emitter = &self.program.emitters[self.program.generators[*index].emitter];
+        let may_thin = environment.quality < 1.0 || self.has_detail_range;
+        for timed in &mut self.timers.generators {
+            let thins = may_thin && self.anatomy.thinnable[timed.index];
+            let emitter = &self.program.emitters[self.program.generators[timed.index].emitter];
             // Once this generator alone has asked for a whole pool, the pool is full.
             let mut pool_room = context.budget.pool_particles;
             for &slot in context.slots {
@@ -239,23 +295,27 @@ impl Group {
                 if header.playing == FALSE {
                     continue;
                 }
-                let (member, timer) = (&mut self.members[slot], &mut timers[slot]);
+                let (pace, timer) = (&mut self.paces[slot], &mut timed.timers[slot]);
                 let step = Step {
-                    start: member.clock.age - u64::from(header.dt_ticks),
-                    end: member.clock.age,
+                    start: pace.clock.age - u64::from(header.dt_ticks),
+                    end: pace.clock.age,
                     clock: header.clock,
                 };
-                let mut window = Window::new(emitter, row, &mut timer.cycled);
+                let mut window = Window {
+                    cycle: timed.cycle.unwrap_or_else(|| Cycle::of(emitter, row)),
+                    cycled: &mut timer.cycled,
+                };
                 let room = (row[emitter.capacity] as usize)
                     .min(context.budget.instance_particles)
                     .min(pool_room);
                 firings.room = room as u32;
 
-                let detail = match self.anatomy.thinnable[*index] {
-                    true => member.detail(environment),
+                let detail = match thins {
+                    true => self.members[slot].detail(environment),
                     false => 1.0,
                 };
-                timer.outlook = match *timing {
+                let mut overruns = 0;
+                timer.outlook = match timed.timing {
                     Timing::Rate(word) => {
                         let rate = f32::from_bits(row[word]);
                         timer
@@ -289,20 +349,23 @@ impl Group {
                             row,
                             context,
                             evaluator,
-                            overruns: &mut member.overruns,
+                            overruns: &mut overruns,
                         };
                         let thin = |count| timer.thinner.thin(count, detail);
-                        (timer.burst).fire(kernel, window, step, most_firings, thin, firings)
+                        timed.bursts[slot].fire(kernel, window, step, most_firings, thin, firings)
                     }
                 };
 
-                member.can_fire |= timer.outlook != Outlook::Over;
+                pace.can_fire |= timer.outlook != Outlook::Over;
                 pool_room -= room - firings.room as usize;
                 let refused = mem::take(&mut firings.refused);
-                member.overruns += u64::from(refused > 0 && room < row[emitter.capacity] as usize);
+                overruns += u64::from(refused > 0 && room < row[emitter.capacity] as usize);
+                if overruns > 0 {
+                    self.members[slot].overruns += overruns;
+                }
                 if !firings.records.is_empty() || refused > 0 {
                     let records = bytemuck::cast_slice(&firings.records);
-                    self.pool.fire(*index, slot, records, refused);
+                    self.pool.fire(timed.index, slot, records, refused);
                     firings.records.clear();
                 }
             }

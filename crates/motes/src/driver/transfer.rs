@@ -120,6 +120,7 @@ impl Group {
     /// Adds all but the particles of an instance of another group of the same effect.
     fn add_twin(&mut self, other: &Self, original: usize, tables: &mut Tables) -> usize {
         let slot = self.add(other.members[original].clone());
+        self.go_on_from(slot, other.paces[original]);
         // Both groups hold the same tables of default data, so those have the same places.
         self.rows.set(slot, other.rows.row(original));
         self.set_params.set(slot, other.set_params.row(original));
@@ -161,7 +162,6 @@ impl Group {
         let (handle, serial, before) = (member.handle, member.serial, &member.effect);
         let mut heir = Member::new(effect.clone(), handle, serial, member.transform, pose);
         (heir.appearance, heir.policy, heir.kept) = (member.appearance, member.policy, member.kept);
-        heir.clock.speed = member.clock.speed;
         if before.y_down() == effect.y_down() {
             heir.inbox = (member.inbox).translated(&old.program.events, &self.program.events);
         }
@@ -172,6 +172,7 @@ impl Group {
         heir.reserves = reserves.collect();
 
         let slot = self.add(heir);
+        self.paces[slot].clock.speed = old.paces[original].clock.speed;
         self.rows.header_mut(slot).seed = old.rows.header(original).seed;
         for param in before.params() {
             let value = Value::read(param.ty(), &old.rows.row(original)[param.word()..]);
@@ -200,7 +201,9 @@ impl Group {
 
     /// Has an heir go on from where an instance of `old` is.
     fn take_over(&mut self, slot: usize, old: &Self, original: usize, migration: &Migration) {
-        self.members[slot].go_on_from(&old.members[original]);
+        let (member, before) = (&mut self.members[slot], &old.members[original]);
+        (member.path, member.overruns) = (before.path, before.overruns);
+        self.go_on_from(slot, old.paces[original]);
         let header = *old.rows.header(original);
         *self.rows.header_mut(slot) = header;
         for &(from, to) in &migration.variables {
@@ -215,7 +218,7 @@ impl Group {
     /// Fills the words of the row that a step works out, such as the settings of grids. A draw may
     /// come first, and reads them.
     fn derive_row(&mut self, slot: usize, migration: &Migration, environment: &Environment) {
-        if !self.members[slot].stepped {
+        if !self.paces[slot].stepped {
             return;
         }
         let before = self.rows.row(slot).to_vec();
@@ -224,13 +227,13 @@ impl Group {
         let (mut cameras, slots) = (Cameras::default(), [slot]);
         cameras.set(&environment.cameras, &self.conversion);
         let context = environment.context(&slots, &cameras.data);
-        self.run_rows(self.program.advance, &context);
+        self.run_rows(self.program.advance, &slots, &context);
 
         // No time has passed, so what lasts must not have moved on.
         let variables = migration.variables.iter().map(|&(_, word)| word);
         for word in (0..Header::WORDS).chain(variables) {
             self.rows.row_mut(slot)[word] = before[word];
         }
-        self.run_rows(self.program.prepare_step, &context);
+        self.run_rows(self.program.prepare_step, &slots, &context);
     }
 }

@@ -71,6 +71,7 @@ impl Instance<&mut World> {
             return Err(Error::invalid(message));
         }
         self.member_mut().policy.detail_range = range;
+        self.group_mut().has_detail_range |= range.is_some();
         Ok(())
     }
 

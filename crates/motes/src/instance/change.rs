@@ -172,7 +172,8 @@ impl<'w> Instance<&'w mut World> {
 
     /// Sets the factor on its time: 1 by default. At 0 it is paused, and still drawn.
     pub fn set_speed(&mut self, speed: f32) -> Result<()> {
-        self.member_mut().clock.speed = not_negative("a speed", speed)?;
+        let slot = self.address.slot;
+        self.group_mut().paces[slot].clock.speed = not_negative("a speed", speed)?;
         Ok(())
     }
 
@@ -231,6 +232,7 @@ impl<'w> Instance<&'w mut World> {
     fn give(&mut self, param: usize, data: Option<Data>) -> Result<()> {
         let (driver, slot) = (&mut self.world.driver, self.address.slot);
         let group = &mut driver.groups[self.address.group];
+        group.stir(slot);
         (driver.environment).change_data(|tables, _| group.set_data(slot, param, data, tables))
     }
 
@@ -244,8 +246,11 @@ impl<'w> Instance<&'w mut World> {
         self.group_mut().track(slot);
     }
 
+    /// Its group, for a change to it of any kind.
     pub(super) fn group_mut(&mut self) -> &mut Group {
-        &mut self.world.driver.groups[self.address.group]
+        let group = &mut self.world.driver.groups[self.address.group];
+        group.stir(self.address.slot);
+        group
     }
 
     pub(super) fn member_mut(&mut self) -> &mut Member {

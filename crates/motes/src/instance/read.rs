@@ -4,7 +4,7 @@ use std::ops::Deref;
 use motes_ir::{KernelId, Probes, time};
 
 use super::{Instance, State};
-use crate::driver::{Group, Member, Reader};
+use crate::driver::{Group, Member, Pace, Reader};
 use crate::{
     Backend, Bounds, Counts, Data, Effect, Error, ErrorKind, Grid, Result, Transform, Value, World,
 };
@@ -27,7 +27,7 @@ impl<W: Deref<Target = World>> Instance<W> {
 
     /// The seconds that it has run since its last start, prewarming included: the effect's `time`.
     pub fn age(&self) -> f64 {
-        time::seconds(self.member().clock.age)
+        time::seconds(self.pace().clock.age)
     }
 
     /// Whether it stays in the world when it is finished.
@@ -68,7 +68,7 @@ impl<W: Deref<Target = World>> Instance<W> {
 
     /// The factor on its time.
     pub fn speed(&self) -> f32 {
-        self.member().clock.speed
+        self.pace().clock.speed
     }
 
     /// Whether it is drawn.
@@ -144,7 +144,7 @@ impl<W: Deref<Target = World>> Instance<W> {
     /// Its grids, in file order. A grid takes its settings in a step, so there are none before the
     /// first.
     pub fn grids(&self) -> impl ExactSizeIterator<Item = Grid<'_>> {
-        let items = match self.member().stepped {
+        let items = match self.pace().stepped {
             true => self.group().program.grids.as_slice(),
             false => &[],
         };
@@ -187,6 +187,10 @@ impl<W: Deref<Target = World>> Instance<W> {
 
     pub(super) fn member(&self) -> &Member {
         &self.group().members[self.address.slot]
+    }
+
+    fn pace(&self) -> &Pace {
+        &self.group().paces[self.address.slot]
     }
 
     fn reader(&self) -> Reader<'_> {

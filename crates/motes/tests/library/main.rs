@@ -21,6 +21,7 @@ mod moves;
 mod presets;
 mod priorities;
 mod reload;
+mod rest;
 mod sleep;
 mod survival;
 mod threads;
