@@ -92,6 +92,9 @@ const BUILTIN: &[(&str, usize, ValueType, &[f32])] = {
 /// The standard attribute that colliders set to a place in the world.
 const HIT_POSITION: &str = "hit_position";
 
+/// The standard attribute in which `jump_to` adds up its moves.
+const JUMPS: &str = "_jumps";
+
 #[derive(Clone)]
 pub struct Attribute {
     /// Empty for a private one.
@@ -213,6 +216,11 @@ impl Attributes {
         self.list
             .iter()
             .filter(|a| a.in_file || a.in_library && self.in_file(&a.name).is_none())
+    }
+
+    /// The first slot of how far a block has made the particle jump, if any can.
+    pub fn jumps(&self) -> Option<usize> {
+        self.in_library(JUMPS).map(|attribute| attribute.slot)
     }
 
     /// The slot and axis of each component that is a place in the world. If positions are `local`,

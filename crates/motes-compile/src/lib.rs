@@ -33,6 +33,8 @@ pub struct Options<'a> {
     pub assets: Option<&'a dyn Assets>,
     /// The attributes that the host will read. An emitter that lacks one ignores it.
     pub keep: &'a [String],
+    /// Whether the effect can be drawn between steps.
+    pub interpolates: bool,
     /// How the files of meshes and data parameters are read.
     pub load: Loader,
 }

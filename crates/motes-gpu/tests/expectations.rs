@@ -9,6 +9,7 @@ mod support;
 
 #[path = "../../motes/tests/expectations"]
 mod expectations {
+    mod between;
     mod bursts;
     mod clock;
     mod drawing;

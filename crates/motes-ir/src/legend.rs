@@ -36,7 +36,8 @@ pub struct EmitterLegend {
     pub name: Name,
     /// Each component of each attribute.
     pub attributes: Vec<Slot>,
-    /// What the planner keeps with those: the age, and the clocks of generators that follow it.
+    /// What the planner keeps with those: the age, the clocks of generators that follow it, and its
+    /// pace for drawing between steps.
     pub clocks: Vec<Slot>,
 }
 

@@ -166,6 +166,8 @@ pub struct Settings {
     pub y_down: bool,
     /// How far from its origin an instance draws at most, if the effect says.
     pub bounds: Option<f32>,
+    /// Whether its drawings heed [`Header::lag`](crate::Header::lag). The host chooses that.
+    pub interpolates: bool,
     /// The space that its colours are in.
     pub blend_space: BlendSpace,
 }

@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::time::{SHORT, TICKS_PER_SECOND};
+
 /// The start of an instance's row: what the driver tells kernels. Lengths are in the effect's axes
 /// and units, and a flag is [`TRUE`](crate::TRUE) or [`FALSE`](crate::FALSE).
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -25,6 +27,12 @@ pub struct Header {
     pub started: u32,
     /// Flags that it is not stopped. [`Program::advance`](crate::Program::advance) may clear it.
     pub playing: u32,
+    /// Flags the first step after a teleport.
+    pub teleported: u32,
+    /// Ticks from the start of the update to the end of the step, up to [`Self::LONGEST_LAG`].
+    pub update_ticks: u32,
+    /// How many of those lie after the moment that is being drawn. It is 0 in a step.
+    pub lag: u32,
     /// Where it is at the end of the step.
     pub pose: Pose,
     /// Where it was at the start.
@@ -43,6 +51,9 @@ pub struct Header {
 impl Header {
     /// Its length in words. Parameters, variables and hoisted values follow it.
     pub const WORDS: usize = size_of::<Self>() / 4;
+
+    /// The most ticks that a drawing goes back: as many as a particle's first word of age tells.
+    pub const LONGEST_LAG: u32 = (SHORT * TICKS_PER_SECOND).cast_unsigned();
 }
 
 /// The index of a field of [`Header`] in a row, as in `header_word!(pose.scale)`.
@@ -54,7 +65,7 @@ macro_rules! header_word {
 }
 
 /// An instance's transform: a scale, then a rotation, then a move.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Pose {
     /// Its origin.

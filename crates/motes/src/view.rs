@@ -9,6 +9,8 @@ pub struct View {
     pub(crate) camera: Camera,
     pub(crate) layers: (Bound<i32>, Bound<i32>),
     pub(crate) culls: bool,
+    /// From 0 to 1.
+    pub(crate) fraction: f32,
 }
 
 impl View {
@@ -18,6 +20,7 @@ impl View {
             camera: *camera,
             layers: (Bound::Unbounded, Bound::Unbounded),
             culls: true,
+            fraction: 1.0,
         }
     }
 
@@ -32,6 +35,19 @@ impl View {
     #[must_use]
     pub fn without_culling(mut self) -> Self {
         self.culls = false;
+        self
+    }
+
+    /// The moment that lies this far through each instance's last update: 0 is its start, and 1, the
+    /// default, its end. Only effects that [interpolate](crate::EffectBuilder::interpolate) heed it.
+    /// It is clamped to 0..1, and NaN counts as 1.
+    #[must_use]
+    pub fn fraction(mut self, fraction: f32) -> Self {
+        self.fraction = if fraction < 1.0 {
+            fraction.max(0.0)
+        } else {
+            1.0
+        };
         self
     }
 }

@@ -76,7 +76,10 @@ pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked
         report,
         is_intact: report.check().is_ok(),
         items: Items::collect(files, report),
-        settings: settings::DEFAULT,
+        settings: Settings {
+            interpolates: options.interpolates,
+            ..settings::DEFAULT
+        },
         first_row: vec![0; Header::WORDS],
         variables: Vec::new(),
         events: Vec::new(),

@@ -18,6 +18,7 @@ pub const DEFAULT: Settings = Settings {
     max_step: 0.1,
     y_down: false,
     bounds: None,
+    interpolates: false,
     blend_space: BlendSpace::Linear,
 };
 
@@ -203,6 +204,7 @@ impl<'a> Checker<'a> {
             self.constant_where(x, "at least 0.00001", |x| x >= 1e-5)
         });
         self.settings = Settings {
+            interpolates: self.settings.interpolates,
             prewarm: chosen
                 .read("prewarm", |x| self.not_negative(x))
                 .unwrap_or(DEFAULT.prewarm),

@@ -107,6 +107,17 @@ impl<'b> Age<'b> {
         )
     }
 
+    /// The same as it was `ticks` ago, which must be within [`at_most`](Self::at_most).
+    pub fn seconds_before(&self, ticks: Expr<'b>) -> Expr<'b> {
+        let old = self.seconds() - seconds(ticks);
+        self.is_old.select(old, seconds(self.ticks - ticks))
+    }
+
+    /// In ticks, but no more than `limit`, which must be at most [`SHORT`] seconds.
+    pub fn at_most(&self, limit: Expr<'b>) -> Expr<'b> {
+        self.ticks.min(limit)
+    }
+
     /// Whether it has reached `lifetime`, and by how many ticks, as a float. A lifetime is rounded as
     /// [`motes_ir::time::ticks`] does it.
     pub fn past(&self, lifetime: Expr<'b>) -> (Expr<'b>, Expr<'b>) {

@@ -5,11 +5,12 @@ use std::mem::offset_of;
 use motes_ir::{Expr, Firing, Input, Type, header_word};
 
 use super::age::seconds;
+use super::events::word;
 use super::scene::{
     Circumstances, Particle, Ran, Scene, choose, place_in_world, remember_motion, set,
 };
 use crate::attributes::slot;
-use crate::checked::{Generator, Sender};
+use crate::checked::{Event, Generator, Sender};
 use crate::geometry::Pose;
 
 /// An event that waits is served at most this many ticks late, which keeps ages from wrapping.
@@ -24,6 +25,8 @@ pub struct Birth<'b> {
     pub moment: Expr<'b>,
     /// The ticks from then to the end of the step.
     pub rest: Expr<'b>,
+    /// What it has in its [`PACE_SLOTS`](super::rewind::PACE_SLOTS), if it is the knot of a trail.
+    pub pace: Option<[Expr<'b>; 4]>,
 }
 
 /// What a record says of one birth.
@@ -136,7 +139,17 @@ impl<'b> Scene<'b> {
             spawned,
             moment: self.clock() - rest,
             rest,
+            pace: self.knot_pace(emitter, generator),
         }
+    }
+
+    fn knot_pace(&self, emitter: usize, generator: &Generator) -> Option<[Expr<'b>; 4]> {
+        let (owner, source) = (self.checked.emitters[emitter].follows?, generator.source()?);
+        self.checked.settings.interpolates.then(|| {
+            let first = word::SOURCE + self.age_slot(owner);
+            let [x, y, z] = [0, 1, 2].map(|axis| self.field(Type::Float, first + axis));
+            [x, y, z, self.builder.of(source.event == Event::Death)]
+        })
     }
 
     /// Puts in a record from `emitter` what all its particles have alike, so that a trail's knots

@@ -6,7 +6,7 @@ use motes_ir::{Expr, Figure, Layout, Sort, Type, header_word};
 
 use super::draft::{Draft, Phase, Target, flag};
 use super::figure::Looks;
-use super::scene::{Circumstances, Particle, Scene, place_in_world, set, vector};
+use super::scene::{Circumstances, Particle, Scene, place_in_world, set, vector, with_parent};
 use crate::attributes::{Attribute, slot};
 use crate::checked::{Drawing, REMEMBERED, Trail};
 use crate::geometry::{Vec3, dot, sort_key};
@@ -24,17 +24,17 @@ impl<'b> Scene<'b> {
                 let (particle, along) = self.as_it_was(trail);
                 (trail.knots, particle, along)
             }
-            None => (owner, stored.to_vec(), self.builder.of(0.0)),
+            None => (owner, self.rewound(owner, stored), self.builder.of(0.0)),
         };
         let at = Circumstances {
             along: along.min(1.0),
-            ..self.now_in(emitter)
+            ..self.then_in(emitter)
         };
         let ran = self.run(&drawing.body, &before, &at);
         let (shown, snapping) = (ran.results[0], vector(&ran.results, 1));
         let (keys, values) = ran.results[4..].split_at(drawing.keys);
 
-        let mut particle = self.in_world(emitter, &ran.particle);
+        let mut particle = self.in_world(emitter, &ran.particle, &at);
         for (axis, grid) in snapping.into_iter().enumerate() {
             particle[slot::POSITION + axis] = snap(particle[slot::POSITION + axis], grid);
         }
@@ -42,6 +42,7 @@ impl<'b> Scene<'b> {
             particle[slot::SIZE] = ran.particle[slot::SIZE];
         }
 
+        let is_there = self.is_alive(emitter, &before) & self.was_there(emitter, &before);
         let is_shaped = self.is_shaped(drawing, &particle);
         let sorts_by_depth = drawing.sort == Sort::ByKeys && keys.is_empty();
         let mut layout = Layout {
@@ -60,7 +61,7 @@ impl<'b> Scene<'b> {
             let mut words = [&sprite, &shape[..], values, keys].concat();
             words.extend(sorts_by_depth.then(|| self.depth_key(vector(&sprite, 0))));
             Draft {
-                removes: flag(!(shown & self.is_alive(emitter, &before))),
+                removes: flag(!(shown & is_there)),
                 overrun: flag(ran.overrun),
                 ..Draft::new(Some(emitter), Target::Words, Some(Phase::Draw), &words)
             }
@@ -70,7 +71,7 @@ impl<'b> Scene<'b> {
 
     /// The particle that left a knot of `trail` as it was then, and the knot's share of the seconds.
     fn as_it_was(&self, trail: Trail) -> (Particle<'b>, Expr<'b>) {
-        let mut knot = self.stored_particle(trail.knots);
+        let mut knot = self.rewound(trail.knots, &self.stored_particle(trail.knots));
         let seconds = self.import(&[trail.seconds], &[], &self.now())[0];
         let along = seconds.gt(0.0).select(knot[slot::AGE] / seconds, 1.0);
         let first = self.age_slot(trail.knots) - REMEMBERED.len();
@@ -85,10 +86,15 @@ impl<'b> Scene<'b> {
         stored[slot::ALIVE] | !self.checked.is_parent(emitter)
     }
 
-    fn in_world(&self, emitter: usize, particle: &[Expr<'b>]) -> Particle<'b> {
-        let particle = self.as_others_see(emitter, particle);
+    fn in_world(
+        &self,
+        emitter: usize,
+        particle: &[Expr<'b>],
+        at: &Circumstances<'b>,
+    ) -> Particle<'b> {
+        let particle = with_parent(particle, &at.parent);
         if self.checked.emitters[emitter].local {
-            place_in_world(&particle, &self.now().pose)
+            place_in_world(&particle, &at.pose)
         } else {
             particle
         }
@@ -104,11 +110,11 @@ impl<'b> Scene<'b> {
     /// The kernels of [`Probes`](motes_ir::Probes): as stored, and as drawn.
     pub fn probes(&self, emitter: usize, attribute: &Attribute, stored: &[Expr<'b>]) -> [Draft; 2] {
         let first = self.checked.emitters[emitter].drawings.first();
+        let at = self.now_in(emitter);
         let mut drawn = first.map_or(stored.to_vec(), |drawing| {
-            self.run(&drawing.body, stored, &self.now_in(emitter))
-                .particle
+            self.run(&drawing.body, stored, &at).particle
         });
-        let position = vector(&self.in_world(emitter, &drawn), slot::POSITION);
+        let position = vector(&self.in_world(emitter, &drawn, &at), slot::POSITION);
         set(&mut drawn, slot::POSITION, position);
         [stored.to_vec(), drawn].map(|mut particle| {
             particle[slot::LIFE] = particle[slot::AGE] / particle[slot::LIFETIME];

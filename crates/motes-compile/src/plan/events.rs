@@ -10,6 +10,7 @@ use motes_ir::{Emit, Expr, Input, Place, Type};
 use super::age::nearest_ticks;
 use super::birth::Occasion;
 use super::links::event_places;
+use super::rewind::PACE_SLOTS;
 use super::scene::{Circumstances, Listener, Particle, Scene, vector};
 use crate::attributes::slot;
 use crate::checked::{Event, Generator, GeneratorKind, Sender, Source};
@@ -28,7 +29,7 @@ pub mod word {
     pub const FIRST: usize = 4;
     pub const STRIDE: usize = 5;
     pub const DIVISOR: usize = 6;
-    /// The source's slots.
+    /// The source's slots, and then its pace if the effect interpolates.
     pub const SOURCE: usize = 7;
 }
 
@@ -66,16 +67,20 @@ pub struct Outbox<'s, 'b> {
     pub emitter: usize,
     /// The moment of the particle's birth, if that is in this step.
     pub born: Option<Expr<'b>>,
+    /// [`Scene::whole_pace`] of the particle.
+    pub pace: Vec<Expr<'b>>,
     pub emits: Vec<Emit>,
     pub overrun: Expr<'b>,
 }
 
 impl<'s, 'b> Outbox<'s, 'b> {
     pub fn new(scene: &'s Scene<'b>, emitter: usize) -> Self {
+        let axes = 3 * usize::from(scene.checked.settings.interpolates);
         Self {
             scene,
             emitter,
             born: None,
+            pace: vec![scene.builder.of(0.0); axes],
             emits: Vec::new(),
             overrun: scene.builder.of(false),
         }
@@ -115,7 +120,8 @@ impl<'s, 'b> Outbox<'s, 'b> {
             self.scene.charge(head.len() + source.len());
             let record = head
                 .iter()
-                .chain(&source[..self.scene.age_slot(self.emitter)]);
+                .chain(&source[..self.scene.age_slot(self.emitter)])
+                .chain(&self.pace);
             self.emits.push(Emit {
                 queue: listener.index,
                 when: when.value(),
@@ -146,7 +152,7 @@ impl<'s, 'b> Outbox<'s, 'b> {
         }
     }
 
-    /// Adds a newborn's two slots for each generator that will follow it.
+    /// Adds a newborn's slots after its age, and sets those of each generator that will follow it.
     pub fn wind_clocks(&mut self, particle: &mut Particle<'b>) {
         let builder = self.scene.builder;
         let slots = self.scene.own_slot_types(self.emitter).skip(2);
@@ -272,7 +278,7 @@ fn count_down<'b>(
 
 impl<'b> Scene<'b> {
     /// The types of the slots after an emitter's attributes: its age, then two for each generator
-    /// that follows its living particles.
+    /// that follows its living particles, then any [`PACE_SLOTS`].
     pub fn own_slot_types(&self, emitter: usize) -> impl Iterator<Item = Type> {
         let followers = self.listeners[emitter]
             .iter()
@@ -281,7 +287,9 @@ impl<'b> Scene<'b> {
             GeneratorKind::Burst => [Type::Int; 2],
             _ => [Type::Float; 2],
         });
-        [[Type::Int; 2]].into_iter().chain(clocks).flatten()
+        let pace = self.checked.settings.interpolates.then_some(PACE_SLOTS);
+        let clocks = [[Type::Int; 2]].into_iter().chain(clocks).flatten();
+        clocks.chain(pace.into_iter().flatten())
     }
 
     /// Reads a source's record.

@@ -5,7 +5,7 @@ use std::iter;
 use motes_ir::{Expr, Input, Pass};
 
 use super::age::seconds;
-use super::scene::{Circumstances, Particle, Scene};
+use super::scene::{Circumstances, Particle, Scene, with_parent};
 use crate::attributes::slot;
 use crate::checked::Checked;
 
@@ -34,19 +34,7 @@ impl<'b> Scene<'b> {
 
     /// A particle with its parent's place and motion added to its own.
     pub fn as_others_see(&self, emitter: usize, particle: &[Expr<'b>]) -> Particle<'b> {
-        let (mut seen, parent) = (particle.to_vec(), self.parent_of(emitter));
-        let vectors = [
-            slot::POSITION,
-            slot::VELOCITY,
-            slot::PREVIOUS_POSITION,
-            slot::PREVIOUS_VELOCITY,
-        ];
-        for slot in vectors.into_iter().flat_map(|first| first..first + 3) {
-            if let Some(&carried) = parent.get(slot) {
-                seen[slot] = seen[slot] + carried;
-            }
-        }
-        seen
+        with_parent(particle, self.parent_of(emitter))
     }
 
     /// The same at a `moment` inside the step, when the parent had yet to come as far. `began` is the

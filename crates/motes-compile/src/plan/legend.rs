@@ -4,6 +4,7 @@ use motes_ir::legend::{EmitterLegend, GeneratorLegend, Kept, Legend, Name, Slot,
 use rustc_hash::FxHashMap;
 
 use super::events::word;
+use super::rewind::PACE_SLOTS;
 use super::scene::Scene;
 use super::storage::Storage;
 use crate::attributes::slot;
@@ -74,8 +75,10 @@ impl Namer<'_, '_> {
             .flat_map(|listener| [0, 1].map(|k| Name::of((self.generators[listener.index], k))))
             .map(|name| (name, StandIn::Zero));
         let age = [("born", StandIn::Now), ("banked", StandIn::Zero)];
+        let paces = (0..PACE_SLOTS.len()).filter(|_| checked.settings.interpolates);
         let clocks = (age.map(|(name, it)| (Name::of(name), it)).into_iter())
             .chain(followers)
+            .chain(paces.map(|k| (Name::of(("pace", k)), StandIn::Zero)))
             .zip(self.scene.age_slot(index)..)
             .map(|((name, stand_in), slot)| Slot {
                 name,
@@ -91,7 +94,11 @@ impl Namer<'_, '_> {
 
     fn generator(&self, index: usize, generator: &Generator) -> GeneratorLegend {
         let field = |word: usize| match (generator.source(), word.checked_sub(word::SOURCE)) {
-            (Some(source), Some(slot)) => self.slots[source.emitter][slot],
+            (Some(source), Some(slot)) => {
+                let slots = &self.slots[source.emitter];
+                let pace = || Name::of(("pace", slot - slots.len()));
+                slots.get(slot).copied().unwrap_or_else(pace)
+            }
             // Only the records that particles send outlast a step, so the others need no better name.
             _ => Name::of(word),
         };

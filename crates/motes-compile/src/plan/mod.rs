@@ -16,6 +16,7 @@ mod flyweight;
 mod legend;
 mod links;
 mod others;
+mod rewind;
 mod scene;
 mod step;
 mod storage;

@@ -57,6 +57,8 @@ pub struct Known<'b> {
     pub constants: OnceCell<Vec<Option<u32>>>,
     /// A particle of it, as its flyweights see it.
     pub as_parent: OnceCell<Particle<'b>>,
+    /// Whether its particles can move along each axis.
+    pub moves: OnceCell<[bool; 3]>,
 }
 
 pub struct Scene<'b> {
@@ -295,6 +297,23 @@ pub fn remember_motion(particle: &mut [Expr]) {
     ] {
         particle.copy_within(now..now + 3, previous);
     }
+}
+
+/// A particle with the place and motion of its `parent`, which may have no slots, added to its own.
+pub fn with_parent<'b>(particle: &[Expr<'b>], parent: &[Expr<'b>]) -> Particle<'b> {
+    let mut seen = particle.to_vec();
+    let vectors = [
+        slot::POSITION,
+        slot::VELOCITY,
+        slot::PREVIOUS_POSITION,
+        slot::PREVIOUS_VELOCITY,
+    ];
+    for slot in vectors.into_iter().flat_map(|first| first..first + 3) {
+        if let Some(&carried) = parent.get(slot) {
+            seen[slot] = seen[slot] + carried;
+        }
+    }
+    seen
 }
 
 /// `yes` where `condition` holds, else `no`.

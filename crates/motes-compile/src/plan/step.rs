@@ -37,6 +37,7 @@ impl<'b> Scene<'b> {
             spawned,
             moment,
             rest,
+            pace,
         } = birth;
         let mut outbox = Outbox::new(self, emitter);
         (outbox.born, outbox.overrun) = (Some(moment), spawned.overrun);
@@ -51,6 +52,9 @@ impl<'b> Scene<'b> {
         let mut particle = spawned.particle;
         particle.extend([moment, self.builder.of(0)]);
         outbox.wind_clocks(&mut particle);
+        if let (Some(slot), Some(pace)) = (self.pace_slot(emitter), pace) {
+            set(&mut particle, slot, pace);
+        }
         particle[slot::AGE] = self.age_of(emitter, &particle).seconds();
         let stint = Stint {
             ticks: rest,
@@ -64,9 +68,13 @@ impl<'b> Scene<'b> {
     pub fn stage_kernel(&self, emitter: usize, stage: &'b Block, stored: &[Expr<'b>]) -> Draft {
         let is_parent = self.checked.is_parent(emitter);
         let lives = stored[slot::ALIVE] | !is_parent;
-        let ran = self.run(stage, stored, &self.now_in(emitter));
+        let mut before = stored.to_vec();
+        self.forget_jumps(emitter, &mut before);
+        let ran = self.run(stage, &before, &self.now_in(emitter));
         let mut after = ran.particle;
+        self.measure(emitter, vector(stored, slot::POSITION), &mut after, None);
         let mut outbox = Outbox::new(self, emitter);
+        outbox.pace = self.whole_pace(emitter, &after);
         outbox.overrun = lives & ran.overrun;
         outbox.signal(&ran.signals, lives, &after);
         outbox.raise(&Event::Death, ran.killed, self.clock(), &after);
@@ -87,6 +95,7 @@ impl<'b> Scene<'b> {
         let emitter = outbox.emitter;
         let position = vector(&before, slot::POSITION);
         remember_motion(&mut before);
+        self.forget_jumps(emitter, &mut before);
         let age = self.age_of(emitter, &before);
         let (is_past, overdue) = age.past(before[slot::LIFETIME]);
         // A dead parent is still updated, and raises nothing.
@@ -115,7 +124,9 @@ impl<'b> Scene<'b> {
         before[slot::AGE] = before[slot::LIFETIME]
             .max(before[slot::AGE] - stint.dt)
             .max(0.0);
-        let last = choose(expired, &before, &after);
+        let mut last = choose(expired, &before, &after);
+        self.measure(emitter, position, &mut last, Some([ticks, unlived]));
+        outbox.pace = self.whole_pace(emitter, &last);
         let dies = stint.stillborn | expired | (stint.runs & ran.killed);
         let end = self.clock() - unlived;
         outbox.raise(&Event::Death, dies, end, &last);
@@ -130,7 +141,6 @@ impl<'b> Scene<'b> {
             &mut after,
         );
 
-        set(&mut after, self.age_slot(emitter), age.words());
         if is_parent {
             after[slot::ALIVE] = lives & !dies;
             // Its flyweights must not stall in the step in which `kill` cuts its block short.
@@ -142,6 +152,9 @@ impl<'b> Scene<'b> {
                     stalled.select(position + velocity * stint.dt, position);
             }
         }
+        let whole = [stint.ticks, self.builder.of(0)];
+        self.measure(emitter, position, &mut after, Some(whole));
+        set(&mut after, self.age_slot(emitter), age.words());
         outbox.into_draft(target, dies & !is_parent, &after)
     }
 }

@@ -122,10 +122,14 @@ impl Painter {
         let camera = self.cameras.nearest([0.0; 3]);
         let (frustum, mut plain) = (Frustum::new(view), true);
         let has_bounds = group.program.settings.bounds.is_some();
+        let interpolates = group.program.settings.interpolates;
         self.stirred.clear();
         self.resting.clear();
         for &slot in &self.slots {
-            let placement = group.placement(slot, environment);
+            let mut placement = group.placement(slot, environment);
+            if interpolates && has_bounds {
+                placement.ball.w += group.way_left(slot, view.fraction);
+            }
             if !placement.visible || (has_bounds && !frustum.may_see_ball(placement.ball)) {
                 continue;
             }
@@ -158,8 +162,11 @@ impl Painter {
             if group.anatomy.reads_camera {
                 group.rows.header_mut(slot).camera = camera;
             }
-            match mem::replace(&mut group.placements[slot].readiness, Readiness::Prepared) {
-                Readiness::Prepared => self.resting.push(slot),
+            let readiness =
+                mem::replace(&mut group.placements[slot].readiness, Readiness::Prepared);
+            let is_elsewhere = interpolates && group.rewind(slot, view.fraction);
+            match readiness {
+                Readiness::Prepared if !is_elsewhere => self.resting.push(slot),
                 _ => self.stirred.push(slot),
             }
         }

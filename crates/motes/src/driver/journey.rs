@@ -1,11 +1,14 @@
 //! The steps that one instance takes in one update, and what its header says of each.
 
+use std::mem;
+
 use glam::Vec3;
 use motes_ir::Header;
 use motes_ir::time::{self, LONGEST_STEP, TICKS_PER_SECOND};
 
 use super::member::Pace;
 use super::path::Path;
+use super::stride::lag;
 use super::{Environment, Group};
 use crate::value::flag;
 
@@ -39,6 +42,7 @@ pub(super) struct Planner {
     usual: u64,
     most_steps: u64,
     most_ticks: u64,
+    interpolates: bool,
 }
 
 impl Planner {
@@ -55,6 +59,7 @@ impl Planner {
             },
             most_steps,
             most_ticks: longest * most_steps,
+            interpolates: settings.interpolates,
         }
     }
 
@@ -75,6 +80,13 @@ impl Planner {
         );
         if ticks < asked {
             group.members[slot].overruns += 1;
+        }
+        if self.interpolates {
+            let path = &mut group.members[slot].path;
+            match travels {
+                true => path.stride.take(ticks, path.to),
+                false => path.stride.hold(),
+            }
         }
         let steps = match ticks {
             0 => return None,
@@ -135,12 +147,14 @@ impl Journey {
         header.clock = header.clock.wrapping_add(header.dt_ticks);
         header.time = time::seconds(pace.clock.age) as f32;
         header.step = header.step.wrapping_add(1);
+        (header.update_ticks, header.lag) = (lag(self.ticks - self.ticks_left), 0);
     }
 
     /// Describes the rest of that step. At [rest](Pace::is_at_rest), the header has it already.
     pub fn travel(&self, pace: &mut Pace, path: &mut Path, header: &mut Header) {
         header.first = flag(!pace.stepped);
         header.started = flag(pace.started);
+        header.teleported = flag(mem::take(&mut path.teleported));
         (pace.stepped, pace.started) = (true, false);
 
         let done = self.ticks - self.ticks_left;
@@ -152,7 +166,7 @@ impl Journey {
             path.along(done as f64 / self.ticks as f64)
         } else {
             pace.settle();
-            path.arrive();
+            path.from = path.to;
             path.to
         };
         let moved = Vec3::from(header.pose.position) - Vec3::from(header.previous_pose.position);

@@ -71,6 +71,7 @@ impl Member {
         header.pose = self.path.to;
         header.previous_pose = self.path.from;
         header.look = look;
+        header.lag = 0;
     }
 }
 

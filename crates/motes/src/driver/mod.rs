@@ -25,6 +25,7 @@ mod reader;
 mod sleep;
 mod step;
 mod stream;
+mod stride;
 mod timer;
 mod transfer;
 

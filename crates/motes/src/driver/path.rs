@@ -5,12 +5,17 @@ use std::array;
 use glam::Vec3;
 use motes_ir::Pose;
 
+use super::stride::Stride;
+
 /// From where the last update left an instance to where the host wants it, in the effect's space.
 /// The two rotations are in one hemisphere, so that mixing them takes the short way round.
 #[derive(Clone, Copy)]
 pub(crate) struct Path {
     pub from: Pose,
     pub to: Pose,
+    /// Whether it has skipped some of the way since its last step.
+    pub teleported: bool,
+    pub stride: Stride,
 }
 
 impl Path {
@@ -18,7 +23,16 @@ impl Path {
         Self {
             from: pose,
             to: pose,
+            teleported: false,
+            stride: Stride::at(pose),
         }
+    }
+
+    /// The pose at `fraction` of the short way from one to another.
+    pub fn between(from: Pose, to: Pose, fraction: f64) -> Pose {
+        let mut path = Self::at(from);
+        path.head_for(to);
+        path.along(fraction)
     }
 
     pub fn head_for(&mut self, mut pose: Pose) {
@@ -28,15 +42,18 @@ impl Path {
         self.to = pose;
     }
 
-    /// Leaves no way to travel.
+    /// Leaves no way to travel, or to draw it along.
     pub fn arrive(&mut self) {
+        self.teleported |= self.from != self.to;
         self.from = self.to;
+        self.stride.jump(self.to);
     }
 
     pub fn shift(&mut self, offset: Vec3) {
         for pose in [&mut self.from, &mut self.to] {
             pose.position = (Vec3::from(pose.position) + offset).into();
         }
+        self.stride.shift(offset);
     }
 
     /// The pose at `fraction` of the way.

@@ -164,6 +164,7 @@ impl Group {
         self.dormitory.remove(slot);
         self.dormitory.asleep.insert(slot);
         self.dormitory.balls[slot] = ball;
+        self.members[slot].path.stride.hold();
     }
 
     /// The centre and radius of all that an instance draws, before the world's drawing offset.

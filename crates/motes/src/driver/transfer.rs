@@ -4,6 +4,7 @@ use motes_data::{Full, Tables};
 use motes_ir::{FALSE, Header, Migration, Pose, Saved, SavedParticles};
 
 use super::cameras::Cameras;
+use super::stride::Stride;
 use super::{Address, Driver, Environment, Group, Member};
 use crate::{Backend, Counts, Effect, Handle, Result, State, Value};
 
@@ -203,6 +204,9 @@ impl Group {
     fn take_over(&mut self, slot: usize, old: &Self, original: usize, migration: &Migration) {
         let (member, before) = (&mut self.members[slot], &old.members[original]);
         (member.path, member.overruns) = (before.path, before.overruns);
+        if !old.program.settings.interpolates {
+            member.path.stride = Stride::at(member.path.to);
+        }
         self.go_on_from(slot, old.paces[original]);
         let header = *old.rows.header(original);
         *self.rows.header_mut(slot) = header;

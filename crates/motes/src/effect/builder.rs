@@ -15,6 +15,7 @@ pub struct EffectBuilder<'a> {
     name: String,
     assets: Option<&'a dyn Assets>,
     keep: Vec<String>,
+    interpolates: bool,
 }
 
 impl<'a> EffectBuilder<'a> {
@@ -23,6 +24,7 @@ impl<'a> EffectBuilder<'a> {
             name: "effect.motes".to_owned(),
             assets: None,
             keep: Vec::new(),
+            interpolates: false,
         }
     }
 
@@ -44,6 +46,14 @@ impl<'a> EffectBuilder<'a> {
     pub fn keep(mut self, attributes: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let names = attributes.into_iter().map(|name| name.as_ref().to_owned());
         self.keep.extend(names);
+        self
+    }
+
+    /// Sets whether a view's [fraction](crate::View::fraction) draws the effect between its last two
+    /// updates: off by default. That costs up to 12 bytes for each moving particle, and its age if
+    /// nothing else reads that. It changes no hash.
+    pub fn interpolate(mut self, interpolate: bool) -> Self {
+        self.interpolates = interpolate;
         self
     }
 
@@ -90,6 +100,7 @@ impl<'a> EffectBuilder<'a> {
         let options = Options {
             assets: self.assets,
             keep: &self.keep,
+            interpolates: self.interpolates,
             load: crate::load::data,
         };
         let compiled = compile(&self.name, source, options);
@@ -120,6 +131,7 @@ impl fmt::Debug for EffectBuilder<'_> {
         f.debug_struct("EffectBuilder")
             .field("name", &self.name)
             .field("keep", &self.keep)
+            .field("interpolates", &self.interpolates)
             .finish_non_exhaustive()
     }
 }

@@ -75,6 +75,7 @@ impl<'w> Instance<&'w mut World> {
         let path = &mut self.member_mut().path;
         let offset = Vec3::from(path.to.position) - before;
         path.from.position = (Vec3::from(path.from.position) + offset).into();
+        path.stride.shift(offset);
         let slot = self.address.slot;
         self.group_mut().shift(slot, offset);
         Ok(())

@@ -6,6 +6,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod between;
 mod bursts;
 mod clock;
 mod drawing;

@@ -239,3 +239,27 @@ fn the_gallery_shows_every_preset() {
         assert!(script.contains(&format!(" {name}:")), "{name}");
     }
 }
+
+#[test]
+fn interpolating_changes_neither_a_presets_hash_nor_its_last_picture() {
+    for preset in Preset::all() {
+        let source = cold(preset.name());
+        let [plain, interpolating] = [false, true].map(|interpolate| {
+            let effect = Effect::builder().interpolate(interpolate).parse(&source);
+            let mut world = World::new();
+            let handle = world.spawn(&effect.unwrap(), [0.0; 3]).unwrap();
+            let mut picture = Vec::new();
+            for step in 1..=8 {
+                let mut instance = world.get_mut(handle).unwrap();
+                instance.move_to([step as f32 * 0.1, 0.0, 0.0]).unwrap();
+                world.update(1.0 / 30.0).unwrap();
+                let batches = world.draw(whole(&camera()));
+                picture = batches.flat_map(|batch| marks(batch.data)).collect();
+                // This must leave nothing behind for the next step, or the hash.
+                world.draw(whole(&camera()).fraction(0.4));
+            }
+            (world.get(handle).unwrap().hash(), picture)
+        });
+        assert!(plain == interpolating, "{}", preset.name());
+    }
+}
