@@ -1,4 +1,5 @@
 //! A stable sort by keys, in counting passes that threads share. It keeps its memory.
+#![allow(unsafe_code)]
 
 use std::mem;
 
@@ -147,13 +148,15 @@ impl Sorter {
                     sorted[place] = entry
                 });
             } else {
-                let sorted = Scatter::new(bytemuck::cast_slice_mut(&mut self.spare));
+                let sorted = Scatter::new(bytemuck::cast_slice_mut(&mut self.spare), 2);
                 shares.run(
                     jobs,
                     parts.zip(self.places.chunks_mut(digits)),
                     |(entries, places)| {
                         digit.tally(entries, places, move |place, entry| {
-                            sorted.record(place, 2).write([entry.key, entry.index])
+                            // SAFETY: the counts give each entry a place of its own.
+                            let to = unsafe { sorted.record(place as u32) };
+                            to.copy_from_slice(&[entry.key, entry.index]);
                         });
                     },
                 );

@@ -107,7 +107,8 @@ impl<'b> Expr<'b> {
         self.node() == Node::Const(Type::Bool, FALSE)
     }
 
-    pub(crate) fn operands_of(self, op: Op) -> Option<[Self; 3]> {
+    /// Its operands, if it is an `op`.
+    pub fn operands_of(self, op: Op) -> Option<[Self; 3]> {
         match self.node() {
             Node::Op(own, operands) if own == op => {
                 Some(operands.map(|v| Self::new(self.builder, v)))

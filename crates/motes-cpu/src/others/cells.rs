@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use motes_core::Jobs;
 use motes_ir::{Entrant, FALSE, Region, TRUE};
-use motes_simd::{MAX_WIDTH, prefetch};
+use motes_simd::{Lanes, MAX_WIDTH, Simd, Task, prefetch};
 
-use super::bytes_of;
+use super::{RECORD_WORK, bytes_of};
+use crate::crew::Shares;
 use crate::sort::Sorter;
 
 /// The place of a particle that is not kept, which is past any other.
@@ -17,7 +18,7 @@ const DENSE_CELLS: u64 = 8;
 const FEW_CELLS: u64 = 512;
 
 /// How many entrants ahead of its reads a pass fetches.
-const AHEAD: usize = 16;
+const AHEAD: usize = 32;
 
 /// A particle's *place* is its rank among those that are kept, in the grid's order.
 pub struct Cells {
@@ -86,66 +87,130 @@ impl Cells {
         }
     }
 
-    /// Finds the bounds and the order.
-    pub fn sort(&mut self, entrants: &[Entrant], sorter: &mut Sorter, jobs: &dyn Jobs) {
-        let mut bounds = Region::EMPTY;
-        self.order.clear();
-        for (entrant, index) in entrants.iter().zip(0..).filter(|own| own.0.linear >= 0) {
-            bounds = bounds.with(entrant.cell);
-            self.order.push(index);
+    /// Sorts `entrants` into their cells, each of which keeps its first `cap`.
+    pub fn build(
+        &mut self,
+        entrants: &[Entrant],
+        cap: usize,
+        sorter: &mut Sorter,
+        simd: Simd,
+        jobs: &dyn Jobs,
+    ) {
+        let entered = self.find_bounds(entrants);
+        self.occupied.clear();
+        self.starts.clear();
+        self.order.resize(entered, 0);
+        self.places.resize(entrants.len(), LEFT_OUT);
+        if self.volume() <= DENSE_CELLS * entered as u64 + FEW_CELLS {
+            self.sort_dense(entrants);
+        } else {
+            self.sort_sparse(entrants, sorter, jobs);
         }
-        self.bounds = bounds;
-        if self.volume() <= u32::MAX.into() {
-            let linear = self.linear();
-            return sorter.sort(&mut self.order, jobs, |index| linear(entrants[index].cell));
-        }
-        for axis in 0..3 {
-            sorter.sort(&mut self.order, jobs, |index| {
-                entrants[index].cell[axis].abs_diff(bounds.low[axis])
-            });
+        self.list_positions(entrants, simd, jobs);
+        if cap < entered {
+            self.trim(cap);
         }
     }
 
-    /// Gives places to the first `cap` of each cell.
-    pub fn fill(&mut self, entrants: &[Entrant], cap: usize) {
-        let is_dense = self.volume() <= DENSE_CELLS * self.order.len() as u64 + FEW_CELLS;
-        self.occupied.clear();
-        self.starts.clear();
-        self.places.clear();
-        self.places.resize(entrants.len(), LEFT_OUT);
-        (self.positions.iter_mut()).for_each(|axis| axis.resize(self.order.len() + MAX_WIDTH, 0));
+    /// Returns how many fell in a cell.
+    fn find_bounds(&mut self, entrants: &[Entrant]) -> usize {
+        let entered = entrants.iter().filter(|entrant| entrant.linear >= 0);
+        let (bounds, count) = entered.fold((Region::EMPTY, 0), |(bounds, count), entrant| {
+            (bounds.with(entrant.cell), count + 1)
+        });
+        self.bounds = bounds;
+        count
+    }
 
+    /// A counting sort, with a count for every cell in bounds.
+    fn sort_dense(&mut self, entrants: &[Entrant]) {
         let linear = self.linear();
-        let (mut last, mut first, mut kept) = (None, 0, 0);
-        for (k, &index) in self.order.iter().enumerate() {
-            if let Some(&ahead) = self.order.get(k + AHEAD) {
-                prefetch(entrants.as_ptr().wrapping_add(ahead as usize).cast());
-                prefetch(self.places.as_ptr().wrapping_add(ahead as usize));
-            }
-            let Entrant { cell, position, .. } = entrants[index as usize];
-            if last.replace(cell) != Some(cell) {
-                first = kept;
-                if is_dense {
-                    self.starts.resize(linear(cell) as usize + 1, kept as u32);
-                } else {
-                    self.occupied.push(rank(cell));
-                    self.starts.push(kept as u32);
-                }
-            }
-            if kept - first < cap {
-                self.places[index as usize] = kept as u32;
-                for (axis, part) in self.positions.iter_mut().zip(position) {
-                    axis[kept] = part.to_bits();
-                }
-                kept += 1;
+        self.starts.resize(self.volume() as usize + 1, 0);
+        let (starts, order) = (&mut self.starts[..], &mut self.order[..]);
+        for (entrant, cell) in entrants.iter().zip(&mut self.places) {
+            *cell = LEFT_OUT;
+            if entrant.linear >= 0 {
+                *cell = linear(entrant.cell);
+                starts[*cell as usize] += 1;
             }
         }
-        let cells = if is_dense {
-            self.volume() as usize
+        let mut end = 0;
+        for count in starts.iter_mut() {
+            end += *count;
+            *count = end;
+        }
+        // Each cell fills from its end, which so becomes its start.
+        for (index, place) in self.places.iter_mut().enumerate().rev() {
+            if let Some(start) = starts.get_mut(*place as usize) {
+                *start -= 1;
+                (*place, order[*start as usize]) = (*start, index as u32);
+            }
+        }
+    }
+
+    /// A sort by keys, which lists only the cells that have particles.
+    fn sort_sparse(&mut self, entrants: &[Entrant], sorter: &mut Sorter, jobs: &dyn Jobs) {
+        let entered = (0..).zip(entrants).filter(|own| own.1.linear >= 0);
+        (self.order.iter_mut().zip(entered)).for_each(|(to, (index, _))| *to = index);
+        if self.volume() <= u32::MAX.into() {
+            let linear = self.linear();
+            sorter.sort(&mut self.order, jobs, |index| linear(entrants[index].cell));
         } else {
-            self.occupied.len()
-        };
-        self.starts.resize(cells + 1, kept as u32);
+            for (axis, low) in self.bounds.low.into_iter().enumerate() {
+                let key = |index: usize| entrants[index].cell[axis].abs_diff(low);
+                sorter.sort(&mut self.order, jobs, key);
+            }
+        }
+
+        self.places.fill(LEFT_OUT);
+        for (place, &index) in (0..).zip(&self.order) {
+            let cell = rank(entrants[index as usize].cell);
+            if self.occupied.last() != Some(&cell) {
+                self.occupied.push(cell);
+                self.starts.push(place);
+            }
+            self.places[index as usize] = place;
+        }
+        self.starts.push(self.order.len() as u32);
+    }
+
+    fn list_positions(&mut self, entrants: &[Entrant], simd: Simd, jobs: &dyn Jobs) {
+        let count = self.order.len();
+        (self.positions.iter_mut()).for_each(|axis| axis.resize(count + MAX_WIDTH, 0));
+        let shares = Shares::new(count.div_ceil(MAX_WIDTH), count * RECORD_WORK, jobs);
+        let each = shares.blocks * MAX_WIDTH;
+        let [xs, ys, zs] = (self.positions.each_mut()).map(|axis| axis.chunks_mut(each));
+        let parts = self.order.chunks(each).zip(xs).zip(ys).zip(zs);
+        shares.run(jobs, parts, |(((order, xs), ys), zs)| {
+            simd.run(GatherPositions {
+                entrants,
+                order,
+                to: [xs, ys, zs],
+            });
+        });
+    }
+
+    /// Leaves out all but the first `cap` of each cell.
+    fn trim(&mut self, cap: usize) {
+        let mut counts = self.starts.array_windows().map(|[start, end]| end - start);
+        if counts.all(|count| count as usize <= cap) {
+            return;
+        }
+        let (mut start, mut kept) = (0, 0);
+        for end in &mut self.starts[1..] {
+            let cell = start..*end as usize;
+            start = cell.end;
+            for (nth, from) in cell.enumerate() {
+                let place = &mut self.places[self.order[from] as usize];
+                *place = LEFT_OUT;
+                if nth < cap {
+                    (self.positions.iter_mut()).for_each(|axis| axis[kept] = axis[from]);
+                    *place = kept as u32;
+                    kept += 1;
+                }
+            }
+            *end = kept as u32;
+        }
     }
 
     /// Fills the three columns of the grid's roll, unless `roll` is empty.
@@ -165,24 +230,63 @@ impl Cells {
         }
     }
 
-    /// Calls `take` with the places in each row of `region`, which is in bounds and not empty.
-    #[inline]
-    pub fn for_each_row(&self, region: Region, mut take: impl FnMut(Range<usize>)) {
+    /// Fills `rows` with the places in each row of `region`, which is in bounds and has as many.
+    #[inline(always)]
+    pub fn list_rows(&self, region: Region, rows: &mut [Range<u32>]) {
+        // An empty region has no first cell to count from.
+        if rows.is_empty() || !self.occupied.is_empty() {
+            return self.search_rows(region, rows);
+        }
+        let [columns, height, _] = self.bounds.extent().map(|cells| cells as usize);
+        let [width, tall, _] = region.extent().map(|cells| cells as usize);
+        let (mut first, mut left) = (self.linear()(region.low) as usize, tall);
+        for row in rows {
+            *row = self.starts[first]..self.starts[first + width];
+            (first, left) = match left {
+                1 => (first + (height + 1 - tall) * columns, tall),
+                _ => (first + columns, left - 1),
+            };
+        }
+    }
+
+    fn search_rows(&self, region: Region, rows: &mut [Range<u32>]) {
         let (Region { low, high }, [width, ..]) = (region, region.extent());
-        let (linear, mut skipped) = (self.linear(), 0);
-        for z in low[2]..=high[2] {
-            for y in low[1]..=high[1] {
-                let cells = if self.occupied.is_empty() {
-                    let first = linear([low[0], y, z]) as usize;
-                    first..first + width as usize
-                } else {
-                    let [least, most] = [low[0], high[0]].map(|x| rank([x, y, z]));
-                    skipped += self.occupied[skipped..].partition_point(|&cell| cell < least);
-                    let ahead = &self.occupied[skipped..];
-                    let near = &ahead[..width.min(ahead.len() as u64) as usize];
-                    skipped..skipped + near.partition_point(|&cell| cell <= most)
-                };
-                take(self.starts[cells.start] as usize..self.starts[cells.end] as usize);
+        let lines = (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| (y, z)));
+        let mut skipped = 0;
+        for (row, (y, z)) in rows.iter_mut().zip(lines) {
+            let [least, most] = [low[0], high[0]].map(|x| rank([x, y, z]));
+            skipped += self.occupied[skipped..].partition_point(|&cell| cell < least);
+            let ahead = &self.occupied[skipped..];
+            let near = &ahead[..width.min(ahead.len() as u64) as usize];
+            let end = skipped + near.partition_point(|&cell| cell <= most);
+            *row = self.starts[skipped]..self.starts[end];
+        }
+    }
+}
+
+/// Copies the positions of the entrants in `order` to columns, which have room for whole vectors.
+struct GatherPositions<'a> {
+    entrants: &'a [Entrant],
+    order: &'a [u32],
+    to: [&'a mut [u32]; 3],
+}
+
+impl Task for GatherPositions<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(mut self) {
+        let entrants: &[[[u32; 4]; 2]] = bytemuck::must_cast_slice(self.entrants);
+        for at in (0..self.order.len()).step_by(V::WIDTH) {
+            if let Some(ahead) = self.order.get(at + AHEAD..at + AHEAD + V::WIDTH) {
+                for &index in ahead {
+                    prefetch(entrants.as_ptr().wrapping_add(index as usize).cast());
+                }
+            }
+            let index = |lane: usize| *self.order.get(at + lane).unwrap_or(&0) as usize;
+            let parts = V::from_records4(|lane| &entrants[index(lane)][1]);
+            for (axis, part) in self.to.iter_mut().zip(parts) {
+                part.write(&mut axis[at..]);
             }
         }
     }

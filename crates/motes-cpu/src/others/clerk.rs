@@ -1,26 +1,26 @@
-//! Runs an errand for a batch of particles: one to a lane, and each turn for all of them at once.
+//! Runs an errand for a batch of particles, one to a lane.
 #![allow(unsafe_code)]
 
-use std::{array, mem};
+use std::mem;
 
 use motes_core::OneThread;
-use motes_ir::{Context, FALSE, Request};
-use motes_simd::{Lanes, MAX_WIDTH, Simd, Task};
+use motes_ir::{Context, FALSE};
+use motes_simd::MAX_WIDTH;
 
+use super::candidates::Source;
 use super::desk::Desk;
-use super::errand::{Course, Errand, Known, Query, START, TICKET, request_in};
+use super::errand::{Course, Errand, Known, Routine};
 use super::finder::{Finder, Finding};
+use super::introduce::introduce;
+use super::turn::{ANSWER, COUNT, LANE, START, Turns};
 use crate::crew::Crew;
 use crate::page::{CAPACITIES, Page};
 use crate::scatter::Scatter;
 use crate::scene::Scene;
-use crate::vm::Machine;
+use crate::vm::{Machine, Sweep};
 
 /// The most lanes in a batch: few enough that its columns stay in the first level of cache.
 pub const BATCH: usize = CAPACITIES[2];
-
-/// The next batch's records are fetched a few at a time, since a CPU drops a flood of such hints.
-const FETCHES_A_TURN: usize = 6;
 
 /// Some lanes of a pass, which are one instance's.
 #[derive(Clone, Copy)]
@@ -39,12 +39,12 @@ pub struct Batch<'a> {
 pub struct Clerk {
     /// By ticket.
     records: Vec<u32>,
-    requests: Vec<Request>,
     finder: Finder,
-    /// Those with the most turns come first, so that the lanes with one left are always the first few.
+    /// Those with the most turns come first, so that the lanes of a vector end together, and the
+    /// lanes with a turn left are always the first few.
     tickets: Vec<u32>,
     /// For each number of turns, the next lane for a ticket with that many.
-    lanes_by_turns: Vec<usize>,
+    lanes_by_turns: Vec<u32>,
     page: Page,
     /// For the errands inside an errand.
     inner: Option<Box<(Desk, Crew)>>,
@@ -52,11 +52,149 @@ pub struct Clerk {
 
 impl Clerk {
     /// Replaces each of a batch's records with its answer.
-    pub fn serve(&mut self, batch: Batch, scene: Scene, machine: &mut Machine) {
-        self.take_in(batch, scene);
-        self.seat(batch.errand);
+    ///
+    /// # Safety
+    /// Nothing else reaches those records meanwhile.
+    pub unsafe fn serve(&mut self, batch: Batch, scene: Scene, machine: &mut Machine) {
+        let width = batch.errand.width;
+        self.records.resize(batch.lanes.len() * width, 0);
+        for (copy, &lane) in self.records.chunks_exact_mut(width).zip(batch.lanes) {
+            // SAFETY: as the caller promises.
+            copy.copy_from_slice(unsafe { batch.records.record(lane) });
+        }
+        let source = match &batch.errand.course {
+            Course::Query(form) => Some(scene.others[batch.slot].source(form)),
+            Course::Plain => None,
+        };
+        self.count_turns(batch, source, scene);
+        self.rank_tickets();
+        self.seat(batch);
+        // SAFETY: as the caller promises. The page has been seated with finds in this source.
+        unsafe {
+            match (&batch.errand.turns, source) {
+                (Turns::Native(sweep), Some(source)) => {
+                    self.sweep(sweep, batch, source, scene, machine)
+                }
+                (Turns::Native(_), None) => unreachable!("only a query is made native"),
+                (Turns::InStep(routine), _) => self.march(routine, batch, source, scene, machine),
+            }
+        }
+    }
 
-        let (Batch { errand, slot, .. }, routine) = (batch, &batch.errand.turn);
+    /// Gives each ticket a finding. That of a plain loop says only whether it takes a first turn.
+    fn count_turns(&mut self, batch: Batch, source: Option<Source>, scene: Scene) {
+        let records = self.records.chunks_exact(batch.errand.width);
+        let Some(source) = source else {
+            self.finder.findings.clear();
+            return self.finder.findings.extend(records.map(|record| Finding {
+                spent: 0,
+                start: 0,
+                count: (record[0] != FALSE).into(),
+            }));
+        };
+        // One at a time, since a CPU drops a flood of such hints.
+        let mut next = batch.next.iter();
+        let fetch = move || {
+            if let Some(&lane) = next.next() {
+                batch.records.prefetch(lane);
+            }
+        };
+        self.finder.find(source, records, fetch, scene.codes.simd());
+    }
+
+    /// Puts the tickets in order, by counting.
+    fn rank_tickets(&mut self) {
+        let turns = (self.finder.findings.iter()).map(|finding| finding.count as usize);
+        let lanes = &mut self.lanes_by_turns;
+        lanes.clear();
+        lanes.resize(turns.clone().max().unwrap_or(0) + 1, 0);
+        turns.clone().for_each(|turns| lanes[turns] += 1);
+        (lanes.iter_mut().rev()).fold(0, |sum, count| sum + mem::replace(count, sum));
+        self.tickets.resize(turns.len(), 0);
+        for (turns, ticket) in turns.zip(0..) {
+            self.tickets[lanes[turns] as usize] = ticket;
+            lanes[turns] += 1;
+        }
+    }
+
+    /// Fills the page for the first turn.
+    fn seat(&mut self, batch: Batch) {
+        let (page, errand, tickets) = (&mut self.page, batch.errand, &self.tickets[..]);
+        page.reshape(errand.columns, BATCH);
+        // The lanes that fill out the last vector have no turn.
+        page.column_mut(START).fill(0);
+        page.column_mut(COUNT).fill(0);
+        page.set_len(tickets.len());
+
+        let findings = &self.finder.findings[..];
+        fill(page.column_mut(LANE), tickets, |ticket| batch.lanes[ticket]);
+        fill(page.column_mut(START), tickets, |ticket| {
+            findings[ticket].start
+        });
+        fill(page.column_mut(COUNT), tickets, |ticket| {
+            findings[ticket].count
+        });
+        fill(page.column_mut(ANSWER), tickets, |ticket| {
+            findings[ticket].spent.cast_unsigned()
+        });
+        for &(column, first) in &errand.firsts {
+            match first {
+                Known::Constant(word) => page.column_mut(column).fill(word),
+                Known::Asked(word) => {
+                    let (words, width) = (&self.records[word..], errand.width);
+                    fill(page.column_mut(column), tickets, |ticket| {
+                        words[ticket * width]
+                    });
+                }
+            }
+        }
+    }
+
+    /// Has each vector of lanes take all of its turns, and answers them all.
+    ///
+    /// # Safety
+    /// As for [`serve`](Self::serve), which has seated the page with finds in `source`.
+    unsafe fn sweep(
+        &mut self,
+        sweep: &Sweep,
+        batch: Batch,
+        source: Source,
+        scene: Scene,
+        machine: &mut Machine,
+    ) {
+        let (page, finds) = (&mut self.page, &mut self.finder.finds);
+        let (most, len) = (page.column(COUNT)[0] as usize, page.len());
+        if most > 0 {
+            finds.pad(most);
+            page.set_len(page.column(COUNT).partition_point(|&count| count > 0));
+            let mut processor = machine.load(sweep.code(), scene.context.data);
+            processor.set_shared_for(batch.slot, scene.shared(batch.slot, 1));
+            processor.show_others(&scene.others[batch.slot].words);
+            // SAFETY: every lane is removed by the end of `most` turns, for which the finds have been
+            // padded. Each is of a record that has the fields which the turn reads.
+            unsafe { sweep.run(&mut processor, page, finds.as_slice(), source.records) };
+        }
+
+        page.set_len(len.next_multiple_of(MAX_WIDTH));
+        let answers = (ANSWER..ANSWER + batch.errand.variables).map(|column| page.column(column));
+        let (lanes, simd) = (&page.column(LANE)[..len], scene.codes.simd());
+        // SAFETY: these are the batch's lanes.
+        unsafe { batch.records.write_columns(lanes, &[], answers, simd) };
+    }
+
+    /// Has all lanes take each turn together, and answers each as it ends.
+    ///
+    /// # Safety
+    /// As for [`sweep`](Self::sweep).
+    unsafe fn march(
+        &mut self,
+        routine: &Routine,
+        batch: Batch,
+        source: Option<Source>,
+        scene: Scene,
+        machine: &mut Machine,
+    ) {
+        let (page, slot, simd) = (&mut self.page, batch.slot, scene.codes.simd());
         let context = Context {
             jobs: &OneThread,
             ..*scene.context
@@ -68,220 +206,49 @@ impl Clerk {
         let mut processor = machine.load(&routine.code, context.data);
         processor.set_shared_for(slot, scene.shared(slot, 1));
         processor.show_others(&scene.others[slot].words);
-        let query = match &errand.course {
-            Course::Query(query) => Some((query, scene.others[slot].records(&query.form))),
-            Course::Plain => None,
-        };
-        let mut next = batch.next.iter();
-        let fetch = |&lane: &u32| batch.records.record(lane as usize, errand.width).prefetch();
-        for turn in 0.. {
-            next.by_ref().take(FETCHES_A_TURN).for_each(fetch);
-            self.dismiss_finished(batch, query.map_or(0, |_| turn));
-            if self.page.len() == 0 {
-                return next.for_each(fetch);
+        let answer = |page: &Page, lane: usize| {
+            let (words, capacity) = (&page.words()[lane..], page.capacity());
+            // SAFETY: it is one of the batch's lanes.
+            let record = unsafe { batch.records.record(words[LANE * capacity]) };
+            for (to, column) in record[..batch.errand.variables].iter_mut().zip(ANSWER..) {
+                *to = words[column * capacity];
             }
-            if let Some((Query { columns, .. }, records)) = query {
-                let (page, places) = (&mut self.page, &self.finder.places()[turn..]);
-                // SAFETY: each lane has this turn, and the finder gave places in these records.
-                unsafe { introduce(page, places, records, columns, routine.code.simd()) };
+        };
+        for turn in 0.. {
+            // A plain loop goes on until it is removed.
+            let taken = source.map_or(0, |_| turn);
+            let counts = page.column(COUNT).iter();
+            let left = counts.clone().rposition(|&count| count as usize > taken);
+            let left = left.map_or(0, |last| last + 1);
+            (left..counts.len()).for_each(|lane| answer(page, lane));
+            page.set_len(left);
+            if left == 0 {
+                return;
+            }
+            if let Some(Source { records, .. }) = source {
+                let finds = &self.finder.finds.as_slice()[turn..];
+                // SAFETY: each lane has this turn, and its finds are in these records.
+                unsafe { introduce(page, finds, records, batch.errand.fields.clone(), simd) };
             }
             if !routine.errands.is_empty() {
-                let ((desk, crew), page) = (&mut **self.inner.get_or_insert_default(), &self.page);
-                desk.run(
-                    routine,
-                    scene,
-                    [(slot, page.len())].into_iter(),
-                    crew,
-                    &|scene, _, processor, _| {
-                        processor.set_shared_for(slot, scene.shared(slot, 1));
-                        Some(page)
-                    },
-                );
-                desk.answers(routine, scene)
-                    .fill(0, page.len(), &mut processor);
-            }
-            if let Some(ended) = processor.write(&mut self.page).removed() {
-                ended.lanes().for_each(|lane| self.answer(batch, lane));
-                self.page.remove(ended, routine.code.simd());
-            }
-        }
-    }
-
-    /// Copies the batch's records, and finds what turns each has.
-    fn take_in(&mut self, batch: Batch, scene: Scene) {
-        let width = batch.errand.width;
-        self.records.resize(batch.lanes.len() * width, 0);
-        for (copy, &lane) in self.records.chunks_exact_mut(width).zip(batch.lanes) {
-            batch
-                .records
-                .record(lane as usize, width)
-                .read_fours(copy.as_chunks_mut().0);
-        }
-        let records = self.records.chunks_exact(width);
-        match &batch.errand.course {
-            Course::Query(Query { form, .. }) => {
-                self.requests.clear();
-                self.requests.extend(records.map(request_in));
-                let (others, simd) = (&scene.others[batch.slot], scene.codes.simd());
-                (self.finder).find(
-                    &others.grids[form.grid].1,
-                    &self.requests,
-                    others.records(form),
-                    simd,
-                );
-            }
-            Course::Plain => {
-                let starts = records.map(|record| Finding {
-                    spent: 0,
-                    found: 0..usize::from(record[0] != FALSE),
+                let ((desk, crew), page) = (&mut **self.inner.get_or_insert_default(), &*page);
+                let blocks = [(slot, page.len())].into_iter();
+                desk.run(routine, scene, blocks, crew, &|scene, _, processor, _| {
+                    processor.set_shared_for(slot, scene.shared(slot, 1));
+                    Some(page)
                 });
-                self.finder.findings.clear();
-                self.finder.findings.extend(starts);
+                (desk.answers(routine, scene)).fill(0, page.len(), &mut processor);
+            }
+            if let Some(ended) = processor.write(page).removed() {
+                ended.lanes().for_each(|lane| answer(page, lane));
+                page.remove(ended, simd);
             }
         }
     }
-
-    /// Puts the tickets in order, by counting.
-    fn rank_tickets(&mut self) {
-        let turns = self
-            .finder
-            .findings
-            .iter()
-            .map(|finding| finding.found.len());
-        let lanes = &mut self.lanes_by_turns;
-        lanes.clear();
-        lanes.resize(turns.clone().max().unwrap_or(0) + 1, 0);
-        turns.clone().for_each(|turns| lanes[turns] += 1);
-        (lanes.iter_mut().rev()).fold(0, |sum, count| sum + mem::replace(count, sum));
-        self.tickets.resize(turns.len(), 0);
-        for (turns, ticket) in turns.zip(0..) {
-            self.tickets[lanes[turns]] = ticket;
-            lanes[turns] += 1;
-        }
-    }
-
-    /// Fills the page for the first turn.
-    fn seat(&mut self, errand: &Errand) {
-        self.rank_tickets();
-        let (page, tickets) = (
-            &mut self.page,
-            self.tickets.iter().map(|&ticket| ticket as usize),
-        );
-        page.reshape(errand.columns, self.tickets.len());
-        page.column_mut(TICKET).copy_from_slice(&self.tickets);
-        for (start, ticket) in page.column_mut(START).iter_mut().zip(tickets.clone()) {
-            *start = u32::try_from(self.finder.findings[ticket].found.start)
-                .expect("a batch finds fewer");
-        }
-        for &(column, first) in &errand.firsts {
-            let lanes = page.column_mut(column);
-            match first {
-                Known::Constant(word) => lanes.fill(word),
-                Known::Asked(word) => {
-                    let words = &self.records[word..];
-                    (lanes.iter_mut().zip(tickets.clone()))
-                        .for_each(|(lane, ticket)| *lane = words[ticket * errand.width]);
-                }
-            }
-        }
-    }
-
-    /// Answers and drops the lanes that have no such `turn`.
-    #[inline]
-    fn dismiss_finished(&mut self, batch: Batch, turn: usize) {
-        let is_finished =
-            |&&ticket: &&u32| self.finder.findings[ticket as usize].found.len() <= turn;
-        let left = self.page.len()
-            - self
-                .page
-                .column(TICKET)
-                .iter()
-                .rev()
-                .take_while(is_finished)
-                .count();
-        (left..self.page.len()).for_each(|lane| self.answer(batch, lane));
-        self.page.set_len(left);
-    }
-
-    #[inline(always)]
-    fn answer(&self, batch: Batch, lane: usize) {
-        let (words, capacity) = (self.page.words(), self.page.capacity());
-        let ticket = words[TICKET * capacity + lane] as usize;
-        let record = batch
-            .records
-            .record(batch.lanes[ticket] as usize, batch.errand.width);
-        record.write(
-            (START..START + batch.errand.variables).map(|column| words[column * capacity + lane]),
-        );
-        record.write([self.finder.findings[ticket].spent.cast_unsigned()]);
-    }
 }
 
-/// Gives each lane of `page` the fields of a particle, in `columns`.
-///
-/// # Safety
-/// `places` is not empty, and has a word at each lane's [`START`]. Each of its words is the index in
-/// `records` of a particle's first four fields, which the rest follow.
-unsafe fn introduce(
-    page: &mut Page,
-    places: &[u32],
-    records: &[[u32; 4]],
-    columns: &[usize],
-    simd: Simd,
-) {
-    assert!(columns.iter().all(|&column| column < page.columns()));
-    // The lanes that fill out the last vector take the first place.
-    let (first, len) = (START * page.capacity(), page.len());
-    page.words_mut()[first + len..first + len.next_multiple_of(MAX_WIDTH)].fill(0);
-    simd.run(Introduce {
-        page,
-        places,
-        records,
-        columns,
-    });
-}
-
-/// The arguments of [`introduce`], which alone makes one.
-struct Introduce<'a> {
-    page: &'a mut Page,
-    places: &'a [u32],
-    records: &'a [[u32; 4]],
-    columns: &'a [usize],
-}
-
-impl Task for Introduce<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Lanes>(self) {
-        let (capacity, len) = (self.page.capacity(), self.page.len());
-        let words = self.page.words_mut().as_mut_ptr();
-        // Two groups of fields at a time, since they mostly share a line of cache.
-        for (pair, columns) in self.columns.chunks(8).enumerate() {
-            // A field that is only padding goes where the last real one then does.
-            let to: [_; 8] = array::from_fn(|field| {
-                words.wrapping_add(columns[field.min(columns.len() - 1)] * capacity)
-            });
-            for lane in (0..len).step_by(V::WIDTH) {
-                // SAFETY: a page's columns are whole vectors. `introduce` has checked the columns,
-                // and its caller the starts and the places.
-                unsafe {
-                    let (starts, mut records) = (
-                        words.add(START * capacity + lane),
-                        [self.records.as_ptr(); MAX_WIDTH],
-                    );
-                    for (k, record) in records[..V::WIDTH].iter_mut().enumerate() {
-                        let place = *self.places.get_unchecked(*starts.add(k) as usize);
-                        *record = record.add(place as usize + 2 * pair);
-                    }
-                    for half in [1, 0].into_iter().filter(|half| 4 * half < columns.len()) {
-                        let fields = V::from_records4(|k| &*records[k].add(half));
-                        (0..4)
-                            .rev()
-                            .for_each(|k| fields[k].store(to[4 * half + k].add(lane)));
-                    }
-                }
-            }
-        }
-    }
+/// Gives each lane the `word` of its ticket.
+#[inline]
+fn fill(lanes: &mut [u32], tickets: &[u32], word: impl Fn(usize) -> u32) {
+    (lanes.iter_mut().zip(tickets)).for_each(|(lane, &ticket)| *lane = word(ticket as usize));
 }

@@ -1,4 +1,5 @@
 //! Takes each particle's request, puts the requests in order, and holds the answers.
+#![allow(unsafe_code)]
 
 use std::ops::Range;
 
@@ -185,8 +186,8 @@ impl Desk {
                 blocks[0].slot,
                 blocks[0].lanes.start..blocks[blocks.len() - 1].lanes.end,
             );
-            if let Course::Query(query) = &errand.course {
-                let cells = &scene.others[slot].grids[query.form.grid].1;
+            if let Course::Query(form) = &errand.course {
+                let cells = &scene.others[slot].grids[form.grid].1;
                 let (locality, records) = (locality(cells.bounds), &self.records[index][..]);
                 let key =
                     |lane: usize| locality(request_in(&records[lane * errand.width..]).cells.low);
@@ -214,11 +215,11 @@ impl Desk {
     }
 
     fn serve(&mut self, index: usize, errand: &Errand, scene: Scene, crew: &mut Crew) {
-        let records = Scatter::new(&mut self.records[index]);
+        let records = Scatter::new(&mut self.records[index], errand.width);
         let work = self
             .order
             .len()
-            .saturating_mul(USUAL_TURNS * errand.turn.code.cost());
+            .saturating_mul(USUAL_TURNS * errand.turns.cost());
         let shares = Shares::new(self.batches.len(), work, scene.context.jobs);
         crew.run(
             shares,
@@ -238,7 +239,8 @@ impl Desk {
                         next: &next[..next.len().min(BATCH)],
                         records,
                     };
-                    worker.clerk.serve(batch, scene, &mut worker.machine);
+                    // SAFETY: the order has each lane once, and no two batches overlap.
+                    unsafe { worker.clerk.serve(batch, scene, &mut worker.machine) };
                 }
             },
         );

@@ -1,16 +1,13 @@
 //! Takes the loops that query a grid out of a kernel.
 
 use std::iter;
+use std::ops::Range;
 use std::sync::Arc;
 
-use motes_ir::{Builder, Expr, Graph, Input, Kernel, LoopId, Node, Op, Request, Store, Value};
+use motes_ir::{Graph, Input, Kernel, LoopId, Node, Request, Store};
 
+use super::turn::{ANSWER, Turn, Turns};
 use crate::vm::{Code, Role, Sharing, Target};
-
-/// The first columns of a page of turns: which of its batch a lane is, and where its finds start.
-/// The loop's variables follow, so that variable `k` is in column `START + k`.
-pub const TICKET: usize = 0;
-pub const START: usize = 1;
 
 /// A kernel, lowered.
 pub struct Routine {
@@ -65,10 +62,10 @@ pub struct Errand {
     /// The words in a record: whole groups of 4. It ends as [`Node::Spent`], and then each variable.
     pub width: usize,
     pub course: Course,
-    /// Takes one turn, and removes the lanes that take no more.
-    pub turn: Routine,
-    /// How many columns the pages of that have.
+    pub turns: Turns,
+    /// How many columns a page of turns has, and those that take a record of a query's form.
     pub columns: usize,
+    pub fields: Range<usize>,
     /// How many variables the loop has, with its flag.
     pub variables: usize,
     /// The columns that are filled before the first turn.
@@ -80,13 +77,7 @@ pub enum Course {
     /// It goes on until it is removed. A record starts with the flag that lets it begin.
     Plain,
     /// A record starts with its [`Request`].
-    Query(Query),
-}
-
-pub struct Query {
-    pub form: Arc<Form>,
-    /// The column of each of the form's fields.
-    pub columns: Vec<usize>,
+    Query(Arc<Form>),
 }
 
 /// The request that a query's record starts with.
@@ -168,11 +159,15 @@ impl Needs {
     fn of(graph: &Graph, errands: &[Errand]) -> Self {
         let mut needs = Self::default();
         for errand in errands {
-            if let Course::Query(query) = &errand.course {
-                needs.forms.push(query.form.clone());
+            if let Course::Query(form) = &errand.course {
+                needs.forms.push(form.clone());
             }
-            let inner = errand.turn.needs.iter().flat_map(|needs| &needs.forms);
-            needs.forms.extend(inner.cloned());
+            if let Turns::InStep(Routine {
+                needs: Some(inner), ..
+            }) = &errand.turns
+            {
+                needs.forms.extend(inner.forms.iter().cloned());
+            }
         }
         needs.grids.extend(needs.forms.iter().map(|form| form.grid));
         for input in graph.inputs() {
@@ -202,13 +197,6 @@ struct Splitter<'a> {
     target: Target,
 }
 
-/// What a column of a page of turns holds, past the loop's variables.
-enum Column {
-    /// A value from outside the loop.
-    Captured(Value),
-    Field(Field),
-}
-
 impl Splitter<'_> {
     /// Gives `kernel` what its results need from outside the errands.
     fn outside(&self, kernel: Kernel) -> Kernel {
@@ -225,7 +213,7 @@ impl Splitter<'_> {
     }
 
     fn errand(&self, id: LoopId) -> Errand {
-        let (definition, (turn, further)) = (self.graph.loop_of(id), self.turn(id));
+        let (definition, turn) = (self.graph.loop_of(id), Turn::new(self.graph, id));
         let variables = definition.carried.len();
         let mut asked = match definition.query {
             Some(query) => query.request.to_vec(),
@@ -242,29 +230,17 @@ impl Splitter<'_> {
                 )),
             };
 
-        let carried = (START..).zip(&definition.carried).skip(1);
-        let mut firsts: Vec<_> = carried
-            .map(|(column, own)| (column, known(own.first)))
+        let firsts = definition.carried[1..].iter().map(|own| own.first);
+        let firsts = (ANSWER + 1..).zip(firsts.chain(turn.captured.iter().copied()));
+        let firsts = firsts
+            .map(|(column, value)| (column, known(value)))
             .collect();
-        let mut fields = Vec::new();
-        for (column, held) in (START + variables..).zip(&further) {
-            match *held {
-                Column::Captured(value) => firsts.push((column, known(value))),
-                Column::Field(field) => fields.push((field, column)),
-            }
-        }
-        fields.sort_unstable();
-        let course = match definition.query {
-            None => Course::Plain,
-            Some(query) => {
-                let (fields, columns) = fields.into_iter().unzip();
-                let form = Arc::new(Form {
-                    grid: query.grid,
-                    fields,
-                });
-                Course::Query(Query { form, columns })
-            }
-        };
+        let course = definition.query.map_or(Course::Plain, |query| {
+            Course::Query(Arc::new(Form {
+                grid: query.grid,
+                fields: turn.fields.clone(),
+            }))
+        });
 
         let stores = asked
             .iter()
@@ -274,65 +250,16 @@ impl Splitter<'_> {
             stores: stores.collect(),
             ..Kernel::default()
         });
-        let (columns, sharing) = (START + variables + further.len(), Sharing::OneInstance);
+        let sharing = Sharing::OneInstance;
         Errand {
             ask: Code::new(&ask, self.columns, Role::Reads, sharing, self.target),
             width: asked.len().max(variables).next_multiple_of(4),
             course,
-            turn: Routine::new(&turn, columns, Role::Writes, sharing, self.target),
-            columns,
+            turns: turn.lower(self.target),
+            columns: turn.field_columns().end,
+            fields: turn.field_columns(),
             variables,
             firsts,
-        }
-    }
-
-    /// The kernel for one turn of a loop, and its columns after those of the variables.
-    fn turn(&self, id: LoopId) -> (Kernel, Vec<Column>) {
-        let (graph, carried) = (self.graph, &self.graph.loop_of(id).carried);
-        let (builder, mut further) = (Builder::default(), Vec::new());
-        let nexts: Vec<_> = carried.iter().map(|variable| variable.next).collect();
-        let nexts = builder.import(graph, &nexts, |value| {
-            let column = match graph.node(value) {
-                Node::Carried(own, variable) if own == id => START + variable,
-                _ => {
-                    further.push(self.column_for(id, value)?);
-                    START + carried.len() + further.len() - 1
-                }
-            };
-            Some(builder.input(graph.ty(value), Input::Column(column)))
-        });
-        let stores = (START..).zip(&nexts).skip(1);
-        let ends = builder.op(Op::Not, &nexts[..1]);
-        let kernel = Kernel {
-            stores: stores
-                .map(|(word, next)| Store {
-                    word,
-                    value: next.value(),
-                })
-                .collect(),
-            removes: (!ends.is_never()).then_some(ends).map(Expr::value),
-            graph: builder.finish(),
-            ..Kernel::default()
-        };
-        (kernel.pruned(), further)
-    }
-
-    /// The column that a turn of a loop reads `value` from, unless it works that out.
-    fn column_for(&self, id: LoopId, value: Value) -> Option<Column> {
-        let graph = self.graph;
-        let is_found = |index| graph.node(index) == Node::Found(id);
-        match (graph.node(value), graph.surveyed(value)) {
-            _ if is_found(value) => Some(Column::Field(Field::Index)),
-            (_, Some((survey, index))) if is_found(index) => {
-                Some(Column::Field(Field::Survey(survey)))
-            }
-            (Node::Const(..), _) => None,
-            // A page of turns does not know how many particles its limit was shared among.
-            (Node::Input(_, input), _) if input.is_shared() && input != Input::TurnLimit => None,
-            _ => graph
-                .scope(value)
-                .is_none()
-                .then_some(Column::Captured(value)),
         }
     }
 }

@@ -8,15 +8,18 @@
 //! 3. a [`clerk`] has a [`finder`] list what a batch of them find, and runs their turns side by side;
 //! 4. the loop's results replace the records, and the rest of the kernel reads them.
 
+mod candidates;
 mod cells;
 mod clerk;
 mod desk;
 mod errand;
 mod finder;
+mod introduce;
 mod surveyor;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 use motes_ir::Program;
 
@@ -29,6 +32,9 @@ use desk::{Desk, Present};
 pub use errand::Routine;
 use surveyor::Surveyor;
 pub use tables::Others;
+
+/// The work of writing a record to a scattered place, in the units of [`Shares`](crate::crew::Shares).
+const RECORD_WORK: usize = 64;
 
 /// What a pool keeps for particles to see each other.
 pub struct Lookout {

@@ -1,9 +1,11 @@
 //! Makes an instance's tables again, where what they were made from has changed.
+#![allow(unsafe_code)]
 
 use std::sync::Arc;
 
 use motes_ir::{Entrant, Input, Kernel, KernelId, Node, Program};
 
+use super::RECORD_WORK;
 use super::cells::Cells;
 use super::errand::{Field, Form, Needs};
 use super::tables::{Dossier, Others, Stamp};
@@ -12,16 +14,13 @@ use crate::page::Aligned;
 use crate::records::WriteRecords;
 use crate::scatter::Scatter;
 use crate::scene::Scene;
-use crate::sitting::{Sitting, Tour};
+use crate::sitting::{Sitting, Tour, count_up};
 use crate::sort::Sorter;
 
 const ENTRANT_WORDS: usize = size_of::<Entrant>() / 4;
 
-/// The work of writing a record to a scattered place, in the units of [`Shares`].
-const RECORD_WORK: usize = 64;
-
 /// How many records are filled at a time, field by field: few enough to stay in the cache meanwhile.
-const HANDFUL: usize = 128;
+const HANDFUL: usize = 64;
 
 /// Something that a table is made from.
 #[derive(Clone, Copy)]
@@ -148,8 +147,8 @@ impl Surveyor {
                 tabulate(tour, slot, grid.kernel, entrants, &mut self.sittings, crew);
 
                 let entrants = bytemuck::cast_slice(entrants);
-                cells.sort(entrants, &mut self.sorter, scene.context.jobs);
-                cells.fill(entrants, scene.row(slot)[grid.cap] as usize);
+                let (cap, jobs) = (scene.row(slot)[grid.cap] as usize, scene.context.jobs);
+                cells.build(entrants, cap, &mut self.sorter, scene.codes.simd(), jobs);
                 let roll = &mut others.words[table.start..][..self.roll_columns[index] * count];
                 cells.write_roll(entrants, roll);
             }
@@ -233,22 +232,23 @@ fn file(others: &mut Others, form: &Arc<Form>, scene: Scene) {
 
     let (width, jobs, Cells { places, .. }) = (form.width(), scene.context.jobs, cells);
     dossier.words.grow_to(cells.kept() * width);
-    let records = Scatter::new(&mut dossier.words);
+    let records = Scatter::new(&mut dossier.words, width);
     let shares = Shares::new(places.len(), places.len() * RECORD_WORK, jobs);
     let parts = places
         .chunks(shares.blocks)
         .zip((0..).step_by(shares.blocks));
     shares.run(jobs, parts, |(places, first)| {
-        for (places, first) in places.chunks(HANDFUL).zip((first..).step_by(HANDFUL)) {
-            for (word, &field) in form.fields.iter().enumerate() {
-                match field {
-                    Field::Index => records.write_field(width, word, places, first as u32..),
-                    Field::Survey(survey) => {
-                        let words = &others.words[others.surveys[survey].start + first..];
-                        records.write_field(width, word, places, words.iter().copied());
-                    }
-                }
-            }
+        let mut indices = [0; HANDFUL];
+        for (handful, at) in places.chunks(HANDFUL).zip((0..).step_by(HANDFUL)) {
+            count_up(&mut indices, (first + at) as u32);
+            let columns = form.fields.iter().map(|&field| match field {
+                Field::Index => &indices[..],
+                Field::Survey(survey) => &others.words[others.surveys[survey].start + first + at..],
+            });
+            let ahead = &places[at + handful.len()..];
+            let ahead = &ahead[..ahead.len().min(HANDFUL)];
+            // SAFETY: no two particles have one place.
+            unsafe { records.write_columns(handful, ahead, columns, scene.codes.simd()) };
         }
     });
 }

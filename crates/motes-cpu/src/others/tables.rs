@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use motes_ir::{Input, Program};
+use motes_simd::MAX_WIDTH;
 
 use super::bytes_of;
+use super::candidates::Source;
 use super::cells::Cells;
 use super::errand::Form;
 use crate::instance::Instance;
@@ -79,12 +81,15 @@ impl Others {
         self.dossiers.iter().position(|own| *own.form == *form)
     }
 
-    /// The records in the dossier of this form, by fours.
-    pub(super) fn records(&self, form: &Form) -> &[[u32; 4]] {
+    /// What a query of this form can find.
+    pub(super) fn source(&self, form: &Form) -> Source<'_> {
         let dossier = &self.dossiers[self.dossier(form).expect("it has been refreshed")];
-        dossier.words[..self.grids[form.grid].1.kept() * form.width()]
-            .as_chunks()
-            .0
+        let (cells, width) = (&self.grids[form.grid].1, form.width());
+        Source {
+            cells,
+            records: &dossier.words[..cells.kept() * width],
+            width,
+        }
     }
 
     /// Counts the living, and makes room for their tables. `roll_columns` is for each grid.
@@ -135,7 +140,8 @@ impl Others {
             table.start = end;
             end += columns * self.rooms[emitter];
         }
-        self.words.resize(end, 0);
+        // A table is read in whole vectors.
+        self.words.resize(end + MAX_WIDTH, 0);
     }
 
     #[inline]

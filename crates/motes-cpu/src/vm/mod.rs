@@ -21,5 +21,6 @@ mod select;
 mod tests;
 
 pub use code::{Code, Role, Sharing, Target};
+pub use jit::Sweep;
 pub use machine::{Machine, Processor};
 pub use results::Results;

@@ -32,6 +32,8 @@ pub enum Operand {
     General(Register),
     /// A base, and an offset in bytes.
     Memory(Register, usize),
+    /// A base, an index with its scale, and an offset in bytes.
+    Indexed(Register, Register, u32, usize),
     /// The words at a base, indexed by the lanes of a vector register.
     Gathered(Register, u32),
     /// The low half of a vector register.
@@ -203,6 +205,11 @@ fn set_operand(instruction: &mut Instruction, index: u32, operand: Operand) {
             instruction.set_memory_displacement64(offset as u64);
             // This asks for the shortest that fits.
             instruction.set_memory_displ_size(1);
+        }
+        Operand::Indexed(base, register, scale, offset) => {
+            set_operand(instruction, index, Operand::Memory(base, offset));
+            instruction.set_memory_index(register);
+            instruction.set_memory_index_scale(scale);
         }
         Operand::Gathered(base, lanes) => {
             instruction.set_op_kind(index, OpKind::Memory);

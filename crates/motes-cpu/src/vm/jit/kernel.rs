@@ -24,14 +24,7 @@ use crate::vm::routines::SOME_TRUE;
 pub fn assemble(assembly: &mut Assembly, code: &Code, capacity: usize) {
     let sprite = code.outputs.first_chunk::<SPRITE_WORDS>();
     let stages = stages(code, sprite.map_or(&[], |sprite| sprite));
-    let shared = code.shared_inputs.iter().map(|input| input.1);
-    let mut kernel = Kernel {
-        assembly,
-        code,
-        stage: &stages[0],
-        capacity,
-        splats: shared.zip(0..).collect(),
-    };
+    let mut kernel = Kernel::new(assembly, code, &stages[0], capacity);
     kernel.enter();
     let ahead: Vec<_> = busy_columns(code)
         .into_iter()
@@ -47,8 +40,8 @@ pub fn assemble(assembly: &mut Assembly, code: &Code, capacity: usize) {
     assembly.emit(Retnq, &[]);
 }
 
-struct Kernel<'a> {
-    assembly: &'a mut Assembly,
+pub struct Kernel<'a> {
+    pub assembly: &'a mut Assembly,
     code: &'a Code,
     stage: &'a Stage,
     capacity: usize,
@@ -56,8 +49,24 @@ struct Kernel<'a> {
     splats: FxHashMap<u32, usize>,
 }
 
-impl Kernel<'_> {
-    fn enter(&mut self) {
+impl<'a> Kernel<'a> {
+    pub fn new(
+        assembly: &'a mut Assembly,
+        code: &'a Code,
+        stage: &'a Stage,
+        capacity: usize,
+    ) -> Self {
+        let shared = code.shared_inputs.iter().map(|input| input.1);
+        Self {
+            assembly,
+            code,
+            stage,
+            capacity,
+            splats: shared.zip(0..).collect(),
+        }
+    }
+
+    pub fn enter(&mut self) {
         self.assembly
             .load_pointer(SPLATS, offset_of!(Frame, splats));
         self.assembly
@@ -142,7 +151,7 @@ impl Kernel<'_> {
         }
     }
 
-    fn home(&self, slot: u32) -> Operand {
+    pub fn home(&self, slot: u32) -> Operand {
         self.stage.register(slot).unwrap_or(self.memory(slot))
     }
 
@@ -157,7 +166,7 @@ impl Kernel<'_> {
         Memory(RAX, 0)
     }
 
-    fn instructions(&mut self) {
+    pub fn instructions(&mut self) {
         let (mut starts, mut jumps) = (Vec::new(), Vec::new());
         let range = self.stage.instructions.clone();
         for instruction in &self.code.instructions[range.clone()] {
@@ -240,6 +249,6 @@ impl Kernel<'_> {
 }
 
 /// This vector's byte of a flag's set.
-fn set(flag: u32) -> Operand {
+pub fn set(flag: u32) -> Operand {
     Memory(SETS, flag as usize * size_of::<LaneSet>())
 }

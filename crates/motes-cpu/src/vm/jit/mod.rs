@@ -11,6 +11,7 @@ mod kernel;
 mod operations;
 mod sprites;
 mod stages;
+mod sweep;
 
 use std::mem;
 
@@ -23,6 +24,7 @@ use crate::lane_set::LaneSet;
 use crate::page::{Aligned, Page};
 use crate::records::Stream;
 use assembly::Assembly;
+pub use sweep::Sweep;
 
 /// The lanes in a vector.
 const WIDTH: usize = 8;
@@ -52,6 +54,32 @@ struct Frame {
     streams: bool,
 }
 
+impl Frame {
+    /// One that fetches nothing ahead, and has no sprites. `words` are those of `page`.
+    #[inline]
+    fn new(processor: &mut Processor, words: *mut u32, page: &Page) -> Self {
+        let live = processor.live_mask(page);
+        let machine = &mut *processor.machine;
+        Self {
+            columns: words,
+            own: machine.own.as_mut_ptr(),
+            live: live.as_ptr(),
+            scalars: machine.scalars.as_ptr(),
+            splats: machine.splats.as_mut_ptr(),
+            sets: machine.sets.as_mut_ptr(),
+            data: processor.data.map(<[u32]>::as_ptr),
+            data_len: processor
+                .data
+                .map(|words| words.len().min(i32::MAX as usize) as u32),
+            vectors: page.len().div_ceil(WIDTH) as u32,
+            to_next_page: 0,
+            prefetch_turns: 0,
+            sprites: std::ptr::null_mut(),
+            streams: false,
+        }
+    }
+}
+
 /// A [`Code`] as machine code, in memory that was never writable and executable at once.
 pub struct Native {
     buffer: Mmap,
@@ -62,11 +90,15 @@ impl Native {
     /// Code for pages of `capacity`, unless this CPU or system rules it out. A code that reads must
     /// be a drawing's, and its first outputs go straight to sprites.
     pub fn new(code: &Code, capacity: usize) -> Option<Self> {
+        Self::assemble(code, |assembly| kernel::assemble(assembly, code, capacity))
+    }
+
+    fn assemble(code: &Code, write: impl FnOnce(&mut Assembly)) -> Option<Self> {
         if code.simd().name() != "avx2" || code.instructions.len() > MOST_INSTRUCTIONS {
             return None;
         }
         let mut assembly = Assembly::new();
-        kernel::assemble(&mut assembly, code, capacity);
+        write(&mut assembly);
         let (bytes, constants) = assembly.finish();
 
         let mut buffer = MmapMut::map_anon(bytes.len()).ok()?;
@@ -96,24 +128,12 @@ impl Native {
             processor.code.role == Role::Writes || sprites.len() >= vectors * WIDTH * SPRITE_WORDS
         );
         let next = mem::take(&mut processor.next_page);
-        let live = processor.live_mask(page);
-        let machine = &mut *processor.machine;
         let frame = Frame {
-            columns: words,
-            own: machine.own.as_mut_ptr(),
-            live: live.as_ptr(),
-            scalars: machine.scalars.as_ptr(),
-            splats: machine.splats.as_mut_ptr(),
-            sets: machine.sets.as_mut_ptr(),
-            data: processor.data.map(<[u32]>::as_ptr),
-            data_len: processor
-                .data
-                .map(|words| words.len().min(i32::MAX as usize) as u32),
-            vectors: vectors as u32,
             to_next_page: next.wrapping_sub(words.addr()),
             prefetch_turns: (next != 0).into(),
             sprites: sprites.as_mut_ptr(),
             streams: stream.is_some() && sprites.as_ptr().addr().is_multiple_of(32),
+            ..Frame::new(processor, words, page)
         };
         // SAFETY: `kernel::assemble` put a function of this type there, for a CPU that `new` has
         // checked. The processor's machine is sized for its code, a page's capacity is a whole number

@@ -56,6 +56,28 @@ pub fn stages(code: &Code, sprite: &[u32]) -> Vec<Stage> {
     stages
 }
 
+/// All of a code as one stage, whose lane inputs are put straight in their homes.
+pub fn whole(code: &Code) -> Stage {
+    assert!(code.constant_slots.is_empty(), "nothing would load them");
+    let mut uses = BTreeMap::<_, i64>::new();
+    for (compute, often) in computes(code, 0..code.instructions.len()) {
+        for slot in slots_read(compute).chain(output_of(compute)) {
+            *uses.entry(slot).or_default() += often;
+        }
+    }
+    let mut registers: Vec<_> = (uses.range(code.first_own_slot() as u32..))
+        .map(|own| *own.0)
+        .collect();
+    registers.sort_by_key(|slot| Reverse(uses[slot]));
+    registers.truncate(FIRST_SCRATCH as usize);
+    Stage {
+        instructions: 0..code.instructions.len(),
+        registers,
+        loads: Vec::new(),
+        stores: Vec::new(),
+    }
+}
+
 /// Takes `live` from the slots that are needed after the stage to those that are needed before it.
 fn stage(code: &Code, range: Range<usize>, read_at_end: &[u32], live: &mut BTreeSet<u32>) -> Stage {
     let needed_after = live.clone();
