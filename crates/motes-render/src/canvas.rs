@@ -1,10 +1,11 @@
 //! The buffer that sprites are blended into.
 
+use std::ops::Range;
+
 use motes_core::BlendSpace;
-use motes_simd::{Lanes, MAX_WIDTH, Task};
+use motes_simd::MAX_WIDTH;
 
 use crate::Settings;
-use crate::workers::Workers;
 
 /// The rows in a tile. A tile spans the frame's width, and one thread draws it at a time.
 pub(crate) const TILE_ROWS: usize = 16;
@@ -18,9 +19,46 @@ pub(crate) const BRIGHTEST: f32 = 65504.0;
 pub(crate) struct Canvas {
     pub format: Format,
     values: Vec<f32>,
+    /// For each tile, the columns outside which it is all background.
+    drawn: Vec<Columns>,
 }
 
-#[derive(Clone, Copy, Default)]
+/// Some columns of a tile, in whole vectors.
+#[derive(Clone, Copy)]
+pub(crate) struct Columns {
+    start: usize,
+    end: usize,
+}
+
+impl Columns {
+    pub const NONE: Self = Self {
+        start: usize::MAX,
+        end: 0,
+    };
+
+    #[inline(always)]
+    pub fn include(&mut self, columns: Range<usize>) {
+        self.start = self.start.min(columns.start);
+        self.end = self.end.max(columns.end);
+    }
+
+    pub fn range(self) -> Range<usize> {
+        let end = self.end.next_multiple_of(MAX_WIDTH);
+        (self.start / MAX_WIDTH * MAX_WIDTH).min(end)..end
+    }
+}
+
+/// What one thread draws on.
+pub(crate) struct Tile<'a> {
+    pub index: usize,
+    pub colors: &'a mut [f32],
+    /// Whatever changes `colors` must include those columns.
+    pub drawn: &'a mut Columns,
+    /// Absent if the frame has no opaque mesh.
+    pub solids: Option<&'a mut [f32]>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Format {
     pub width: usize,
     pub height: usize,
@@ -64,43 +102,56 @@ impl Format {
     pub fn tile_count(&self) -> usize {
         self.height.div_ceil(TILE_ROWS)
     }
+
+    /// Fills some columns of some rows with the background.
+    #[inline(always)]
+    pub fn clear(&self, rows: &mut [f32], columns: Range<usize>) {
+        let [red, green, blue, _] = self.background;
+        for (index, run) in rows.chunks_exact_mut(self.stride).enumerate() {
+            run[columns.clone()].fill([red, green, blue, 1.0][index % 4]);
+        }
+    }
 }
 
 impl Canvas {
-    /// Fills the canvas with the background.
-    pub fn reset(&mut self, settings: &Settings, workers: &Workers) {
+    /// Makes room for a frame. Each tile is then to be cleared where it has been drawn on.
+    pub fn lay_out(&mut self, settings: &Settings) {
         let format = Format::new(settings);
-        self.format = format;
-        self.values.resize(format.row_len() * format.height, 0.0);
-        workers.run(self.tiles_mut().map(|tile| Clear { format, tile }));
+        if format != self.format {
+            self.format = format;
+            self.values.resize(format.row_len() * format.height, 0.0);
+            let (start, end) = (0, format.stride);
+            self.drawn = vec![Columns { start, end }; format.tile_count()];
+        }
     }
 
     pub fn row(&self, y: usize) -> &[f32] {
         &self.values[y * self.format.row_len()..][..self.format.row_len()]
     }
 
-    pub fn tiles(&self) -> impl ExactSizeIterator<Item = &[f32]> {
-        self.values.chunks(TILE_ROWS * self.format.row_len())
-    }
-
-    pub fn tiles_mut(&mut self) -> impl ExactSizeIterator<Item = &mut [f32]> {
-        self.values.chunks_mut(TILE_ROWS * self.format.row_len())
-    }
-}
-
-struct Clear<'a> {
-    format: Format,
-    tile: &'a mut [f32],
-}
-
-impl Task for Clear<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Lanes>(self) {
-        let [red, green, blue, _] = self.format.background;
-        for (index, run) in self.tile.chunks_exact_mut(self.format.stride).enumerate() {
-            run.fill([red, green, blue, 1.0][index % 4]);
+    /// The columns outside which these rows are all background, in whole vectors.
+    pub fn drawn(&self, rows: Range<usize>) -> Range<usize> {
+        let tiles = rows.start / TILE_ROWS..rows.end.min(self.format.height).div_ceil(TILE_ROWS);
+        let mut drawn = Columns::NONE;
+        for &Columns { start, end } in &self.drawn[tiles] {
+            drawn.include(start..end);
         }
+        drawn.range()
+    }
+
+    /// `solids` is laid out as the canvas is, or empty.
+    pub fn tiles<'a>(
+        &'a mut self,
+        solids: &'a mut [f32],
+    ) -> impl ExactSizeIterator<Item = Tile<'a>> {
+        let len = TILE_ROWS * self.format.row_len();
+        let mut solids = solids.chunks_mut(len);
+        let tiles = self.values.chunks_mut(len).zip(&mut self.drawn);
+        tiles.enumerate().map(move |(index, (colors, drawn))| Tile {
+            index,
+            colors,
+            drawn,
+            solids: solids.next(),
+        })
     }
 }

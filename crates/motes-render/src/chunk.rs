@@ -8,13 +8,13 @@ use motes_simd::{Lanes, Task, prefetch};
 use crate::canvas::TILE_ROWS;
 use crate::draw::{Content, Scene};
 use crate::splat::{Splat, point_quad};
-use crate::triangles::{Facet, Placed, Widened, mesh_facets, strip_facets};
+use crate::triangles::{Band, Facet, Placed, mesh_facets, strip_facets};
 
 /// The splats and facets of consecutive particles, sorted into tiles.
 #[derive(Default)]
 pub(crate) struct Chunk {
     marks: Marks,
-    widened: Widened,
+    band: Band,
     placed: Placed,
 }
 
@@ -48,23 +48,31 @@ impl Chunk {
     }
 
     #[inline(always)]
-    pub fn in_tile(&self, tile: usize) -> impl Iterator<Item = Mark<'_>> {
+    pub fn in_tile(&self, tile: usize) -> impl Iterator<Item = Mark<'_>> + Clone {
         let marks = &self.marks;
         marks.tiles[tile].iter().map(|&index| match index & FACET {
             0 => Mark::Splat(&marks.splats[index as usize]),
             _ => Mark::Facet(&marks.facets[(index ^ FACET) as usize]),
         })
     }
+}
 
-    /// A tile's splats lie scattered, so the CPU cannot guess which come next.
-    pub fn prefetch(&self, tile: usize) {
-        const CACHE_LINE_WORDS: usize = 16;
-        for mark in self.in_tile(tile) {
-            let Mark::Splat(splat) = mark else { continue };
-            for word in (0..size_of::<Splat>() / 4).step_by(CACHE_LINE_WORDS) {
-                prefetch(std::ptr::from_ref(splat).cast::<u32>().wrapping_add(word));
-            }
+impl Mark<'_> {
+    /// A tile's marks lie scattered, so the CPU cannot guess which come next.
+    #[inline(always)]
+    pub fn prefetch(self) {
+        match self {
+            Self::Splat(splat) => prefetch_all(splat),
+            Self::Facet(facet) => prefetch_all(facet),
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch_all<T>(value: &T) {
+    const CACHE_LINE_BYTES: usize = 64;
+    for byte in (0..size_of::<T>()).step_by(CACHE_LINE_BYTES) {
+        prefetch(std::ptr::from_ref(value).wrapping_byte_add(byte).cast());
     }
 }
 
@@ -76,9 +84,12 @@ impl Marks {
         }
     }
 
-    fn add_facet(&mut self, facet: Facet) {
-        self.list(self.facets.len() as u32 | FACET, facet.rows.clone());
-        self.facets.push(facet);
+    /// Lists the facets from `first` on.
+    #[inline(always)]
+    fn list_facets(&mut self, first: usize) {
+        for index in first..self.facets.len() {
+            self.list(index as u32 | FACET, self.facets[index].rows.clone());
+        }
     }
 
     #[inline(always)]
@@ -121,7 +132,7 @@ impl Task for Prepare<'_> {
         let Self { scene, work, chunk } = self;
         let Chunk {
             marks,
-            widened,
+            band,
             placed,
         } = chunk;
         marks.splats.clear();
@@ -133,6 +144,7 @@ impl Task for Prepare<'_> {
         for (index, draw) in draws.take_while(|(_, draw)| draw.first < work.end) {
             let start = work.start.saturating_sub(draw.first);
             let end = (work.end - draw.first).min(draw.content.work());
+            let first_facet = marks.facets.len();
             match &draw.content {
                 Content::Sprites(sprites) => {
                     marks.add_sprites::<false>(scene, index, sprites, start..end)
@@ -146,21 +158,18 @@ impl Task for Prepare<'_> {
                     for (&first, &length) in starts[start..end].iter().zip(&strips.lengths[start..])
                     {
                         let points = first..first + length as usize;
-                        strip_facets(scene, index, strips, points, widened, &mut |facet| {
-                            marks.add_facet(facet)
-                        });
+                        strip_facets(scene, index, strips, points, band, &mut marks.facets);
                     }
                 }
                 Content::Meshes(meshes, mesh) => {
                     let each = mesh.triangles().len();
                     for copy in start.div_ceil(each)..end.div_ceil(each) {
                         let copy = (*mesh, &meshes.instances[copy], &meshes.shapes[copy]);
-                        mesh_facets(scene, index, copy, placed, &mut |facet| {
-                            marks.add_facet(facet)
-                        });
+                        mesh_facets(scene, index, copy, placed, &mut marks.facets);
                     }
                 }
             }
+            marks.list_facets(first_facet);
         }
     }
 }

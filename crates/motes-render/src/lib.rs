@@ -21,9 +21,11 @@
 
 #![forbid(unsafe_code)]
 
+mod blend;
 mod bloom;
 mod canvas;
 mod chunk;
+mod develop;
 mod draw;
 mod error;
 mod frame;
@@ -32,11 +34,13 @@ mod outline;
 mod paint;
 mod raster;
 mod renderer;
+mod runs;
 mod settings;
 mod sighting;
 mod solids;
 mod splat;
 mod srgb;
+mod stamp;
 mod texture;
 mod triangles;
 mod view;

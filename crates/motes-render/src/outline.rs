@@ -25,11 +25,6 @@ pub(crate) struct Gradient {
 
 impl Gradient {
     #[inline(always)]
-    pub fn at(&self, column: f32, row: f32) -> f32 {
-        self.per_column * column + (self.per_row * row + self.start)
-    }
-
-    #[inline(always)]
     pub fn along<V: Lanes>(&self, columns: Wide<V>, row: f32) -> Wide<V> {
         columns * self.per_column + (self.per_row * row + self.start)
     }

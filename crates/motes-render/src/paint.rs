@@ -22,7 +22,11 @@ pub(crate) fn paint(
     let [red, green, blue, alpha] = rgba;
     // NaN gives 0.
     let limit = |value: f32, ceiling: f32| if value > 0.0 { value.min(ceiling) } else { 0.0 };
-    let mut rgb = [red, green, blue].map(|value| limit(value, BRIGHTEST));
+    let mut rgb = [
+        limit(red, BRIGHTEST),
+        limit(green, BRIGHTEST),
+        limit(blue, BRIGHTEST),
+    ];
     match (style.blend_space == BlendSpace::Srgb, format.srgb) {
         (true, false) => rgb = rgb.map(srgb::decode),
         (false, true) => rgb = rgb.map(srgb::encode),
@@ -67,12 +71,16 @@ impl Light {
     }
 
     /// The colour of a surface with this unit normal.
+    #[inline(always)]
     pub fn shade(&self, color: [f32; 4], normal: DVec3, format: &Format) -> [f32; 4] {
         let light = self.ambient + self.color * normal.dot(self.direction).max(0.0) as f32;
-        let [red, green, blue] = [0, 1, 2].map(|channel| match format.srgb {
-            true => srgb::encode(srgb::decode(color[channel]) * light[channel]).min(format.ceiling),
-            false => (color[channel] * light[channel]).min(format.ceiling),
-        });
-        [red, green, blue, color[3]]
+        let mut shaded = color;
+        for (value, light) in shaded.iter_mut().zip(light.to_array()) {
+            *value = match format.srgb {
+                true => srgb::encode(srgb::decode(*value) * light).min(format.ceiling),
+                false => (*value * light).min(format.ceiling),
+            };
+        }
+        shaded
     }
 }

@@ -5,14 +5,13 @@ use motes_core::{Batch, Camera, Jobs};
 use motes_simd::{MAX_WIDTH, Simd};
 
 use crate::bloom::Bloom;
-use crate::canvas::{Canvas, TILE_ROWS};
+use crate::canvas::Canvas;
 use crate::chunk::{Chunk, Prepare};
 use crate::draw::{Content, Draw, Scene};
 use crate::paint::Light;
 use crate::raster::Rasterize;
-use crate::solids::{self, Tile};
 use crate::texture::{CACHE_BYTES, Textures};
-use crate::triangles::Samples;
+use crate::triangles::Brush;
 use crate::view::View;
 use crate::workers::Workers;
 use crate::{Error, Frame, Image, Settings};
@@ -27,8 +26,7 @@ pub struct Renderer {
     chunks: Vec<Chunk>,
     depth: Vec<f32>,
     solids: Vec<f32>,
-    spare_samples: Mutex<Vec<Samples>>,
-    bloom: Bloom,
+    spare_brushes: Mutex<Vec<Brush>>,
     frame: Frame,
 }
 
@@ -40,10 +38,10 @@ impl Renderer {
             chunks: (0..CHUNKS_PER_ROUND).map(|_| Chunk::default()).collect(),
             depth: Vec::new(),
             solids: Vec::new(),
-            spare_samples: Mutex::default(),
-            bloom: Bloom::default(),
+            spare_brushes: Mutex::default(),
             frame: Frame {
                 canvas: Canvas::default(),
+                bloom: Bloom::default(),
                 workers: Workers::default(),
             },
         }
@@ -116,8 +114,12 @@ impl Renderer {
             self.depth.clear();
             self.depth.extend(depth.iter().chain(&[0.0; MAX_WIDTH]));
         }
-        let Frame { canvas, workers } = &mut self.frame;
-        canvas.reset(settings, workers);
+        let Frame {
+            canvas,
+            bloom,
+            workers,
+        } = &mut self.frame;
+        canvas.lay_out(settings);
         let format = canvas.format;
 
         self.textures.trim(CACHE_BYTES);
@@ -136,7 +138,7 @@ impl Renderer {
         }
         let has_solids = draws.iter().any(Draw::writes_depth);
         match has_solids {
-            true => solids::reset(&mut self.solids, &format, depth),
+            true => self.solids.resize(format.row_len() * format.height, 0.0),
             false => self.solids.clear(),
         }
 
@@ -148,7 +150,8 @@ impl Renderer {
             depth: depth.map(|_| self.depth.as_slice()),
             hides: has_solids || depth.is_some(),
         };
-        for first in (0..total).step_by(CHUNKS_PER_ROUND * Chunk::WORK) {
+        // With nothing to draw, one round still clears the canvas.
+        for first in (0..total.max(1)).step_by(CHUNKS_PER_ROUND * Chunk::WORK) {
             let starts = (first..total).step_by(Chunk::WORK);
             let chunks = &mut self.chunks[..starts.len().min(CHUNKS_PER_ROUND)];
             workers.run(chunks.iter_mut().zip(starts).map(|(chunk, start)| Prepare {
@@ -156,23 +159,18 @@ impl Renderer {
                 work: start..start + Chunk::WORK,
                 chunk,
             }));
-            let (chunks, tiles) = (&*chunks, canvas.tiles_mut().enumerate());
-            let mut solids = self.solids.chunks_mut(TILE_ROWS * format.row_len());
-            workers.run(tiles.map(|(index, colors)| Rasterize {
+            let (chunks, tiles) = (&*chunks, canvas.tiles(&mut self.solids));
+            workers.run(tiles.map(|tile| Rasterize {
                 scene,
                 chunks,
-                index,
-                tile: Tile {
-                    colors,
-                    solids: solids.next(),
-                },
-                spare_samples: &self.spare_samples,
+                tile,
+                clears: first == 0,
+                spare_brushes: &self.spare_brushes,
             }));
             self.chunks.iter_mut().for_each(Chunk::trim);
         }
-        if settings.bloom > 0.0 && !format.srgb && total > 0 {
-            self.bloom.apply(canvas, settings.bloom, workers);
-        }
+        let glows = !format.srgb && total > 0;
+        bloom.gather(canvas, if glows { settings.bloom } else { 0.0 }, workers);
         Ok(&self.frame)
     }
 }

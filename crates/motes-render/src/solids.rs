@@ -9,17 +9,10 @@ use motes_simd::Lanes;
 use crate::canvas::Format;
 use crate::wide::Wide;
 
-/// What one thread draws on.
-pub(crate) struct Tile<'a> {
-    pub colors: &'a mut [f32],
-    /// Absent if the frame has no opaque mesh.
-    pub solids: Option<&'a mut [f32]>,
-}
-
-/// Starts a frame from the scene's depth, if it has any.
-pub(crate) fn reset(solids: &mut Vec<f32>, format: &Format, scene: Option<&[f32]>) {
-    solids.resize(format.row_len() * format.height, 0.0);
-    for (y, row) in solids.chunks_exact_mut(format.row_len()).enumerate() {
+/// Starts the rows from `top` with the scene's depth, if it has any.
+#[inline(always)]
+pub(crate) fn clear(solids: &mut [f32], top: usize, format: &Format, scene: Option<&[f32]>) {
+    for (row, y) in solids.chunks_exact_mut(format.row_len()).zip(top..) {
         let (depths, shares) = row.split_at_mut(2 * format.stride);
         shares.fill(0.0);
         depths.fill(f32::INFINITY);
@@ -40,31 +33,23 @@ pub(crate) fn layers<V: Lanes>(solids: &[f32], at: usize, stride: usize) -> [Wid
     ]
 }
 
-/// The depth of each sample of some pixels.
+/// The depths of one pixel's samples, from the `first` on.
 #[inline(always)]
-pub(crate) fn load<V: Lanes, const N: usize>(
+pub(crate) fn of_samples<V: Lanes>(
     solids: &[f32],
     at: usize,
     stride: usize,
-) -> [Wide<V>; N] {
-    let [near, far, _] = layers::<V>(solids, at, stride);
-    let bits = Wide::<V>::read(solids, at + 3 * stride).0;
-    let mut depths = [far; N];
-    for (sample, depth) in depths.iter_mut().enumerate() {
-        let bit = V::splat(1 << sample);
-        *depth = Wide(V::select(bits.and(bit).ieq(bit), near.0, far.0));
-    }
-    depths
+    first: usize,
+) -> Wide<V> {
+    let (near, far) = (V::splat_f32(solids[at]), V::splat_f32(solids[at + stride]));
+    let bit = V::read(&[1, 2, 4, 8, 16, 32, 64, 128][first..]);
+    let is_near = V::splat_f32(solids[at + 3 * stride]).and(bit).ieq(bit);
+    Wide(V::select(is_near, near, far))
 }
 
-/// Rounds the depth of each sample of some pixels to the nearest or the farthest of them.
+/// The four values of some pixels, with each sample's depth rounded to the nearest or the farthest.
 #[inline(always)]
-pub(crate) fn store<V: Lanes, const N: usize>(
-    solids: &mut [f32],
-    at: usize,
-    stride: usize,
-    depths: [Wide<V>; N],
-) {
+pub(crate) fn rounded<V: Lanes, const N: usize>(depths: [Wide<V>; N]) -> [Wide<V>; 4] {
     let (mut near, mut far) = (depths[0], depths[0]);
     for depth in depths {
         (near, far) = (near.min(depth), far.max(depth));
@@ -76,7 +61,5 @@ pub(crate) fn store<V: Lanes, const N: usize>(
         share = share + Wide::splat(1.0 / N as f32).only(is_near);
         bits = bits.or(is_near.and(V::splat(1 << sample)));
     }
-    for (run, value) in [near, far, share, Wide(bits)].into_iter().enumerate() {
-        value.write(solids, at + run * stride);
-    }
+    [near, far, share, Wide(bits)]
 }

@@ -33,7 +33,7 @@ pub(crate) struct Projected {
 }
 
 /// A place in homogeneous pixels, and its depth.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Seen {
     pub pixel: DVec3,
     pub depth: f64,

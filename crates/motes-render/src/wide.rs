@@ -14,6 +14,12 @@ impl<V: Lanes> Wide<V> {
         Self(V::splat_f32(value))
     }
 
+    /// The numbers of the columns or rows from `first` on.
+    #[inline(always)]
+    pub fn counting_from(first: usize) -> Self {
+        Self(V::lane_numbers().iadd(V::splat(first as u32)).to_float())
+    }
+
     #[inline(always)]
     pub fn read(from: &[f32], at: usize) -> Self {
         Self(V::read_f32(&from[at..at + V::WIDTH]))
@@ -38,6 +44,11 @@ impl<V: Lanes> Wide<V> {
     #[inline(always)]
     pub fn only(self, mask: V) -> Self {
         Self(self.0.and(mask))
+    }
+
+    #[inline(always)]
+    pub fn any_positive(self) -> bool {
+        V::splat(0).flt(self.0).bitmask() != 0
     }
 
     /// NaN gives `low`.
@@ -85,6 +96,12 @@ impl<V: Lanes> Wide<V> {
         let shift = V::splat_f32((1 << 23) as f32);
         self.0.fadd(shift).isub(shift)
     }
+}
+
+/// For counts of pixels, which convert faster as `i32`.
+#[inline(always)]
+pub(crate) fn float(count: usize) -> f32 {
+    count as i32 as f32
 }
 
 macro_rules! operator {

@@ -5,10 +5,14 @@
 //! same light wherever the pixels fall, which ordinary mip-maps do not achieve. Levels are so
 //! close together that one is enough for a sprite.
 
-use std::array;
+use std::f32::consts::SQRT_2;
 use std::sync::atomic::AtomicBool;
+use std::{array, iter};
+
+use motes_simd::Lanes;
 
 use super::planes::{Beyond, Planes, Taps};
+use crate::wide::{Wide, float};
 
 const STEPS_PER_OCTAVE: u8 = 3;
 const TEXELS_PER_PIXEL: f64 = 2.0;
@@ -33,8 +37,8 @@ impl Detail {
     #[inline]
     pub fn new(texels: usize, pixels: f32, may_spill: bool) -> Self {
         // The exponent of the cube counts thirds of an octave, and √2 rounds to the nearest.
-        let shrink = (texels as f32 / pixels).max(1.0);
-        let cube = shrink * shrink * shrink * std::f32::consts::SQRT_2;
+        let shrink = (float(texels) / pixels).max(1.0);
+        let cube = shrink * shrink * shrink * SQRT_2;
         let step = ((cube.to_bits() >> 23) - 127) as u8;
         let step = step.min(Self::last_step(texels));
         Self {
@@ -43,11 +47,30 @@ impl Detail {
         }
     }
 
+    /// The step that [`new`](Self::new) would choose for each lane.
+    #[inline(always)]
+    pub fn steps<V: Lanes>(texels: usize, pixels: Wide<V>) -> V {
+        let shrink = (float(texels) / pixels).at_least(1.0);
+        let cube = shrink * shrink * shrink * SQRT_2;
+        let steps = cube.0.shr_by(23).isub(V::splat(127));
+        steps.imin(V::splat(Self::last_step(texels).into()))
+    }
+
+    /// The level at one of the [`steps`](Self::steps). It does not spill.
+    #[inline(always)]
+    pub fn of_step(step: u32) -> Self {
+        Self {
+            step: step as u8,
+            spills: false,
+        }
+    }
+
     /// The step at which a frame spans half a pixel.
+    #[inline(always)]
     fn last_step(texels: usize) -> u8 {
         match texels {
             1 => 0,
-            _ => STEPS_PER_OCTAVE * (texels.next_power_of_two().ilog2() as u8 + 1),
+            _ => STEPS_PER_OCTAVE * ((texels - 1).ilog2() as u8 + 2),
         }
     }
 
@@ -80,15 +103,21 @@ pub(super) struct Level {
     pub border: [usize; 2],
     /// The texels across a frame and its borders.
     pub size: [usize; 2],
-    /// As in [`Planes`], but each word holds a texel and the one to its right, in 16 bits each, so
-    /// that a bilinear sample takes two loads.
+    /// Frame after frame and row after row, a word for each channel of each texel. It holds that
+    /// texel and the one below, in 16 bits each, so all that a bilinear sample needs lies together.
     pub pairs: Vec<u32>,
     pub used: AtomicBool,
 }
 
 impl Level {
     /// Filters `source`, which is the frames of `texels` or a reduced copy of them.
-    pub fn new(source: &Planes, texels: [usize; 2], detail: [Detail; 2], beyond: Beyond) -> Self {
+    pub fn new(
+        source: &Planes,
+        channels: usize,
+        texels: [usize; 2],
+        detail: [Detail; 2],
+        beyond: Beyond,
+    ) -> Self {
         let (mut inner, mut border) = (texels, [1; 2]);
         let taps = array::from_fn(|axis| {
             let (original, shrink) = (texels[axis] as f64, detail[axis].shrink());
@@ -104,19 +133,31 @@ impl Level {
             let from = source.size[axis];
             Taps::new(from, inner[axis], border[axis], blur * from as f64, beyond)
         });
-        let Planes { size, values } = source.resample(&taps);
-        let quantize = |value: &f32| u32::from((value * 65535.0 + 0.5) as u16);
-        let right = values[1..].iter().chain(&[0.0]);
-        let pairs = values
-            .iter()
-            .zip(right)
-            .map(|(left, right)| quantize(left) | quantize(right) << 16);
+        let planes = source.resample(&taps);
         Self {
             inner,
             border,
-            size,
-            pairs: pairs.collect(),
+            size: planes.size,
+            pairs: pairs(&planes, channels),
             used: AtomicBool::new(true),
         }
     }
+}
+
+/// As [`Level::pairs`].
+fn pairs(planes: &Planes, channels: usize) -> Vec<u32> {
+    /// The last texel is read with what follows it, four words at a time.
+    const SPARE_WORDS: usize = 4;
+    let quantize = |value: &f32| u32::from((value * 65535.0 + 0.5) as u16);
+    let [width, height] = planes.size;
+    let mut pairs = vec![0; planes.values.len() + SPARE_WORDS];
+    for (index, plane) in planes.values.chunks_exact(width * height).enumerate() {
+        let first = index / channels * channels * plane.len() + index % channels;
+        let below = plane[width..].iter().chain(iter::repeat(&0.0));
+        let words = pairs[first..].iter_mut().step_by(channels);
+        for (word, (above, below)) in words.zip(plane.iter().zip(below)) {
+            *word = quantize(above) | quantize(below) << 16;
+        }
+    }
+    pairs
 }

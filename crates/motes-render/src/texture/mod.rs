@@ -15,7 +15,7 @@ use crate::{Error, Image};
 pub use images::Images;
 pub(crate) use level::Detail;
 pub use planes::Planes;
-pub(crate) use sampler::{Lookup, Sampler};
+pub(crate) use sampler::{Footprint, Lookup, Sampler};
 pub use sheet::{Layout, Sheet};
 
 /// Past this many bytes, filtered copies that the last frame did not use are dropped.

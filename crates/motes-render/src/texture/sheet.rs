@@ -135,7 +135,12 @@ impl Sheet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn channels(&self) -> usize {
+        if self.white { 1 } else { 4 }
+    }
+
+    #[inline(always)]
     pub(super) fn level(&self, detail @ [across, down]: [Detail; 2]) -> &Level {
         let slot = &self.levels[down.index() * Detail::count(self.texels[0]) + across.index()];
         let level = slot.get_or_init(|| {
@@ -145,7 +150,13 @@ impl Sheet {
             } else {
                 Beyond::Mirror
             };
-            Box::new(Level::new(source, self.texels, detail, beyond))
+            Box::new(Level::new(
+                source,
+                self.channels(),
+                self.texels,
+                detail,
+                beyond,
+            ))
         });
         // Writing each time would have the threads fight over the cache line.
         if !level.used.load(Relaxed) {

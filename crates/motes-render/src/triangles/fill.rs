@@ -1,236 +1,249 @@
 //! Blending a facet into the samples of a tile.
 //!
-//! As with splats, a pixel's value never depends on which pixels share its vector.
+//! The pixels that it covers are queued, from all its rows, so that they fill the vectors that shade
+//! them. As with splats, a pixel's value never depends on which pixels share its vector.
 
-use glam::{DVec2, DVec3};
+use std::ops::Range;
+
+use glam::DVec2;
 use motes_simd::Lanes;
 
-use super::samples::{BLOCK, Block, DEPTH};
+use super::rows::{self, Row};
+use super::samples::{DEPTH, WHOLE};
+use super::shader::{Points, QUEUE, Shaded, shade};
 use super::{Facet, SAMPLE_X, SAMPLE_Y, SAMPLES, Samples};
-use crate::canvas::TILE_ROWS;
+use crate::blend::shown;
+use crate::canvas::{TILE_ROWS, Tile};
 use crate::draw::Scene;
 use crate::outline::Gradient;
-use crate::raster::{blend, float, shown};
-use crate::solids::Tile;
-use crate::texture::{Detail, Lookup, Sampler, Sheet};
-use crate::wide::Wide;
+use crate::texture::Detail;
+use crate::wide::{Wide, float};
 
-/// Draws a facet on the tile of this `index`.
-#[inline(always)]
-pub(crate) fn fill<V: Lanes>(
-    facet: &Facet,
-    scene: &Scene,
-    index: usize,
-    tile: &Tile,
-    samples: &mut Samples,
-) {
-    let draw = &scene.draws[facet.finish.draw as usize];
-    let (sheet, slopes, far) = (&*draw.sheet, facet.slopes(), scene.view.far as f32);
-    let mut brush = Brush {
-        facet,
-        far,
-        ceiling: scene.format.ceiling,
-        tests_depth: scene.depth.is_some() || tile.solids.is_some() || facet.depth_range[1] > far,
-        soft: draw.style.soft,
-        samplers: None,
-    };
-    let mut detail = None;
-    let top = index * TILE_ROWS;
-    for y in facet.rows.start.max(top)..facet.rows.end.min(top + TILE_ROWS) {
-        let Some(row) = Row::new(facet, y, &slopes, scene.format.width) else {
-            continue;
-        };
-        for left in (row.start / BLOCK * BLOCK..row.end).step_by(BLOCK) {
-            let (start, end) = (left.max(row.start), (left + BLOCK).min(row.end));
-            let wanted = facet.detail.unwrap_or_else(|| {
-                let middle = DVec2::new((start + end) as f64 / 2.0, y as f64 + 0.5);
-                facet.detail_at(middle, sheet)
-            });
-            if detail.replace(wanted) != Some(wanted) {
-                brush.samplers = Some(Samplers::new(facet, sheet, wanted));
+/// Where the level of detail varies, it is chosen afresh at each multiple of this many columns.
+const DETAIL_PIXELS: usize = 8;
+/// The most pixels that are queued at once. The queue is drawn when it has this many.
+const RUN: usize = QUEUE / 2;
+/// In a narrower row, too few pixels are wholly covered for it to pay to leave them whole.
+const WIDE_ROW: usize = 6;
+
+/// A bit for each sample.
+const ALL_SAMPLES: usize = (1 << SAMPLES) - 1;
+
+/// For each set of samples, their mean place. It is within any triangle that covers them.
+static CENTROIDS: [[f32; 2]; ALL_SAMPLES + 1] = {
+    let (mut centroids, mut set) = ([[0.0; 2]; ALL_SAMPLES + 1], 1);
+    while set <= ALL_SAMPLES {
+        let (mut x, mut y, mut sample) = (0.0, 0.0, 0);
+        while sample < SAMPLES {
+            if set >> sample & 1 == 1 {
+                (x, y) = (x + SAMPLE_X[sample], y + SAMPLE_Y[sample]);
             }
-            let block = samples.block::<V>(scene, tile, y, left);
-            for x in (start / V::WIDTH * V::WIDTH..end).step_by(V::WIDTH) {
-                brush.paint::<V>(&row, x, block);
-            }
+            sample += 1;
         }
+        let share = 1.0 / set.count_ones() as f32;
+        centroids[set] = [x * share, y * share];
+        set += 1;
     }
+    centroids
+};
+
+/// A pixel that waits to be shaded.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+struct Waiting {
+    /// How much of the facet shows in each sample.
+    shares: [f32; SAMPLES],
+    /// Its depth in each, if that is tested.
+    depths: [f32; SAMPLES],
+    /// The pixel's offset in the tile, and its place among the [`Samples`].
+    at: u32,
+    place: u32,
 }
 
-/// A facet's part of one row of pixels.
-struct Row {
-    /// As [`Facet::spans`].
-    spans: [[f32; SAMPLES]; 2],
-    /// The columns in which any sample is covered.
-    start: usize,
-    end: usize,
-    /// The facet's planes, from the top left of the first of those pixels.
-    planes: [Gradient; 4],
+/// Room to draw facets in.
+#[derive(Default)]
+pub(crate) struct Brush {
+    rows: [Row; TILE_ROWS],
+    queue: Queue,
+    pub samples: Samples,
 }
 
-impl Row {
-    #[inline(always)]
-    fn new(facet: &Facet, y: usize, slopes: &[f64; 3], width: usize) -> Option<Self> {
-        let spans = facet.spans(y, slopes, width);
-        let (mut start, mut end) = (f32::MAX, 0.0);
-        for (&first, &past) in spans[0].iter().zip(&spans[1]) {
-            if first < past {
-                (start, end) = (first.min(start), past.max(end));
-            }
-        }
-        let origin = DVec3::new(start.into(), float(y).into(), 1.0);
-        (start < end).then(|| Self {
-            spans,
-            start: start as usize,
-            end: end as usize,
-            planes: facet.planes.map(|plane| Gradient {
-                per_column: plane.x as f32,
-                per_row: plane.y as f32,
-                start: plane.dot(origin) as f32,
-            }),
-        })
-    }
+struct Queue {
+    count: usize,
+    waiting: [Waiting; QUEUE],
+    points: Points,
+    shaded: Shaded,
 }
 
-/// How a facet reads its sheet.
-struct Samplers<'a> {
-    first: Sampler<'a>,
-    /// For the other corners, if their frames differ.
-    others: Option<[Sampler<'a>; 2]>,
-}
-
-impl<'a> Samplers<'a> {
-    fn new(facet: &Facet, sheet: &'a Sheet, detail: [Detail; 2]) -> Self {
-        let [first, second, third] = facet.frames;
-        let sampler = |frame| {
-            Sampler::new(
-                sheet,
-                detail,
-                &Lookup::new(sheet, frame, facet.finish.nearest),
-            )
-        };
-        let differ = sheet.frame_count > 1 && (first != second || first != third);
+impl Default for Queue {
+    fn default() -> Self {
         Self {
-            first: sampler(first),
-            others: differ.then(|| [second, third].map(sampler)),
+            count: 0,
+            waiting: [Waiting::default(); QUEUE],
+            points: Points::BLANK,
+            shaded: Shaded::BLANK,
         }
     }
 }
 
-struct Brush<'a> {
-    facet: &'a Facet,
-    far: f32,
-    ceiling: f32,
-    tests_depth: bool,
-    soft: f32,
-    samplers: Option<Samplers<'a>>,
+impl Brush {
+    #[inline(always)]
+    pub fn draw<V: Lanes>(&mut self, facet: &Facet, scene: &Scene, tile: &mut Tile) {
+        let sheet = &*scene.draws[facet.finish.draw as usize].sheet;
+        let Self {
+            rows,
+            queue,
+            samples,
+        } = self;
+        let tests_depth = scene.hides || facet.depth_range[1] > scene.view.far as f32;
+        let mut detail = facet.detail.unwrap_or_default();
+        let step = if facet.detail.is_some() {
+            RUN
+        } else {
+            DETAIL_PIXELS
+        };
+        samples.fit(tile);
+        for row in rows::find::<V>(facet, tile.index, scene.format.width, rows) {
+            tile.drawn.include(row.columns.clone());
+            let mut start = row.columns.start;
+            while start < row.columns.end {
+                let end = (start / DETAIL_PIXELS * DETAIL_PIXELS + step).min(row.columns.end);
+                let mut wanted = detail;
+                if facet.detail.is_none() {
+                    let middle = DVec2::new(float(start + end).into(), float(2 * row.y + 1).into());
+                    wanted = facet.detail_at(middle / 2.0, sheet);
+                }
+                if queue.count >= RUN || wanted != detail {
+                    queue.flush::<V>(facet, detail, scene, tile, samples);
+                    detail = wanted;
+                }
+                match tests_depth {
+                    true => queue.cover::<V, true>(facet, row, start..end, scene, tile, samples),
+                    false => queue.cover::<V, false>(facet, row, start..end, scene, tile, samples),
+                }
+                start = end;
+            }
+        }
+        queue.flush::<V>(facet, detail, scene, tile, samples);
+    }
 }
 
-impl Brush<'_> {
-    /// Draws one vector of pixels, from column `x` on.
+impl Queue {
+    /// Queues the pixels in which the facet shows, among some columns of a row.
     #[inline(always)]
-    fn paint<V: Lanes>(&self, row: &Row, x: usize, block: &mut Block) {
-        let (facet, lane) = (self.facet, x % BLOCK);
-        let xs = Wide(V::lane_numbers().to_float()) + float(x);
-        let columns = xs - float(row.start);
-        let [divisor, second, third, depth] = &row.planes;
-
-        let zero = Wide::<V>::splat(0.0);
-        let (mut shares, mut depths) = ([zero; SAMPLES], [zero; SAMPLES]);
-        let (mut count, mut sum_x, mut sum_y, mut total) = (zero, zero, zero, zero);
-        for sample in 0..SAMPLES {
-            let [first, past] = [row.spans[0][sample], row.spans[1][sample]];
-            let inside = V::splat_f32(first)
-                .fle(xs.0)
-                .and(xs.0.flt(V::splat_f32(past)));
-            let (sample_x, sample_y) = (SAMPLE_X[sample], SAMPLE_Y[sample]);
-            let mut share = Wide::splat(1.0).only(inside);
-            (count, sum_x, sum_y) = (
-                count + share,
-                sum_x + share * sample_x,
-                sum_y + share * sample_y,
-            );
-            if self.tests_depth {
-                let columns = columns + sample_x;
-                let own = depth.along(columns, sample_y) / divisor.along(columns, sample_y);
-                let own = own.clamp(facet.depth_range[0], facet.depth_range[1]);
-                let behind = Wide::read(&block.0[sample][DEPTH], lane);
-                share = (share * shown(own, behind, self.soft))
-                    .where_ordered(own, Wide::splat(self.far));
-                depths[sample] = own;
+    fn cover<V: Lanes, const TESTS_DEPTH: bool>(
+        &mut self,
+        facet: &Facet,
+        row: &Row,
+        columns: Range<usize>,
+        scene: &Scene,
+        tile: &Tile,
+        samples: &mut Samples,
+    ) {
+        let gradient = |plane: usize| Gradient {
+            per_column: facet.planes[plane].x as f32,
+            per_row: facet.planes[plane].y as f32,
+            start: row.starts[plane],
+        };
+        let (divisor, depth, [starts @ .., _]) = (gradient(0), gradient(3), row.starts);
+        let soft = scene.draws[facet.finish.draw as usize].style.soft;
+        let (far, row_start) = (
+            scene.view.far as f32,
+            row.y % TILE_ROWS * scene.format.row_len(),
+        );
+        let may_stay_whole = !TESTS_DEPTH && row.columns.len() >= WIDE_ROW;
+        let mut count = self.count;
+        for x in columns {
+            let (mut shares, column) = ([0.0; SAMPLES], float(x - row.columns.start));
+            let (own, mut covered) = (V::splat_f32(float(x)), 0);
+            for sample in (0..SAMPLES).step_by(V::WIDTH) {
+                let first = V::read_f32(&row.spans[0][sample..]);
+                let inside = first
+                    .fle(own)
+                    .and(own.flt(V::read_f32(&row.spans[1][sample..])));
+                Wide::splat(1.0).only(inside).write(&mut shares, sample);
+                covered |= (inside.bitmask() as usize) << sample;
             }
-            (shares[sample], total) = (share, total + share);
+            if covered == 0 {
+                continue;
+            }
+            let mut place = samples.place(row_start + x);
+            if place == WHOLE && !(may_stay_whole & (covered == ALL_SAMPLES)) {
+                place = samples.split::<V>(scene, tile, [x, row.y]);
+            }
+            let (waiting, mut shows) = (&mut self.waiting[count], !TESTS_DEPTH);
+            if TESTS_DEPTH {
+                let pixel = &samples.pixels[place as usize];
+                for sample in (0..SAMPLES).step_by(V::WIDTH) {
+                    let xs = Wide::<V>::read(&SAMPLE_X, sample) + column;
+                    let ys = Wide::read(&SAMPLE_Y, sample);
+                    let own = depth.within(xs, ys) / divisor.within(xs, ys);
+                    let own = own.clamp(facet.depth_range[0], facet.depth_range[1]);
+                    let share =
+                        Wide::read(&shares, sample) * shown(own, pixel.get(DEPTH, sample), soft);
+                    let share = share.where_ordered(own, Wide::splat(far));
+                    share.write(&mut shares, sample);
+                    own.write(&mut waiting.depths, sample);
+                    shows |= share.any_positive();
+                }
+            }
+            (waiting.shares, waiting.at, waiting.place) = (shares, (row_start + x) as u32, place);
+            let [right, down] = CENTROIDS[covered & ALL_SAMPLES];
+            self.points.set(count, [column + right, down], starts);
+            // One that is hidden is written over.
+            count += usize::from(shows);
         }
-        if zero.0.flt(total.0).bitmask() == 0 {
+        self.count = count;
+    }
+
+    /// Shades the pixels in the queue, and blends them.
+    #[inline(always)]
+    fn flush<V: Lanes>(
+        &mut self,
+        facet: &Facet,
+        detail: [Detail; 2],
+        scene: &Scene,
+        tile: &mut Tile,
+        samples: &mut Samples,
+    ) {
+        let count = std::mem::take(&mut self.count);
+        if count == 0 {
             return;
         }
-
-        // At the mean of the covered samples, which is always within the triangle.
-        let per_count = 1.0 / count.at_least(1.0);
-        let (columns, down) = (columns + sum_x * per_count, sum_y * per_count);
-        let per_weight = 1.0 / divisor.within(columns, down);
-        let second = (second.within(columns, down) * per_weight).clamp(0.0, 1.0);
-        let third = (third.within(columns, down) * per_weight)
-            .at_least(0.0)
-            .min(1.0 - second);
-        let (factors, light) = self.shade([second, third]);
-
-        for (sample, values) in block.0.iter_mut().enumerate() {
-            let share = shares[sample];
-            let touched = zero.0.flt(share.0);
-            for channel in 0..4 {
-                let before = Wide::read(&values[channel], lane);
-                let mut after = before * (factors[channel] * share + (1.0 - share));
-                if channel < 3 {
-                    after = (after + light[channel] * share).at_most(self.ceiling);
+        let sheet = &*scene.draws[facet.finish.draw as usize].sheet;
+        shade::<V>(facet, sheet, detail, &self.points, count, &mut self.shaded);
+        let (stride, ceiling) = (scene.format.stride, scene.format.ceiling);
+        for (index, waiting) in self.waiting[..count].iter().enumerate() {
+            let (factors, light) = self.shaded.get(index);
+            if waiting.place == WHOLE {
+                let values = &mut tile.colors[waiting.at as usize..];
+                for channel in 0..3 {
+                    let after = values[channel * stride] * factors[channel] + light[channel];
+                    values[channel * stride] = if after < ceiling { after } else { ceiling };
                 }
-                Wide(V::select(touched, after.0, before.0)).write(&mut values[channel], lane);
+                values[3 * stride] *= factors[3];
+                continue;
             }
-            if facet.finish.solid {
-                let kept = touched.and(factors[3].0.flt(V::splat_f32(0.5)));
-                let before = Wide::<V>::read(&values[DEPTH], lane);
-                Wide(V::select(kept, depths[sample].0, before.0)).write(&mut values[DEPTH], lane);
-            }
-        }
-    }
-
-    /// As [`blend`], at these shares of the second and third corners.
-    #[inline(always)]
-    fn shade<V: Lanes>(&self, shares: [Wide<V>; 2]) -> ([Wide<V>; 4], [Wide<V>; 3]) {
-        let facet = self.facet;
-        let ([u, v], [width, drawn]) = (mix(&facet.uvs, shares), mix(&facet.widths, shares));
-        let (v, dimming) = (v / drawn, (width / drawn).clamp(0.0, 1.0));
-        let mut color = mix(&facet.colors, shares);
-        for channel in &mut color {
-            *channel = channel.at_least(0.0);
-        }
-        let samplers = self.samplers.as_ref().expect("set before each block");
-        let mut texel = samplers.first.sample_frame(u, v);
-        if let Some(others) = &samplers.others {
-            let first = texel;
-            for (other, share) in others.iter().zip(shares) {
-                let other = other.sample_frame(u, v);
+            let pixel = &mut samples.pixels[waiting.place as usize];
+            for sample in (0..SAMPLES).step_by(V::WIDTH) {
+                let share = Wide::<V>::read(&waiting.shares, sample);
                 for channel in 0..4 {
-                    texel[channel] = (texel[channel] + (other[channel] - first[channel]) * share)
-                        .clamp(0.0, 1.0);
+                    let mut after =
+                        pixel.get(channel, sample) * (share * factors[channel] + (1.0 - share));
+                    if channel < 3 {
+                        after = (after + share * light[channel]).at_most(ceiling);
+                    }
+                    pixel.set(channel, sample, after);
+                }
+                if facet.finish.solid && factors[3] < 0.5 {
+                    // A mask is NaN, which `min` passes over. A select would be compiled to a masked
+                    // store, which is very slow on AMD's CPUs.
+                    let own = Wide::<V>::read(&waiting.depths, sample)
+                        .0
+                        .or(share.0.fle(V::splat(0)));
+                    pixel.set(DEPTH, sample, Wide(own).min(pixel.get(DEPTH, sample)));
                 }
             }
         }
-        color[3] = color[3].at_most(1.0);
-
-        blend(facet.finish.mode, color, texel, dimming)
     }
-}
-
-/// What the corners' values come to, at these shares of the second and third.
-#[inline(always)]
-fn mix<V: Lanes, const N: usize>(
-    [a, b, c]: &[[f32; N]; 3],
-    [second, third]: [Wide<V>; 2],
-) -> [Wide<V>; N] {
-    let mut values = [second; N];
-    for (index, value) in values.iter_mut().enumerate() {
-        *value = second * (b[index] - a[index]) + third * (c[index] - a[index]) + a[index];
-    }
-    values
 }

@@ -23,12 +23,26 @@ struct PlacedVertex {
     uv: [f32; 2],
 }
 
-struct Face {
-    corners: [u32; 3],
-    /// Whether it is seen from outside.
-    front: bool,
-    /// The sum of its corners' depths.
-    depth: f32,
+/// A triangle, packed so that those to blend first are the least: back faces before front faces,
+/// far before near, and then by number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Face(u64);
+
+impl Face {
+    /// `front` says that it is seen from outside, and `depth` is the sum of its corners'.
+    fn new(number: usize, front: bool, depth: f32) -> Self {
+        let bits = depth.to_bits();
+        let nearness = if depth.is_sign_negative() {
+            bits
+        } else {
+            bits ^ u32::MAX >> 1
+        };
+        Self(u64::from(front) << 63 | u64::from(nearness) << 31 | number as u64)
+    }
+
+    fn number(self) -> usize {
+        (self.0 % (1 << 31)) as usize
+    }
 }
 
 impl Placed {
@@ -50,24 +64,23 @@ impl Placed {
             }
         }));
         self.faces.clear();
-        self.faces.extend(mesh.triangles().iter().map(|&corners| {
-            let vertices @ [a, b, c] = corners.map(|index| &self.vertices[index as usize]);
-            Face {
-                corners,
-                front: perpendicular(vertices).dot(view.sight(a.position)) * mirror < 0.0,
-                depth: (a.seen.depth + b.seen.depth + c.seen.depth) as f32,
-            }
-        }));
+        for (number, &corners) in mesh.triangles().iter().enumerate() {
+            let vertices @ [a, b, c] = corners_of(&self.vertices, corners);
+            let front = perpendicular(vertices).dot(view.sight(a.position)) * mirror < 0.0;
+            let depth = (a.seen.depth + b.seen.depth + c.seen.depth) as f32;
+            self.faces.push(Face::new(number, front, depth));
+        }
     }
 }
 
-/// Gives `emit` the facets of one copy of a mesh. `placed` is room to work in.
+/// Adds the facets of one copy of a mesh. `placed` is room to work in.
+#[inline(always)]
 pub(crate) fn mesh_facets(
     scene: &Scene,
     draw: usize,
     (mesh, instance, shape): (&Mesh, &Sprite, &MeshShape),
     placed: &mut Placed,
-    emit: &mut impl FnMut(Facet),
+    facets: &mut Vec<Facet>,
 ) {
     let (Draw { style, sheet, .. }, view) = (&scene.draws[draw], &scene.view);
     let (mode, color) = paint(instance.rgba(), style, false, &scene.format);
@@ -78,7 +91,7 @@ pub(crate) fn mesh_facets(
     placed.place(mesh, instance, shape, view);
     // What blends needs its far faces first. What is solid has them last, so that they are not
     // shaded, and so that it does not fade into them if it is soft.
-    (placed.faces).sort_by(|a, b| a.front.cmp(&b.front).then(b.depth.total_cmp(&a.depth)));
+    placed.faces.sort_unstable();
     if solid {
         placed.faces.reverse();
     }
@@ -90,34 +103,49 @@ pub(crate) fn mesh_facets(
         solid,
     };
     for face in &placed.faces {
-        let vertices = (face.corners).map(|index| &placed.vertices[index as usize]);
-        let colors = match style.lit {
-            true => normals(vertices, view)
-                .map(|normal| scene.light.shade(color, normal, &scene.format)),
-            false => [color; 3],
-        };
-        let corners = [0, 1, 2].map(|corner| Corner {
-            seen: vertices[corner].seen,
-            uv: vertices[corner].uv,
-            color: colors[corner],
-            frame: instance.frame,
-            widths: [1.0; 2],
-        });
-        Facet::clip(corners, finish, sheet, view, emit);
+        let vertices = corners_of(&placed.vertices, mesh.triangles()[face.number()]);
+        let mut corners = [Corner::default(); 3];
+        for (corner, vertex) in corners.iter_mut().zip(vertices) {
+            *corner = Corner {
+                seen: vertex.seen,
+                uv: vertex.uv,
+                color,
+                frame: instance.frame,
+                widths: [1.0; 2],
+            };
+        }
+        if style.lit {
+            for (corner, normal) in corners.iter_mut().zip(normals(vertices, view)) {
+                corner.color = scene.light.shade(color, normal, &scene.format);
+            }
+        }
+        Facet::clip(&corners, finish, sheet, view, facets);
     }
 }
 
+#[inline(always)]
+fn corners_of(vertices: &[PlacedVertex], [a, b, c]: [u32; 3]) -> [&PlacedVertex; 3] {
+    [
+        &vertices[a as usize],
+        &vertices[b as usize],
+        &vertices[c as usize],
+    ]
+}
+
+#[inline(always)]
 fn perpendicular([a, b, c]: [&PlacedVertex; 3]) -> DVec3 {
     (b.position - a.position).cross(c.position - a.position)
 }
 
 /// The unit normals at the corners of a triangle, on whichever side of it is seen.
+#[inline(always)]
 fn normals(vertices @ [a, b, c]: [&PlacedVertex; 3], view: &View) -> [DVec3; 3] {
     let flat = perpendicular(vertices).normalize_or_zero();
     let flat = flat * -flat.dot(view.sight(a.position)).signum();
     let side = flat.dot(a.normal + b.normal + c.normal).signum();
-    vertices.map(|vertex| match vertex.normal {
+    let normal = |vertex: &PlacedVertex| match vertex.normal {
         DVec3::ZERO => flat,
         normal => normal * side,
-    })
+    };
+    [normal(a), normal(b), normal(c)]
 }

@@ -6,15 +6,17 @@
 mod facet;
 mod fill;
 mod meshes;
+mod rows;
 mod samples;
+mod shader;
 mod strips;
 
 pub(crate) use facet::Facet;
-pub(crate) use fill::fill;
+pub(crate) use fill::Brush;
 pub(crate) use meshes::{Placed, mesh_facets};
-pub(crate) use samples::Samples;
+use samples::Samples;
 pub use strips::Widened;
-pub(crate) use strips::strip_facets;
+pub(crate) use strips::{Band, strip_facets};
 
 const SAMPLES: usize = 8;
 

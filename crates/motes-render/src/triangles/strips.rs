@@ -53,48 +53,73 @@ impl Widened {
     }
 }
 
-/// Gives `emit` the facets of the strip that has the points in `range`.
+/// Room to work on one strip.
+#[derive(Default)]
+pub(crate) struct Band {
+    widened: Widened,
+    /// The colour of each point where it is thick enough to cut out, and where it is not.
+    paints: Vec<[(Mode, [f32; 4]); 2]>,
+    triangles: Vec<[StripVertex; 3]>,
+}
+
+/// Adds the facets of the strip that has the points in `range`.
+#[inline(always)]
 pub(crate) fn strip_facets(
     scene: &Scene,
     draw: usize,
     strips: &Strips,
     range: Range<usize>,
-    widened: &mut Widened,
-    emit: &mut impl FnMut(Facet),
+    Band {
+        widened,
+        paints,
+        triangles,
+    }: &mut Band,
+    facets: &mut Vec<Facet>,
 ) {
     let (Draw { style, sheet, .. }, view) = (&scene.draws[draw], &scene.view);
-    let pixel_art = style.filter == Filter::Nearest;
+    let (pixel_art, opaque) = (
+        style.filter == Filter::Nearest,
+        style.blend == Blend::Opaque,
+    );
     widened.copy(strips, range, style, view);
     let Widened { points, widths, .. } = &*widened;
-    widened.triangles(style, view, |vertices| {
+    paints.clear();
+    for point in points {
+        let thick = paint(point.rgba(), style, false, &scene.format);
+        paints.push(match opaque {
+            true => [thick, paint(point.rgba(), style, true, &scene.format)],
+            false => [thick; 2],
+        });
+    }
+    // Gathered first, since a closure would be compiled without this level of SIMD.
+    triangles.clear();
+    widened.triangles(style, view, |vertices| triangles.push(vertices));
+    for vertices in triangles {
         let pixels = (vertices.iter()).fold(0.0, |most, vertex| widths[vertex.point].1.max(most));
-        let mut mode = Mode::Over;
-        let corners = vertices.map(|vertex| {
-            let point = &points[vertex.point];
-            let thin = pixels < LEAST_CUTOUT_PIXELS;
-            let color;
-            (mode, color) = paint(point.rgba(), style, thin, &scene.format);
+        let thin = usize::from(pixels < LEAST_CUTOUT_PIXELS);
+        let mut corners = [Corner::default(); 3];
+        for (corner, vertex) in corners.iter_mut().zip(&*vertices) {
             // Two cut-outs that fade into each other would leave the background showing.
-            let opacity = match style.blend {
-                Blend::Opaque => (2.0 * vertex.opacity).min(1.0),
-                _ => vertex.opacity,
+            let opacity = match opaque {
+                true => (2.0 * vertex.opacity).min(1.0),
+                false => vertex.opacity,
             };
-            Corner {
+            *corner = Corner {
                 seen: view.see(widen(vertex.position)),
                 uv: vertex.uv,
-                color,
-                frame: point.frame,
+                color: paints[vertex.point][thin].1,
+                frame: points[vertex.point].frame,
                 widths: [widths[vertex.point].0 * opacity, vertex.width],
-            }
-        });
+            };
+        }
         let finish = Finish {
             draw: draw as u32,
-            mode,
+            mode: paints[vertices[0].point][thin].0,
             nearest: pixel_art && fills_a_pixel(pixels),
             solid: false,
         };
         if corners.iter().any(|corner| corner.color != [0.0; 4]) {
-            Facet::clip(corners, finish, sheet, view, emit);
+            Facet::clip(&corners, finish, sheet, view, facets);
         }
-    });
+    }
 }

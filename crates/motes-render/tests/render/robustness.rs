@@ -202,6 +202,39 @@ fn a_frame_does_not_depend_on_those_before() {
 }
 
 #[test]
+fn passing_over_what_is_not_drawn_on_changes_no_pixel() {
+    let stage = |bloom| {
+        let mut stage = Stage::new();
+        (stage.camera, stage.settings.size) = (Camera::screen(150.0, 90.0), [150, 90]);
+        (stage.settings.bloom, stage.settings.background) = (bloom, [0.1, 0.2, 0.3, 0.5]);
+        stage
+    };
+    // It touches every pixel, and leaves each as it is.
+    let mut pane = Layer::square(Blend::Multiply, WHITE);
+    pane.sprites[0].size = 1000.0;
+
+    let mut rng = Rng::with_seed(3);
+    for bloom in [0.0, 1.0] {
+        let mut used = stage(bloom);
+        for frame in 0..30 {
+            let (place @ [x, y, _], size) =
+                ([rng.f32() * 150.0, rng.f32() * 90.0, 0.0], rng.f32() * 20.0);
+            let one = [sprite(place, size, [3.0, 1.0, 0.5, 0.8])];
+            let layer = match frame % 3 {
+                0 => Layer::new(BuiltinTexture::Square, Blend::Add, &one),
+                1 => Layer::strip(Blend::Add, &[place, [x + 9.0, y + 20.0, 0.0]], size, RED),
+                _ => Layer::meshes(Blend::Alpha, cube(), Mat3::from_rotation_z(1.0), &one),
+            };
+            let everywhere = stage(bloom).draw(&[&pane, &layer]);
+            assert!(
+                used.draw(&[&layer]) == everywhere,
+                "frame {frame}, bloom {bloom}"
+            );
+        }
+    }
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     type Spoil = fn(&mut Stage, &mut Layer);
     let cases: [(Spoil, &str); 21] = [
