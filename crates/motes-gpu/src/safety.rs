@@ -2,11 +2,16 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
+use std::sync::mpsc::Receiver;
 use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
 use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
 
 use crate::{GpuError, Result};
+
+/// How long to give another thread that polls the device, and so may be running the callback.
+const CALLBACK_TIME: Duration = Duration::from_secs(10);
 
 /// Runs `work`, and keeps what wgpu finds wrong with it from the host's handler. A browser's WebGPU
 /// answers too late for that, but does not panic either.
@@ -46,6 +51,27 @@ pub fn wait(device: &wgpu::Device, submission_index: Option<wgpu::SubmissionInde
     };
     match catch_unwind(AssertUnwindSafe(|| device.poll(wait))) {
         Ok(Ok(_)) => Ok(()),
+        _ => Err(GpuError::Lost),
+    }
+}
+
+/// Waits, if need be, for a submission or for all, until a buffer's callback has said on `is_mapped`
+/// whether it could be mapped.
+///
+/// # Errors
+/// If it could not, or the device is lost meanwhile.
+pub fn wait_until_mapped(
+    device: &wgpu::Device,
+    submission_index: Option<wgpu::SubmissionIndex>,
+    is_mapped: &Receiver<bool>,
+) -> Result<()> {
+    let mut answer = is_mapped.try_recv().ok();
+    if answer.is_none() {
+        wait(device, submission_index)?;
+        answer = is_mapped.recv_timeout(CALLBACK_TIME).ok();
+    }
+    match answer {
+        Some(true) => Ok(()),
         _ => Err(GpuError::Lost),
     }
 }

@@ -2,17 +2,13 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use crate::safety::wait;
+use crate::safety::wait_until_mapped;
 use crate::{Gpu, GpuError, Result};
 
 /// How many buffers are kept for later downloads, and the bytes of the largest.
 const SPARE_BUFFERS: usize = 16;
 const SPARE_BYTES: u64 = 1 << 22;
-
-/// How long to give another thread that polls the device, and so may be running the callback.
-const CALLBACK_TIME: Duration = Duration::from_secs(10);
 
 /// A part of a download.
 #[derive(Clone)]
@@ -93,14 +89,7 @@ impl Landing {
     pub fn receive(&mut self, gpu: &Gpu, download: Download) -> Result<Vec<u32>> {
         let mut words = Vec::new();
         for (piece, is_mapped) in download.0 {
-            let mut answer = is_mapped.try_recv().ok();
-            if answer.is_none() {
-                wait(gpu.device(), piece.submission.get().cloned())?;
-                answer = is_mapped.recv_timeout(CALLBACK_TIME).ok();
-            }
-            if answer != Some(true) {
-                return Err(GpuError::Lost);
-            }
+            wait_until_mapped(gpu.device(), piece.submission.get().cloned(), &is_mapped)?;
             let view =
                 (piece.buffer.get_mapped_range(..piece.bytes)).map_err(|_| GpuError::Lost)?;
             words.extend_from_slice(bytemuck::cast_slice(&view));

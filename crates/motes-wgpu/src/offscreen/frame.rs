@@ -104,11 +104,9 @@ fn read(context: &Context, texture: &wgpu::Texture, texel_bytes: u32) -> Result<
 
 /// Waits for the device, and gives the bytes of `buffer` unless it is lost.
 fn map(context: &Context, buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
-    let (sender, receiver) = mpsc::channel();
-    let note = move |done| _ = sender.send(done);
+    let (sender, is_mapped) = mpsc::channel();
+    let note = move |done: std::result::Result<(), _>| _ = sender.send(done.is_ok());
     (context.guarded(|_| buffer.map_async(wgpu::MapMode::Read, .., note))).ok()?;
-    motes_gpu::safety::wait(&context.device, None).ok()?;
-    // Another thread's poll may be the one that runs the callback.
-    receiver.recv().ok()?.ok()?;
+    motes_gpu::safety::wait_until_mapped(&context.device, None, &is_mapped).ok()?;
     buffer.get_mapped_range(..).ok()
 }
