@@ -13,7 +13,10 @@ use crate::records::{Kind, RecordLayout};
 use crate::target::Attachments;
 
 /// What follows `library` when there is no material.
-pub(crate) const PLAIN: &str = include_str!("shaders/plain.wgsl");
+pub(crate) const PLAIN: &str = concat!(
+    include_str!("shaders/varyings.wgsl"),
+    include_str!("shaders/plain.wgsl")
+);
 
 /// All the WGSL that does not depend on the material.
 pub(crate) fn library(scene_is_multisampled: bool) -> String {

@@ -81,7 +81,11 @@ impl Interface {
         let values: Vec<Value> = values.collect::<Result<_, _>>()?;
 
         let sent = include_str!("../shaders/sent.wgsl");
-        let wgsl = format!("{source}\n{sent}{}", caller(structure, &values));
+        let wgsl = format!(
+            "{source}\n{}{sent}{}",
+            varyings(),
+            caller(structure, &values)
+        );
         text.compile(&wgsl)?;
         let reads_scene_color = module.global_variables.iter().any(|(variable, global)| {
             global.name.as_deref() == Some("scene_colors") && !info[handle][variable].is_empty()
@@ -105,6 +109,20 @@ fn floats(module: &Module, ty: naga::Handle<naga::Type>) -> Option<usize> {
         } => Some(size as usize),
         _ => None,
     }
+}
+
+/// The structure of `varyings.wgsl`, with a field for each value after its own.
+fn varyings() -> String {
+    let own = include_str!("../shaders/varyings.wgsl").trim_end();
+    let locations = own.matches("@location").count()..;
+    let values = (0..MOST_VALUES).zip(locations).map(|(index, location)| {
+        format!("@location({location}) @interpolate(perspective, centroid) value_{index}: vec4f,\n")
+    });
+    format!(
+        "{}{}}}\n",
+        own.trim_end_matches('}'),
+        String::from_iter(values)
+    )
 }
 
 /// The function through which the library calls a material, whose values are a `structure`.

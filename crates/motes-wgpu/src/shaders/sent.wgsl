@@ -9,24 +9,6 @@ struct Sent {
     @location(15) value_5: vec4f,
 }
 
-struct Varyings {
-    @builtin(position) position: vec4f,
-    @location(0) offset: vec4f,
-    @location(1) @interpolate(perspective, centroid) color: vec4f,
-    @location(2) @interpolate(perspective, centroid) place: vec4f,
-    @location(3) center_place: vec4f,
-    @location(4) @interpolate(flat, either) frame: f32,
-    @location(5) @interpolate(perspective, centroid) frame_means: vec2f,
-    @location(6) uv_offset_scale: vec4f,
-    @location(7) @interpolate(perspective, centroid) normal: vec4f,
-    @location(8) @interpolate(perspective, centroid) value_0: vec4f,
-    @location(9) @interpolate(perspective, centroid) value_1: vec4f,
-    @location(10) @interpolate(perspective, centroid) value_2: vec4f,
-    @location(11) @interpolate(perspective, centroid) value_3: vec4f,
-    @location(12) @interpolate(perspective, centroid) value_4: vec4f,
-    @location(13) @interpolate(perspective, centroid) value_5: vec4f,
-}
-
 fn with_values(sent: Sent) -> Varyings {
     var out: Varyings;
     out.value_0 = sent.value_0;
