@@ -2,6 +2,8 @@
 
 mod chart;
 mod effort;
+#[cfg(feature = "renderer")]
+mod lavapipe;
 mod likeness;
 mod loads;
 mod machine;
@@ -50,6 +52,12 @@ fn load_names() -> PossibleValuesParser {
 }
 
 fn main() -> Result<()> {
+    #[cfg(feature = "renderer")]
+    #[allow(unsafe_code)]
+    // SAFETY: no other thread has started, so none is reading the environment.
+    unsafe {
+        std::env::set_var(lavapipe::THREADS, "1");
+    }
     let arguments = Arguments::parse();
     let effort = match (arguments.quick, arguments.smoke) {
         (true, _) => Effort::Quick,

@@ -12,6 +12,8 @@ mod hge;
 mod instances;
 mod neighbours;
 mod presets;
+#[cfg(feature = "renderer")]
+mod renderer;
 mod scale;
 mod sleep;
 #[cfg(target_arch = "x86_64")]
@@ -52,4 +54,6 @@ pub const LOADS: &[Load] = &[
     trig::LOAD,
     flyweights::LOAD,
     presets::LOAD,
+    #[cfg(feature = "renderer")]
+    renderer::LOAD,
 ];
