@@ -1,6 +1,6 @@
 //! Making graphs.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 
 use rustc_hash::FxHashMap;
 
@@ -16,13 +16,57 @@ use crate::{
 pub struct Builder {
     // Cells let an `Expr` be a plain copyable value with operators.
     pub(crate) graph: RefCell<Graph>,
-    known: RefCell<FxHashMap<Node, Value>>,
+    known: RefCell<Known>,
+}
+
+/// The value of each node. The common kinds have their keys packed small.
+#[derive(Debug, Default)]
+struct Known {
+    packed: FxHashMap<(u64, u64), Value>,
+    others: FxHashMap<Node, Value>,
+}
+
+impl Known {
+    /// The value of `node`, which is `fresh` if it had none.
+    #[inline(always)]
+    fn value_or(&mut self, node: Node, fresh: Value) -> Value {
+        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        // The kinds of leaf count down from the top, so that they meet no operation.
+        let leaf = |kind: u32, ty: Type, word: usize| (pair(!kind, ty as u32), word as u64);
+        let key = match node {
+            Node::Op(op, [a, b, c]) => (pair(op as u32, a.0), pair(c.0, b.0)),
+            Node::Const(ty, bits) => leaf(0, ty, bits as usize),
+            Node::Input(ty, Input::Uniform(word)) => leaf(1, ty, word),
+            Node::Input(ty, Input::Column(word)) => leaf(2, ty, word),
+            Node::Input(ty, Input::Symbol(word)) => leaf(3, ty, word),
+            _ => return *self.others.entry(node).or_insert(fresh),
+        };
+        *self.packed.entry(key).or_insert(fresh)
+    }
 }
 
 impl Builder {
     /// The graph made so far. Values keep their meaning in it.
     pub fn finish(&self) -> Graph {
         self.graph.borrow().clone()
+    }
+
+    /// The same with no copy. Nothing can be built while it is held.
+    pub fn graph(&self) -> Ref<'_, Graph> {
+        self.graph.borrow()
+    }
+
+    /// The same for a builder that is done with.
+    pub fn into_graph(self) -> Graph {
+        let mut graph = self.graph.into_inner();
+        graph.entries.shrink_to_fit();
+        graph
+    }
+
+    /// Makes room for this many more nodes.
+    pub fn reserve(&self, nodes: usize) {
+        self.graph.borrow_mut().entries.reserve(nodes);
+        self.known.borrow_mut().packed.reserve(nodes);
     }
 
     /// How many nodes have been made.
@@ -51,7 +95,7 @@ impl Builder {
 
     /// A word of the read-only data.
     pub fn fetch<'b>(&'b self, ty: Type, buffer: Buffer, index: Expr<'b>) -> Expr<'b> {
-        let Entry { rate, scope, .. } = self.entry(index.value());
+        let (rate, scope) = (index.rate(), self.graph.borrow().scope(index.value()));
         self.intern(
             Node::Fetch(ty, buffer, index.value()),
             ty,
@@ -65,25 +109,23 @@ impl Builder {
     /// # Panics
     /// If the operands' types do not fit: the compiler has checked them.
     pub fn op<'b>(&'b self, op: Op, operands: &[Expr<'b>]) -> Expr<'b> {
-        let padded = std::array::from_fn(|k| operands.get(k).unwrap_or(&operands[0]).value());
-        let entries: [Entry; 3] = padded.map(|value| self.entry(value));
-        let types = &entries.map(|entry| entry.ty)[..operands.len()];
+        let operand = |k: usize| operands.get(k).unwrap_or(&operands[0]).value();
+        let padded = [operand(0), operand(1), operand(2)];
+        let graph = self.graph.borrow();
+        let entry = |k: usize| &graph.entries[padded[k].index()];
+        let (a, b, c) = (entry(0), entry(1), entry(2));
+        let types = &[a.ty, b.ty, c.ty][..operands.len()];
         let Some(ty) = op.result(types) else {
             panic!("{op:?} cannot take {types:?}");
         };
+        let rate = a.rate.max(b.rate).max(c.rate);
+        let scope = a.scope.max(b.scope).max(c.scope);
+        drop(graph);
+
         match fold(self, op, ty, operands) {
             Folded::To(simpler) => simpler,
             Folded::Swapped => self.op(op, &[operands[1], operands[0]]),
-            Folded::Unchanged => {
-                let [a, b, c] = entries;
-                let rate = a.rate.max(b.rate).max(c.rate);
-                self.intern(
-                    Node::Op(op, padded),
-                    ty,
-                    rate,
-                    a.scope.max(b.scope).max(c.scope),
-                )
-            }
+            Folded::Unchanged => self.intern(Node::Op(op, padded), ty, rate, scope),
         }
     }
 
@@ -170,14 +212,12 @@ impl Builder {
         turns.iter().map(exit).collect()
     }
 
-    pub(crate) fn entry(&self, value: Value) -> Entry {
-        self.graph.borrow().entries[value.index()]
-    }
-
+    #[inline(always)]
     fn intern(&self, node: Node, ty: Type, rate: Rate, scope: Option<LoopId>) -> Expr<'_> {
-        let value = *self.known.borrow_mut().entry(node).or_insert_with(|| {
-            let mut graph = self.graph.borrow_mut();
-            let value = Value(graph.size() as u32);
+        let mut graph = self.graph.borrow_mut();
+        let fresh = Value(graph.size() as u32);
+        let value = self.known.borrow_mut().value_or(node, fresh);
+        if value == fresh {
             let range = (ty == Type::Float).then(|| graph.range_of(node)).flatten();
             graph.entries.push(Entry {
                 node,
@@ -189,8 +229,7 @@ impl Builder {
             if let Some(id) = scope {
                 graph.loops[id.0 as usize].body.push(value);
             }
-            value
-        });
+        }
         Expr::new(self, value)
     }
 }

@@ -61,6 +61,7 @@ macro_rules! binary_methods {
 }
 
 impl<'b> Expr<'b> {
+    #[inline]
     pub(crate) fn new(builder: &'b Builder, value: Value) -> Self {
         Self { builder, value }
     }
@@ -71,31 +72,36 @@ impl<'b> Expr<'b> {
     }
 
     /// Its node's id, which outlasts the builder.
+    #[inline]
     pub fn value(self) -> Value {
         self.value
     }
 
     /// How it is computed.
+    #[inline]
     pub fn node(self) -> Node {
-        self.builder.entry(self.value).node
+        self.builder.graph.borrow().node(self.value)
     }
 
     /// Its type.
+    #[inline]
     pub fn ty(self) -> Type {
-        self.builder.entry(self.value).ty
+        self.builder.graph.borrow().ty(self.value)
     }
 
     /// How often it can change.
     pub fn rate(self) -> Rate {
-        self.builder.entry(self.value).rate
+        self.builder.graph.borrow().rate(self.value)
     }
 
     /// Its bits, if it is a constant.
+    #[inline]
     pub fn constant(self) -> Option<u32> {
         self.builder.graph.borrow().constant(self.value)
     }
 
     /// Its value, if it is a constant float.
+    #[inline]
     pub fn as_f32(self) -> Option<f32> {
         self.constant()
             .filter(|_| self.ty() == Type::Float)
@@ -108,10 +114,12 @@ impl<'b> Expr<'b> {
     }
 
     /// Its operands, if it is an `op`.
+    #[inline]
     pub fn operands_of(self, op: Op) -> Option<[Self; 3]> {
         match self.node() {
-            Node::Op(own, operands) if own == op => {
-                Some(operands.map(|v| Self::new(self.builder, v)))
+            Node::Op(own, [a, b, c]) if own == op => {
+                let expr = |value| Self::new(self.builder, value);
+                Some([expr(a), expr(b), expr(c)])
             }
             _ => None,
         }

@@ -12,6 +12,7 @@ pub(crate) enum Folded<'b> {
     Unchanged,
 }
 
+#[inline]
 pub(crate) fn fold<'b>(
     builder: &'b Builder,
     op: Op,

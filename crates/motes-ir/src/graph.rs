@@ -1,5 +1,7 @@
 //! The SSA graph.
 
+use fixedbitset::FixedBitSet;
+
 use crate::{Op, Query, Type};
 
 /// A node of a [`Graph`], and the value that it computes. Operands come before their users.
@@ -8,6 +10,7 @@ pub struct Value(pub(crate) u32);
 
 impl Value {
     /// Its place in the graph, for tables beside it.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -165,6 +168,7 @@ pub struct Graph {
 
 impl Graph {
     /// How many nodes it has.
+    #[inline]
     pub fn size(&self) -> usize {
         self.entries.len()
     }
@@ -175,26 +179,31 @@ impl Graph {
     }
 
     /// How `value` is computed.
+    #[inline]
     pub fn node(&self, value: Value) -> Node {
         self.entries[value.index()].node
     }
 
     /// The type of `value`.
+    #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self.entries[value.index()].ty
     }
 
     /// How often `value` can change.
+    #[inline]
     pub fn rate(&self, value: Value) -> Rate {
         self.entries[value.index()].rate
     }
 
     /// The innermost loop with whose turns `value` changes.
+    #[inline]
     pub fn scope(&self, value: Value) -> Option<LoopId> {
         self.entries[value.index()].scope
     }
 
     /// The bits of `value`, if it is a constant.
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<u32> {
         match self.node(value) {
             Node::Const(_, bits) => Some(bits),
@@ -223,11 +232,25 @@ impl Graph {
     }
 
     /// A loop's definition.
+    #[inline]
     pub fn loop_of(&self, id: LoopId) -> &Loop {
         &self.loops[id.0 as usize]
     }
 
+    /// The index of each of `roots`, and of all that they need.
+    pub(crate) fn needed_by(&self, roots: impl Iterator<Item = Value>) -> FixedBitSet {
+        let mut needed = FixedBitSet::with_capacity(self.size());
+        let mut pending = Vec::from_iter(roots);
+        while let Some(value) = pending.pop() {
+            if !needed.put(value.index()) {
+                self.for_each_need(value, |need| pending.push(need));
+            }
+        }
+        needed
+    }
+
     /// Calls `need` with each value that `value` cannot be computed without.
+    #[inline]
     pub fn for_each_need(&self, value: Value, mut need: impl FnMut(Value)) {
         match self.node(value) {
             Node::Const(..) | Node::Input(..) => {}

@@ -1,6 +1,6 @@
 //! A graph, and what is done with its results.
 
-use crate::{Builder, Expr, Graph, Value};
+use crate::{Builder, Expr, Graph, Node, Value};
 
 /// A graph that runs once for each particle, or each instance. All reads come before all writes.
 #[derive(Clone, Debug, Default)]
@@ -70,8 +70,20 @@ impl Kernel {
     /// The same kernel with no dead code.
     #[must_use]
     pub fn pruned(mut self) -> Self {
+        if !self.has_dead_code() {
+            return self;
+        }
         let graph = std::mem::take(&mut self.graph);
         self.imported(&graph, |_, _| None)
+    }
+
+    fn has_dead_code(&self) -> bool {
+        let graph = &self.graph;
+        // A loop has an exit for each of its variables, whether or not that is read.
+        let is_exit = |index| matches!(graph.node(Value(index as u32)), Node::Exit(..));
+        let mut variables = graph.loops().flat_map(|(_, own)| &own.carried);
+        variables.any(|variable| variable.next == variable.current)
+            || !graph.needed_by(self.results()).zeroes().all(is_exit)
     }
 
     /// Takes its results to be values of `source`, and gives it a graph of what they need.
@@ -88,7 +100,7 @@ impl Kernel {
         self.results_mut()
             .zip(copies)
             .for_each(|(value, copy)| *value = copy.value());
-        self.graph = builder.finish();
+        self.graph = builder.into_graph();
         self
     }
 }

@@ -82,6 +82,7 @@ pub enum Op {
 
 impl Op {
     /// How many operands it takes.
+    #[inline]
     pub fn arity(self) -> usize {
         use Op::*;
         match self {
@@ -93,6 +94,7 @@ impl Op {
     }
 
     /// Whether its two operands can change places.
+    #[inline]
     pub fn commutes(self) -> bool {
         use Op::*;
         matches!(
@@ -102,6 +104,7 @@ impl Op {
     }
 
     /// The type of the result, or `None` if the operands' types do not fit.
+    #[inline]
     pub fn result(self, operands: &[Type]) -> Option<Type> {
         use {Op::*, Type::*};
         Some(match (self, operands) {

@@ -169,6 +169,7 @@ impl Region {
 
 impl Graph {
     /// The survey and the index, if `value` reads a survey at an index that is not the constant 0.
+    #[inline]
     pub fn surveyed(&self, value: Value) -> Option<(usize, Value)> {
         let Node::Fetch(_, Buffer::Others, address) = self.node(value) else {
             return None;

@@ -1,5 +1,7 @@
 //! What can be known of a float without running anything.
 
+use std::cmp::{max_by, min_by};
+
 use crate::{Graph, Node, Op, Value};
 
 impl Graph {
@@ -7,6 +9,7 @@ impl Graph {
     ///
     /// Rounding keeps order, so ends that are worked out in `f32` hold for the rounded result.
     /// -0 counts as less than 0.
+    #[inline]
     pub fn range(&self, value: Value) -> Option<[f32; 2]> {
         self.entries[value.index()].range
     }
@@ -18,7 +21,7 @@ impl Graph {
         }
         let of = |operand| self.range(operand);
         match node {
-            Node::Const(_, bits) => hull([f32::from_bits(bits)]),
+            Node::Const(_, bits) => Some([f32::from_bits(bits); 2]).filter(|[x, _]| x.is_finite()),
             Node::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max), [a, b, _]) => {
                 apply(op, of(a)?, of(b)?)
             }
@@ -29,7 +32,7 @@ impl Graph {
             Node::Op(op @ (Op::Neg | Op::Sqrt | Op::Floor | Op::Ceil | Op::Round), [a, ..]) => {
                 apply(op, of(a)?, [0.0; 2])
             }
-            Node::Op(Op::Select, [_, a, b]) => hull(of(a)?.into_iter().chain(of(b)?)),
+            Node::Op(Op::Select, [_, a, b]) => of(b)?.into_iter().try_fold(of(a)?, widen),
             // The top bits of a word, as in a random draw.
             Node::Op(Op::ToFloat, [word, ..]) => {
                 let Node::Op(Op::ShrLogical, [_, count, _]) = self.node(word) else {
@@ -59,24 +62,34 @@ impl Graph {
 
 /// The range of `op`, which must rise or fall steadily with each operand, except at zero.
 fn apply(op: Op, a: [f32; 2], b: [f32; 2]) -> Option<[f32; 2]> {
-    let turning_points = |[low, high]: [f32; 2]| {
-        let is_inside = move |x: &f32| low.total_cmp(x).is_le() && x.total_cmp(&high).is_le();
-        [low, high, -0.0, 0.0]
-            .into_iter()
-            .filter(is_inside)
-            .map(f32::to_bits)
-    };
-    let results =
-        turning_points(a).flat_map(|x| turning_points(b).map(move |y| op.apply([x, y, 0])));
-    hull(results.map(f32::from_bits))
+    let (a, b) = (turning_points(a), turning_points(b));
+    let mut ends = [f32::INFINITY, f32::NEG_INFINITY];
+    for x in &a.0[..a.1] {
+        for y in &b.0[..b.1] {
+            ends = widen(
+                ends,
+                f32::from_bits(op.apply([x.to_bits(), y.to_bits(), 0])),
+            )?;
+        }
+    }
+    Some(ends)
 }
 
-/// The least and the greatest, if all are finite.
-fn hull(values: impl IntoIterator<Item = f32, IntoIter: Clone>) -> Option<[f32; 2]> {
-    let values = values.into_iter();
-    let (low, high) = (
-        values.clone().min_by(f32::total_cmp)?,
-        values.max_by(f32::total_cmp)?,
-    );
-    (low.is_finite() && high.is_finite()).then_some([low, high])
+/// The ends of a range and any zeros between them, and how many those are.
+fn turning_points([low, high]: [f32; 2]) -> ([f32; 4], usize) {
+    let count = match low.is_sign_negative() && high.is_sign_positive() {
+        true => 4,
+        false if low == high => 1,
+        false => 2,
+    };
+    ([low, high, -0.0, 0.0], count)
+}
+
+/// A range that takes in `x` too, if that is finite.
+fn widen([low, high]: [f32; 2], x: f32) -> Option<[f32; 2]> {
+    let ends = [
+        min_by(low, x, f32::total_cmp),
+        max_by(high, x, f32::total_cmp),
+    ];
+    x.is_finite().then_some(ends)
 }

@@ -1,6 +1,7 @@
 //! Source files, and places in them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Identifies a file among [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,7 +75,8 @@ pub struct Location {
 /// The files of one compilation. Its methods panic on a [`FileId`] from other `Sources`.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    files: Vec<SourceFile>,
+    /// Shared, since every compilation starts from a clone that has the standard modules.
+    files: Vec<Arc<SourceFile>>,
 }
 
 impl Sources {
@@ -86,7 +88,8 @@ impl Sources {
     /// Adds a file. `name` is what messages call it.
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
         let id = FileId(self.files.len() as u32);
-        self.files.push(SourceFile::new(name.into(), text.into()));
+        self.files
+            .push(Arc::new(SourceFile::new(name.into(), text.into())));
         id
     }
 
@@ -122,7 +125,7 @@ impl Sources {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct SourceFile {
     pub name: String,
     pub text: String,

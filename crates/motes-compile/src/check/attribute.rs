@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
                 && matches!(self.items.functions[index].extent, Lazy::Known(Ok(_)))
                 && seen.insert(index)
             {
-                let contents = &self.items.functions[index].contents;
+                let contents = self.items.functions[index].contents();
                 bindings.extend(&contents.attributes);
                 pending.extend(contents.calls.iter().rev());
             }

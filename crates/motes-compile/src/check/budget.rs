@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
     }
 
     fn measure(&mut self, function: usize, depth: usize) -> Result<Extent> {
-        let contents = Rc::clone(&self.items.functions[function].contents);
+        let contents = Rc::clone(self.items.functions[function].contents());
         let (mut size, mut height) = (contents.size, 1);
         for call in &contents.calls {
             if let Some(Item::Function(callee)) = self.items.function(call) {

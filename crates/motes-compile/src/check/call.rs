@@ -215,7 +215,7 @@ impl<'a> Checker<'a> {
                 continue;
             }
             // Its size bounds the search for its attributes, so it is counted first.
-            let (name, contents) = (&function.tree.name, Rc::clone(&function.contents));
+            let (name, contents) = (&function.tree.name, Rc::clone(function.contents()));
             if self.extent(index, name, 0).is_err() || self.foresee([name]).is_err() {
                 continue;
             }

@@ -1,5 +1,6 @@
 //! The top-level names of each file.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use motes_ir::ValueType;
@@ -48,9 +49,16 @@ pub struct Constant<'a> {
 
 pub struct Function<'a> {
     pub tree: &'a ast::Function,
-    pub contents: Rc<Contents<'a>>,
+    /// Most standard modules are never called, and need none.
+    contents: OnceCell<Rc<Contents<'a>>>,
     pub extent: Lazy<Extent>,
     pub is_called: bool,
+}
+
+impl<'a> Function<'a> {
+    pub fn contents(&self) -> &Rc<Contents<'a>> {
+        (self.contents).get_or_init(|| Rc::new(Contents::of_function(self.tree)))
+    }
 }
 
 /// A `param` or a `var`: words of the instance's row.
@@ -147,10 +155,9 @@ impl<'a> Items<'a> {
                 )
             }
             ItemKind::Function(tree) => {
-                let contents = Rc::new(Contents::of_function(tree));
                 let function = Function {
                     tree,
-                    contents,
+                    contents: OnceCell::new(),
                     extent: Lazy::Unknown,
                     is_called: false,
                 };

@@ -50,7 +50,7 @@ use std::sync::Arc;
 
 use motes_core::Assets;
 use motes_ir::legend::Name;
-use motes_ir::{Builder, Data, DataType, Header, HostEvent, Settings};
+use motes_ir::{Builder, Data, DataType, Graph, Header, HostEvent, Settings};
 use motes_syntax::{Diagnostic, Span, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -100,7 +100,12 @@ pub fn check(files: &Files, options: Options, report: &Report) -> Result<Checked
         spent: Spent::default(),
         run: Run::new(&builder, Stage::Constant, 0),
     };
-    checker.effect()
+    let checked = checker.effect()?;
+    drop(checker);
+    Ok(Checked {
+        graph: builder.into_graph(),
+        ..checked
+    })
 }
 
 struct Checker<'a> {
@@ -150,6 +155,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// All but the graph, which the builder still has.
     fn effect(&mut self) -> Result<Checked> {
         self.effect_settings();
         let preview = self.preview();
@@ -176,7 +182,7 @@ impl Checker<'_> {
             .iter()
             .map(|file| self.files.sources.name(file.id).into());
         Ok(Checked {
-            graph: self.builder.finish(),
+            graph: Graph::default(),
             settings: self.settings,
             preview,
             params,

@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
             };
             let partner = self.items.functions.iter().find(|function| {
                 Files::is_standard(function.tree.name.span.file)
-                    && function.contents.assigned.contains(&&*attribute.name)
+                    && function.contents().assigned.contains(&&*attribute.name)
             });
             if let Some(name) = partner.map(|function| &function.tree.name.text) {
                 let message = format!(

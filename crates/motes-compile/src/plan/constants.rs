@@ -106,9 +106,10 @@ impl<'b> Scene<'b> {
             let particle = trial.load(index, &constants, Input::Column);
             let mut narrowed = constants.clone();
             for block in emitter.changes() {
-                let changed = trial.run(block, &particle, &at).particle;
-                for (guess, value) in narrowed.iter_mut().zip(changed) {
-                    guess.take_if(|&mut guess| value.constant() != Some(guess));
+                let doubted = (block.writes.iter()).filter(|write| narrowed[write.0].is_some());
+                let (slots, values): (Vec<_>, Vec<_>) = doubted.copied().unzip();
+                for (slot, value) in slots.into_iter().zip(trial.import(&values, &particle, &at)) {
+                    narrowed[slot].take_if(|&mut guess| value.constant() != Some(guess));
                 }
             }
             if narrowed == constants {

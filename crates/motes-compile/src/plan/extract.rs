@@ -96,7 +96,7 @@ impl<'a> Extractor<'a> {
             .copied()
             .reduce(|any, flag| any | flag)
             .map(Expr::value);
-        kernel.graph = builder.finish();
+        kernel.graph = builder.into_graph();
         kernel.pruned()
     }
 

@@ -37,6 +37,8 @@ use storage::Storage;
 
 pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Program> {
     let builder = Builder::default();
+    // Most blocks are copied twice: for a birth and an update, or for two looks.
+    builder.reserve(2 * checked.graph.size());
     let mut planner = Planner {
         scene: Scene::new(&builder, &checked),
         drafts: Drafts::new(checked.first_row.len()),
@@ -69,7 +71,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         stages,
         events,
     } = planner;
-    let graph = builder.finish();
+    let graph = builder.graph();
     let exports: Vec<_> = checked.exports.iter().map(export).collect();
     let fixed_words = generators.iter().map(|generator| generator.record_words);
     let fixed_words: Vec<_> = fixed_words

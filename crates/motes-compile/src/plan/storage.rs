@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use motes_ir::{Graph, Input, Node, Place, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, Drafts, Target};
 use super::flyweight::linking_slots;
@@ -74,11 +74,17 @@ impl Storage {
             linking_slots(checked, emitter).for_each(|slot| search.keep_column(emitter, slot));
         }
 
-        let mut seen = FxHashSet::default();
+        // A bit for each value, 64 to an entry: those of one draft lie close together.
+        let mut seen = FxHashMap::<_, u64>::default();
         while let Some((index, value)) = search.pending.pop() {
-            if !seen.insert((index, value)) {
+            let (bits, bit) = (
+                seen.entry((index, value.index() / 64)).or_default(),
+                1 << (value.index() % 64),
+            );
+            if *bits & bit != 0 {
                 continue;
             }
+            *bits |= bit;
             let draft = &drafts.kernels[index];
             match (graph.node(value), draft.emitter, draft.target) {
                 (Node::Input(_, Input::Column(slot)), Some(emitter), _) => {
