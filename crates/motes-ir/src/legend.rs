@@ -2,6 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::KernelId;
+
 /// A digest of what identifies something. The text could be long, and repeated many times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Name(u64);
@@ -66,6 +68,8 @@ pub enum Kept {
     Column(usize),
     /// All the particles have these bits.
     Constant(u32),
+    /// This kernel outputs it, from the columns and the clock alone.
+    Formula(KernelId),
     /// Nothing reads it.
     Nowhere,
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::legend::{EmitterLegend, Kept, Name, StandIn};
-use crate::{Program, Saved, SavedParticles};
+use crate::{Evaluator, Input, Kernel, KernelId, Program, Saved, SavedParticles};
 
 /// Where one program finds its words among those that another has kept.
 pub struct Migration<'a> {
@@ -21,6 +21,7 @@ pub struct Migration<'a> {
 enum Origin {
     Column(usize),
     Constant(u32),
+    Formula(KernelId),
     StandIn(StandIn),
 }
 
@@ -74,7 +75,9 @@ impl<'a> Migration<'a> {
         let emitters = emitters.map(|(found, emitter)| match found {
             Some((index, origins)) => {
                 let old = &saved.emitters[*index];
-                let columns = origins.iter().map(|&origin| column(origin, old, clock));
+                let columns = origins
+                    .iter()
+                    .map(|&origin| column(origin, self.old, old, clock));
                 SavedParticles {
                     columns: columns.collect(),
                     tally: old.tally,
@@ -129,6 +132,7 @@ fn origins(old: &EmitterLegend, new: &EmitterLegend, may_guess: bool) -> Option<
         let origin = match (kept.get(&slot.name), slot.stand_in) {
             (Some(&Kept::Column(column)), _) => Origin::Column(column),
             (Some(&Kept::Constant(bits)), _) => Origin::Constant(bits),
+            (Some(&Kept::Formula(kernel)), _) => Origin::Formula(kernel),
             (_, StandIn::Guess(_)) if !may_guess => return None,
             (_, stand_in) => Origin::StandIn(stand_in),
         };
@@ -138,11 +142,12 @@ fn origins(old: &EmitterLegend, new: &EmitterLegend, may_guess: bool) -> Option<
     Some(origins.into_iter().map(|(_, origin)| origin).collect())
 }
 
-fn column(origin: Origin, old: &SavedParticles, clock: u32) -> Vec<u32> {
+fn column(origin: Origin, program: &Program, old: &SavedParticles, clock: u32) -> Vec<u32> {
     let (stored, born) = (old.tally.stored, old.tally.born);
     match origin {
         Origin::Column(column) => old.columns[column].clone(),
         Origin::Constant(bits) | Origin::StandIn(StandIn::Guess(bits)) => vec![bits; stored],
+        Origin::Formula(kernel) => work_out(&program[kernel], old, clock),
         Origin::StandIn(StandIn::Zero) => vec![0; stored],
         Origin::StandIn(StandIn::Now) => vec![clock; stored],
         Origin::StandIn(StandIn::Id) => (1..=stored as u32)
@@ -150,6 +155,18 @@ fn column(origin: Origin, old: &SavedParticles, clock: u32) -> Vec<u32> {
             .map(|since| (born as u32).wrapping_sub(since))
             .collect(),
     }
+}
+
+fn work_out(formula: &Kernel, particles: &SavedParticles, clock: u32) -> Vec<u32> {
+    let mut evaluator = Evaluator::default();
+    let word = |particle: usize| {
+        evaluator.run(&formula.graph, &Default::default(), |input| match input {
+            Input::Column(column) => particles.columns[column][particle],
+            _ => clock,
+        });
+        evaluator.word(formula.stores[0].value)
+    };
+    (0..particles.tally.stored).map(word).collect()
 }
 
 fn indices<'a>(names: impl IntoIterator<Item = &'a Name>) -> FxHashMap<&'a Name, usize> {

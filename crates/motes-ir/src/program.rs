@@ -6,7 +6,9 @@ use std::sync::Arc;
 use motes_core::BlendSpace;
 
 use crate::legend::Legend;
-use crate::{DataParam, Drawing, Export, Grid, HostEvent, Kernel, Request, Survey, Type};
+use crate::{
+    DataParam, Drawing, Export, Grid, HostEvent, Inventory, Kernel, Request, Survey, Type,
+};
 
 /// All that a driver and a back end need to run an effect. A "word" indexes an instance's row.
 #[derive(Clone, Debug)]
@@ -268,6 +270,8 @@ pub struct Emitter {
     pub name: String,
     /// How many words a particle stores.
     pub columns: usize,
+    /// What those are for.
+    pub inventory: Inventory,
     /// The columns that hold a place in the world.
     pub places: Vec<Place>,
     /// Ages, updates and kills a particle.

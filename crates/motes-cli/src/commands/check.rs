@@ -15,6 +15,9 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Say what each effect stores, and does in a step and a draw
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     import: ImportOptions,
 }
@@ -26,18 +29,25 @@ impl Check {
         for effect in &self.effects {
             match Source::read(effect, &self.import).and_then(|source| source.compile(&[])) {
                 Ok(loaded) if self.deny_warnings && loaded.warnings > 0 => {}
-                Ok(loaded) => passed.push((effect.display(), loaded.warnings)),
+                Ok(loaded) => {
+                    let explanation = self.explain.then(|| loaded.effect.explain());
+                    passed.push((effect.display(), loaded.warnings, explanation));
+                }
                 Err(error) if error.is::<Failure>() => return Err(error),
                 Err(error) => console::error(&error),
             }
         }
         let printed = console::results(|out| {
-            passed
-                .iter()
-                .try_for_each(|(name, warnings)| match warnings {
-                    0 => writeln!(out, "{name}: ok"),
-                    _ => writeln!(out, "{name}: ok, with {}", counted(warnings, "warning")),
-                })
+            for (name, warnings, explanation) in &passed {
+                match warnings {
+                    0 => writeln!(out, "{name}: ok")?,
+                    _ => writeln!(out, "{name}: ok, with {}", counted(warnings, "warning"))?,
+                }
+                if let Some(explanation) = explanation {
+                    writeln!(out, "\n{explanation}")?;
+                }
+            }
+            Ok(())
         });
         // A closed pipe must not hide the verdict.
         match self.effects.len() - passed.len() {

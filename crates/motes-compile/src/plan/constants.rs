@@ -3,7 +3,6 @@
 use motes_ir::{Builder, Expr, Input};
 
 use super::age::{Age, can_grow_old};
-use super::birth::Birth;
 use super::flyweight::linking_slots;
 use super::scene::{Circumstances, Particle, Scene};
 use crate::attributes::slot;
@@ -32,8 +31,7 @@ impl<'b> Scene<'b> {
 
     /// For each slot, the bits that all of an emitter's particles have there, if they do.
     pub fn constants(&self, emitter: usize) -> &[Option<u32>] {
-        (self.known[emitter].constants)
-            .get_or_init(|| self.constant_slots(emitter, self.births(emitter)))
+        (self.known[emitter].constants).get_or_init(|| self.constant_slots(emitter))
     }
 
     /// The two slots after the attributes hold the age.
@@ -70,17 +68,19 @@ impl<'b> Scene<'b> {
         load.collect()
     }
 
+    /// The bits that all of an emitter's generators put in a slot, if they do.
+    pub fn same_at_birth(&self, emitter: usize, slot: usize) -> Option<u32> {
+        let births = self.births(emitter).iter();
+        let mut values = births.map(|birth| birth.spawned.particle[slot].constant());
+        let first = values.next()??;
+        values.all(|other| other == Some(first)).then_some(first)
+    }
+
     /// Guesses that whatever all generators set alike is constant, and narrows the guess until
     /// `update` and the stages bear it out.
-    fn constant_slots(&self, index: usize, births: &[Birth<'b>]) -> Vec<Option<u32>> {
+    fn constant_slots(&self, index: usize) -> Vec<Option<u32>> {
         let emitter = &self.checked.emitters[index];
-        let at_birth = |slot: usize| {
-            let mut values = births
-                .iter()
-                .map(|birth| birth.spawned.particle[slot].constant());
-            let first = values.next()??;
-            values.all(|other| other == Some(first)).then_some(first)
-        };
+        let at_birth = |slot| self.same_at_birth(index, slot);
         let mut constants: Vec<_> = (0..emitter.attributes.slots.len()).map(at_birth).collect();
         constants[slot::AGE..=slot::ID].fill(None);
         linking_slots(self.checked, index).for_each(|slot| constants[slot] = None);

@@ -5,6 +5,7 @@
 
 use motes_ir::{Emit, Expr, KernelId, Store, Value};
 
+use super::formula::Formula;
 use super::scene::Ran;
 
 /// Where a draft's stores go.
@@ -74,6 +75,8 @@ pub struct Drafts {
     pub overruns: Vec<Value>,
     /// For each survey, the bits that all particles have there, if they do.
     pub surveyed: Vec<Option<u32>>,
+    /// For each emitter.
+    pub formulas: Vec<Vec<Formula>>,
     row_words: usize,
 }
 
@@ -84,6 +87,7 @@ impl Drafts {
             prepared: Vec::new(),
             overruns: Vec::new(),
             surveyed: Vec::new(),
+            formulas: Vec::new(),
             row_words,
         }
     }

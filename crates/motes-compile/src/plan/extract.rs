@@ -82,9 +82,7 @@ impl<'a> Extractor<'a> {
         };
         let flags: Vec<_> = overruns.iter().copied().chain(draft.overrun).collect();
         let roots: Vec<_> = flags.iter().copied().chain(kernel.results()).collect();
-        let copies = builder.import(self.graph, &roots, |value| {
-            self.replace(&builder, &draft, value)
-        });
+        let copies = self.copy(&builder, &draft, &roots);
 
         let (flags, results) = copies.split_at(flags.len());
         kernel
@@ -97,7 +95,16 @@ impl<'a> Extractor<'a> {
             .reduce(|any, flag| any | flag)
             .map(Expr::value);
         kernel.graph = builder.into_graph();
-        kernel.pruned()
+        match draft.target {
+            Target::Update | Target::Birth(_) => kernel.pruned().for_survivors(),
+            Target::Words => kernel.pruned(),
+        }
+    }
+
+    fn copy<'b>(&mut self, builder: &'b Builder, draft: &Draft, roots: &[Value]) -> Vec<Expr<'b>> {
+        builder.import(self.graph, roots, |value| {
+            self.replace(builder, draft, value)
+        })
     }
 
     fn drop_unstored(&self, draft: &mut Draft) {
@@ -131,7 +138,11 @@ impl<'a> Extractor<'a> {
         }
         let input = match (self.graph.node(value), draft.target) {
             (Node::Input(_, Input::Column(slot)), _) => {
-                Input::Column(self.storage.columns[draft.emitter?].place_of(slot)?)
+                let emitter = draft.emitter?;
+                if let Some(formula) = self.storage.formula(emitter, slot) {
+                    return Some(self.copy(builder, draft, &[formula])[0]);
+                }
+                Input::Column(self.storage.columns[emitter].place_of(slot)?)
             }
             (Node::Input(_, Input::Ancestor { emitter, column }), _) => Input::Ancestor {
                 emitter,

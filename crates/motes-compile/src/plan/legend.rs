@@ -1,5 +1,6 @@
 //! Names what is stored, so that an edited effect can take over the particles of this one.
 
+use motes_ir::KernelId;
 use motes_ir::legend::{EmitterLegend, GeneratorLegend, Kept, Legend, Name, Slot, StandIn};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,12 @@ use super::storage::Storage;
 use crate::attributes::slot;
 use crate::checked::{Checked, Emitter, Event, Generator, Sender};
 
-pub fn legend(scene: &Scene, storage: &Storage) -> Legend {
+/// `formulas` has a kernel for each emitter and slot that is worked out again.
+pub fn legend(
+    scene: &Scene,
+    storage: &Storage,
+    formulas: &FxHashMap<[usize; 2], KernelId>,
+) -> Legend {
     let checked = scene.checked;
     let emitters = unique((checked.emitters.iter()).map(|own| emitter_name(checked, own)));
     let homes = checked.emitters.iter().zip(&emitters);
@@ -28,6 +34,7 @@ pub fn legend(scene: &Scene, storage: &Storage) -> Legend {
     let namer = Namer {
         scene,
         storage,
+        formulas,
         slots: checked.emitters.iter().map(slot_names).collect(),
         generators: generator_names,
     };
@@ -47,6 +54,7 @@ pub fn legend(scene: &Scene, storage: &Storage) -> Legend {
 struct Namer<'a, 'b> {
     scene: &'a Scene<'b>,
     storage: &'a Storage,
+    formulas: &'a FxHashMap<[usize; 2], KernelId>,
     /// For each emitter, the name of each slot of its attributes.
     slots: Vec<Vec<Name>>,
     generators: Vec<Name>,
@@ -57,6 +65,9 @@ impl Namer<'_, '_> {
         let (checked, constants) = (self.scene.checked, self.scene.constants(index));
         let kept = |slot: usize| match self.storage.columns[index].place_of(slot) {
             Some(column) => Kept::Column(column),
+            None if self.formulas.contains_key(&[index, slot]) => {
+                Kept::Formula(self.formulas[&[index, slot]])
+            }
             None => (constants.get(slot).copied().flatten()).map_or(Kept::Nowhere, Kept::Constant),
         };
         let slots = checked.emitters[index].attributes.slots.iter();

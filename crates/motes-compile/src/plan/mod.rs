@@ -13,6 +13,8 @@ mod events;
 mod extract;
 mod figure;
 mod flyweight;
+mod formula;
+mod inventory;
 mod legend;
 mod links;
 mod others;
@@ -22,8 +24,8 @@ mod step;
 mod storage;
 
 use motes_ir::{
-    Attribute, Builder, DataParam, Drawing, Emitter, Export, Firing, Generator, HostEvent, Link,
-    Parent, Pass, Probes, Program, Timing,
+    Attribute, Builder, DataParam, Drawing, Emitter, Export, Firing, Generator, HostEvent,
+    Inventory, Link, Parent, Pass, Probes, Program, Timing,
 };
 
 use crate::attributes::slot;
@@ -64,7 +66,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
 
     let Planner {
         scene,
-        drafts,
+        mut drafts,
         mut emitters,
         mut generators,
         drawings,
@@ -82,6 +84,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
         let columns = &storage.columns[index];
         let column = |slot| columns.place_of(slot).expect("linking slots are kept");
         emitter.columns = columns.len();
+        emitter.inventory = inventory::inventory(&scene, &storage, index);
         emitter.places = columns.places(source.attributes.places(source.has_local_positions()));
         emitter.link = source.parent.map(|emitter| Link {
             emitter,
@@ -103,7 +106,7 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
                 .map(|place| (place.word, place.axis)),
         );
     }
-    let legend = legend::legend(&scene, &storage);
+    let legend = legend::legend(&scene, &storage, &formula::kernels(&storage, &mut drafts));
     let data_params = data_params(&checked);
     let releases = flyweight::releases(&checked);
     let mut kernels = Extractor::new(&graph, &storage, checked.first_row).extract(drafts);
@@ -162,6 +165,7 @@ impl Planner<'_> {
         let scene = &self.scene;
         let emitter = &scene.checked.emitters[index];
         let stored = scene.stored_particle(index);
+        self.drafts.formulas.push(scene.formulas(index));
 
         for (generator, birth) in emitter.generators.iter().zip(scene.births(index)) {
             let draft = scene.birth_kernel(index, self.generators.len(), birth.clone());
@@ -246,6 +250,7 @@ impl Planner<'_> {
         self.emitters.push(Emitter {
             name: emitter.name.clone(),
             columns: 0,
+            inventory: Inventory::default(),
             places: Vec::new(),
             update: self.drafts.add(scene.update_kernel(index, stored)),
             capacity,

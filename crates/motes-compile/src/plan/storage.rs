@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use motes_ir::{Graph, Input, Node, Place, Value};
 use rustc_hash::FxHashMap;
 
-use super::draft::{Draft, Drafts, Target};
+use super::draft::{Draft, Drafts, Phase, Target};
 use super::flyweight::linking_slots;
+use super::formula::Formula;
 use crate::checked::Checked;
 
 /// The slots or words that are kept, in rising order.
@@ -46,9 +47,15 @@ pub struct Storage {
     pub columns: Vec<Kept>,
     /// For each queue.
     pub fields: Vec<Kept>,
+    /// For each emitter, the slots that only its drawings read, and work out again.
+    pub formulas: Vec<Vec<Formula>>,
 }
 
 impl Storage {
+    pub fn formula(&self, emitter: usize, slot: usize) -> Option<Value> {
+        find(&self.formulas[emitter], slot).map(|formula| formula.value)
+    }
+
     /// `fixed_words` says how many words at the start of each queue's records must be kept.
     pub fn decide(
         graph: &Graph,
@@ -74,6 +81,7 @@ impl Storage {
             linking_slots(checked, emitter).for_each(|slot| search.keep_column(emitter, slot));
         }
 
+        let mut formulas = vec![Vec::<Formula>::new(); emitters];
         // A bit for each value, 64 to an entry: those of one draft lie close together.
         let mut seen = FxHashMap::<_, u64>::default();
         while let Some((index, value)) = search.pending.pop() {
@@ -88,7 +96,14 @@ impl Storage {
             let draft = &drafts.kernels[index];
             match (graph.node(value), draft.emitter, draft.target) {
                 (Node::Input(_, Input::Column(slot)), Some(emitter), _) => {
-                    search.keep_column(emitter, slot)
+                    let is_drawing = draft.phase == Some(Phase::Draw);
+                    match find(&drafts.formulas[emitter], slot).filter(|_| is_drawing) {
+                        Some(formula) => {
+                            formulas[emitter].push(formula);
+                            search.pending.push((index, formula.value));
+                        }
+                        None => search.keep_column(emitter, slot),
+                    }
                 }
                 (Node::Input(_, Input::Ancestor { emitter, column }), ..) => {
                     search.keep_column(emitter, column)
@@ -99,6 +114,11 @@ impl Storage {
                 _ => graph.for_each_need(value, |need| search.pending.push((index, need))),
             }
         }
+        for (formulas, columns) in formulas.iter_mut().zip(&search.columns) {
+            formulas.retain(|formula| !columns.contains(&formula.slot));
+            formulas.sort_by_key(|formula| formula.slot);
+            formulas.dedup_by_key(|formula| formula.slot);
+        }
         let kept = |sets: Vec<BTreeSet<usize>>| {
             sets.into_iter()
                 .map(|set| Kept(set.into_iter().collect()))
@@ -107,8 +127,16 @@ impl Storage {
         Self {
             columns: kept(search.columns),
             fields: kept(search.fields),
+            formulas,
         }
     }
+}
+
+fn find(formulas: &[Formula], slot: usize) -> Option<Formula> {
+    formulas
+        .iter()
+        .copied()
+        .find(|formula| formula.slot == slot)
 }
 
 struct Search<'a> {

@@ -4,6 +4,7 @@ mod builder;
 mod fold;
 mod import;
 mod range;
+mod survivors;
 
 use motes_ir::{Builder, Evaluator, Expr, Graph, Input, Type, Value};
 

@@ -1,6 +1,7 @@
 //! A compiled effect, and what it tells a host about itself.
 
 mod builder;
+mod explanation;
 mod outline;
 
 use std::fmt;
@@ -136,6 +137,12 @@ impl Effect {
     /// The space that its colours are given in, and blend in.
     pub fn blend_space(&self) -> BlendSpace {
         self.0.program.settings.blend_space
+    }
+
+    /// What it costs, for a person to read: what each emitter stores, and the passes of a step and a
+    /// draw. The wording and the figures may change in any release.
+    pub fn explain(&self) -> String {
+        explanation::Explanation(self.program()).to_string()
     }
 
     pub(crate) fn program(&self) -> &Arc<Program> {

@@ -195,3 +195,26 @@ fn a_per_step_file_gets_a_hint_and_moves_as_it_did_once_converted() {
         [1, 5].map(|steps| sprites(after(steps, &psi, &options).draw(&screen()))[0].position[1]);
     assert!((first - fifth - 4.0 * 0.5).abs() < 1e-3);
 }
+
+#[test]
+fn a_late_particle_has_the_draws_that_follow_all_earlier_ones() {
+    let mut psi = steady();
+    (psi.emission, psi.life) = (6_000_000, [1.0, 2.0]);
+    let mut options = Options::default();
+    options.capacity = 200_000;
+    let mut world = World::new();
+    let handle = world.spawn(&compile(&psi, &options), [0.0; 3]).unwrap();
+    world.get_mut(handle).unwrap().set_seed(7);
+    world.update(DT).unwrap();
+
+    let instance = world.get(handle).unwrap();
+    let lives = instance
+        .attribute::<f32>(crate::EMITTER, "hge_life")
+        .unwrap();
+    assert!(lives.len() >= 99_999);
+    let next = |state: &u32| Some(state.wrapping_mul(214_013).wrapping_add(2_531_011));
+    let states = std::iter::successors(Some(7), next).skip(1).step_by(15);
+    for (life, state) in lives.into_iter().zip(states) {
+        assert_eq!(life, 1.0 + (state >> 16) as f32 * (1.0 / 65535.0));
+    }
+}

@@ -23,6 +23,7 @@ mod priorities;
 mod reload;
 mod rest;
 mod sleep;
+mod storage;
 mod survival;
 mod threads;
 mod units;
