@@ -92,6 +92,7 @@ impl Camera {
     }
 
     /// How far `point` is in front of the camera.
+    #[inline]
     pub fn depth(&self, point: [f32; 3]) -> f32 {
         (Vec3::from(point) - Vec3::from(self.position)).dot(self.forward.into())
     }

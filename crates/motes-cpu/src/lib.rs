@@ -17,6 +17,7 @@ mod page;
 mod pool;
 mod records;
 mod release;
+mod rows;
 mod scatter;
 mod scene;
 mod sheet;
@@ -27,6 +28,7 @@ mod update;
 mod vm;
 
 pub use pool::CpuPool;
+pub use sort::Sorter;
 
 /// The most lanes that a kernel runs on at once: few enough for the first level of cache, and enough
 /// to spread the cost of starting. It is no power of two, so columns fall in different sets of cache.

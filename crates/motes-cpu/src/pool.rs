@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use motes_core::BatchData;
 use motes_ir::{Context, Drawn, KernelId, Pass, Pool, Program, Rows, Saved, Sight, Tally};
 use motes_simd::Simd;
 
-use crate::BLOCK;
 use crate::codes::Codes;
 use crate::crew::{Crew, Worker};
 use crate::instance::Instance;
@@ -115,34 +115,8 @@ impl Pool for CpuPool {
         self.lookout.forget(slot);
     }
 
-    /// Each instance is a lane.
     fn run_rows(&mut self, id: KernelId, rows: &mut Rows, context: &Context) {
-        let routine = self.codes.for_instances(id);
-        let scene = Scene::new(&self.codes, &self.instances, rows, context);
-        (self.lookout).refresh(
-            routine,
-            scene,
-            context.slots.iter().copied(),
-            &mut self.crew,
-        );
-        let mut processor = self.crew.machine().load(&routine.code, context.data);
-        for slots in context.slots.chunks(BLOCK) {
-            let scene = Scene::new(&self.codes, &self.instances, rows, context);
-            let (scene, _) = self.lookout.findings(routine, scene);
-            processor.fill_lanes(|input, lanes| {
-                for (lane, &slot) in lanes.iter_mut().zip(slots) {
-                    *lane = scene.shared(slot, 1)(input);
-                }
-            });
-            let page = Page::bare(slots.len());
-            let results = processor.read(&page);
-            for (index, store) in self.program[id].stores.iter().enumerate() {
-                for (&slot, &word) in slots.iter().zip(results.output(index)) {
-                    rows.row_mut(slot)[store.word] = word;
-                }
-            }
-            (results.overruns()).for_each(|lane| self.instances[slots[lane]].overruns += 1);
-        }
+        self.work_out_rows(id, rows, context);
     }
 
     fn fire(&mut self, generator: usize, slot: usize, records: &[u32], refused: u64) {
@@ -193,10 +167,11 @@ impl Pool for CpuPool {
         context: &Context,
     ) {
         self.fill(drawing, kernel, rows, context);
-        let scale = |place: usize| rows.header(context.slots[place]).look.scale;
-        self.sheets[drawing].finish(context.jobs, scale, |place, data| {
-            sight(context.slots[place], data)
-        });
+        let slots = context.slots;
+        let scale = |place: usize| rows.header(slots[place]).look.scale;
+        let is_seen =
+            sight.map(|is_seen| move |place: usize, data: BatchData| is_seen(slots[place], data));
+        self.sheets[drawing].finish(context.jobs, scale, is_seen);
     }
 
     fn drawn(&self, drawing: usize, instances: Range<usize>) -> Drawn<'_> {

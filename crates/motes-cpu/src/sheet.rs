@@ -134,10 +134,13 @@ impl Sheet {
         &mut self,
         jobs: &dyn Jobs,
         scale: impl Fn(usize) -> f32,
-        is_seen: impl Fn(usize, BatchData) -> bool,
+        is_seen: Option<impl Fn(usize, BatchData) -> bool>,
     ) {
         if self.is_sorted() {
             self.sort(jobs);
+        }
+        if is_seen.is_none() && !matches!(self.figure, Figure::Strip(_)) {
+            return;
         }
         self.lengths.clear();
         self.kept = 0;
@@ -149,7 +152,9 @@ impl Sheet {
                 Figure::Strip(joining) => self.join(joining, written, scale(place)),
                 _ => self.keep(written),
             }
-            if !is_seen(place, self.between(start, self.end()).data) {
+            if let Some(is_seen) = &is_seen
+                && !is_seen(place, self.between(start, self.end()).data)
+            {
                 self.kept = start.sprites;
                 self.lengths.truncate(start.strips);
             }

@@ -48,6 +48,7 @@ impl Digit {
     }
 }
 
+/// Sorts indices by keys of one word.
 #[derive(Default)]
 pub struct Sorter {
     entries: Vec<Entry>,
@@ -68,6 +69,7 @@ impl Sorter {
             .reserve((4 * count).clamp(1 << DIGIT, 1 << LONE_DIGIT));
     }
 
+    /// The bytes that it holds for entries.
     pub fn bytes(&self) -> usize {
         (self.entries.capacity() + self.spare.capacity()) * size_of::<Entry>()
     }

@@ -102,8 +102,8 @@ pub trait Pool: Send + Sync {
     }
 }
 
-/// Given a slot and what its instance draws, says whether any of that may be seen.
-pub type Sight<'a> = &'a dyn Fn(usize, BatchData) -> bool;
+/// Given a slot and what its instance draws, says whether any of that may be seen. With `None`, all is.
+pub type Sight<'a> = Option<&'a dyn Fn(usize, BatchData) -> bool>;
 
 /// What a run of a kernel applies to.
 #[derive(Clone, Copy)]

@@ -174,6 +174,22 @@ impl Rows {
         &mut self.words[slot * self.width..][..self.width]
     }
 
+    /// Copies one word of the rows of `slots` to the start of `lanes`.
+    pub fn gather(&self, word: usize, slots: &[usize], lanes: &mut [u32]) {
+        let column = &self.words[word..];
+        for (lane, &slot) in lanes.iter_mut().zip(slots) {
+            *lane = column[slot * self.width];
+        }
+    }
+
+    /// The reverse of [`gather`](Self::gather).
+    pub fn scatter(&mut self, word: usize, slots: &[usize], lanes: &[u32]) {
+        let (column, width) = (&mut self.words[word..], self.width);
+        for (&lane, &slot) in lanes.iter().zip(slots) {
+            column[slot * width] = lane;
+        }
+    }
+
     /// The start of the row of `slot`.
     #[inline]
     pub fn header(&self, slot: usize) -> &Header {

@@ -27,6 +27,7 @@ pub fn ticks(seconds: f32) -> u64 {
 }
 
 /// `ticks` in seconds.
+#[inline]
 pub fn seconds(ticks: u64) -> f64 {
     ticks as f64 / f64::from(TICKS_PER_SECOND)
 }

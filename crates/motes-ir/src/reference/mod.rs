@@ -493,7 +493,8 @@ impl Pool for ReferencePool {
                 self.instances[slot].read(&self.program, lanes, kernel, rows.row(slot), context);
             self.instances[slot].overruns += overruns;
             figures.push(definition, &outputs, rows.header(slot).look.scale);
-            if !sight(slot, figures.drawn(definition, place..place + 1).data) {
+            let data = figures.drawn(definition, place..place + 1).data;
+            if sight.is_some_and(|is_seen| !is_seen(slot, data)) {
                 figures.hide_last();
             }
         }

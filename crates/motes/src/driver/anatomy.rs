@@ -3,8 +3,8 @@
 use std::mem::offset_of;
 
 use motes_ir::{
-    Emitter, Firing, Input, Kernel, KernelId, Node, Pass, Program, Timing, Viewpoint, header_word,
-    rests,
+    Drawing, Emitter, Firing, Input, Kernel, KernelId, Node, Pass, Program, Timing, Viewpoint,
+    header_word, rests,
 };
 
 /// One emitter's particles ask for another's.
@@ -28,6 +28,10 @@ pub(super) struct Anatomy {
     pub refresh: Refresh,
     /// Whether any kernel reads the header's camera.
     pub reads_camera: bool,
+    /// Whether any reads its `moves_left`.
+    pub reads_moves: bool,
+    /// The layer, if it has its own, and the solidity of each drawing, with none twice.
+    pub strata: Vec<(Option<i32>, bool)>,
     pub feeds: Vec<Feed>,
     /// For each emitter, whether no step can end a particle that has been born.
     pub immortal: Vec<bool>,
@@ -74,7 +78,9 @@ impl Anatomy {
         Self {
             thinnable: thinnable.collect(),
             refresh: refresh(program),
-            reads_camera: program.kernels.iter().any(reads_camera),
+            reads_camera: reads::<Viewpoint>(program, header_word!(camera)),
+            reads_moves: reads::<[f32; 2]>(program, header_word!(moves_left)),
+            strata: strata(program),
             feeds,
             immortal,
             stops_itself: writes(&program[program.advance], header_word!(playing)),
@@ -122,10 +128,19 @@ fn refresh(program: &Program) -> Refresh {
     }
 }
 
-fn reads_camera(kernel: &Kernel) -> bool {
-    let camera = header_word!(camera)..header_word!(camera) + size_of::<Viewpoint>() / 4;
-    let is_camera = |input| matches!(input, Input::Uniform(word) if camera.contains(&word));
-    kernel.graph.inputs().any(is_camera)
+/// Whether any kernel reads some of the `T` that starts at the word `first` of the row.
+fn reads<T>(program: &Program, first: usize) -> bool {
+    let words = first..first + size_of::<T>() / 4;
+    let is_among = |input| matches!(input, Input::Uniform(word) if words.contains(&word));
+    (program.kernels.iter()).any(|kernel| kernel.graph.inputs().any(is_among))
+}
+
+fn strata(program: &Program) -> Vec<(Option<i32>, bool)> {
+    let stratum = |drawing: &Drawing| (drawing.layer, super::order::is_solid(drawing));
+    let mut strata = Vec::from_iter(program.drawings.iter().map(stratum));
+    strata.sort_unstable();
+    strata.dedup();
+    strata
 }
 
 /// Whether a birth reads `nth`, `total` or `index`, as one that makes a ring or a lattice does.

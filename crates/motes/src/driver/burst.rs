@@ -1,22 +1,77 @@
 //! `burst`: a number of births at each of a series of moments.
 
-use motes_ir::{Context, Evaluator, Kernel};
+use std::array;
 
+use motes_ir::{Context, Evaluator, Input, Kernel, KernelId, Node, Program};
+
+use super::cycle::{NEVER, Outlook, Window, ticks};
 use super::evaluate::evaluate;
-use super::timer::{Firings, NEVER, Outlook, Step, Window, count, ticks};
+use super::firings::{Firings, Step, count};
 
 /// The arguments of one firing.
 #[derive(Clone, Copy)]
-struct Arguments {
+pub(super) struct Arguments {
     count: u32,
     at: u64,
     every: u64,
     times: u64,
 }
 
+impl Arguments {
+    /// From the outputs of a burst's kernel.
+    fn new([births, at, every, times]: [u32; 4]) -> Self {
+        Self {
+            count: count(births),
+            at: ticks(f32::from_bits(at)),
+            every: ticks(f32::from_bits(every)).max(1),
+            times: f32::from_bits(times) as u64,
+        }
+    }
+}
+
+/// Where a burst's arguments come from. Few need their kernel run.
+#[derive(Clone, Copy)]
+pub(super) enum Formula {
+    Constant(Arguments),
+    /// All are constant but the count, which is in this word of the row.
+    CountIn(usize, Arguments),
+    Kernel(KernelId),
+}
+
+impl Formula {
+    pub fn of(program: &Program, id: KernelId) -> Self {
+        let kernel = &program[id];
+        let outputs = array::from_fn(|index| kernel.graph.node(kernel.stores[index].value));
+        let (
+            [
+                births,
+                Node::Const(_, at),
+                Node::Const(_, every),
+                Node::Const(_, times),
+            ],
+            None,
+        ) = (outputs, kernel.overrun)
+        else {
+            return Self::Kernel(id);
+        };
+        let with_count = |births| Arguments::new([births, at, every, times]);
+        match births {
+            Node::Const(_, births) => Self::Constant(with_count(births)),
+            Node::Input(_, Input::Uniform(word)) => Self::CountIn(word, with_count(0)),
+            _ => Self::Kernel(id),
+        }
+    }
+
+    /// Whether its moments are known to be constant.
+    pub fn is_plain(&self) -> bool {
+        !matches!(self, Self::Kernel(_))
+    }
+}
+
 /// The means to evaluate a burst's arguments in one instance.
 pub(super) struct BurstKernel<'a> {
-    pub kernel: &'a Kernel,
+    pub formula: &'a Formula,
+    pub program: &'a Program,
     pub row: &'a [u32],
     pub context: &'a Context<'a>,
     pub evaluator: &'a mut Evaluator,
@@ -24,18 +79,29 @@ pub(super) struct BurstKernel<'a> {
 }
 
 impl BurstKernel<'_> {
+    #[inline]
     fn evaluate(&mut self, ordinal: u32) -> Arguments {
-        let Self {
-            kernel, evaluator, ..
-        } = self;
-        evaluate(evaluator, kernel, self.row, &[ordinal], self.context);
-        *self.overruns += u64::from(evaluator.holds(kernel.overrun));
-        let output = |index: usize| evaluator.word(kernel.stores[index].value);
-        Arguments {
-            count: count(output(0)),
-            at: ticks(f32::from_bits(output(1))),
-            every: ticks(f32::from_bits(output(2))).max(1),
-            times: f32::from_bits(output(3)) as u64,
+        match *self.formula {
+            Formula::Constant(arguments) => arguments,
+            Formula::CountIn(word, arguments) => Arguments {
+                count: count(self.row[word]),
+                ..arguments
+            },
+            Formula::Kernel(id) => self.run(&self.program[id], ordinal),
+        }
+    }
+
+    fn run(&mut self, kernel: &Kernel, ordinal: u32) -> Arguments {
+        evaluate(self.evaluator, kernel, self.row, &[ordinal], self.context);
+        *self.overruns += u64::from(self.evaluator.holds(kernel.overrun));
+        let output = |index: usize| self.evaluator.word(kernel.stores[index].value);
+        Arguments::new(array::from_fn(output))
+    }
+
+    fn repeats_alike(&self) -> bool {
+        match *self.formula {
+            Formula::Kernel(id) => repeats_alike(&self.program[id]),
+            Formula::Constant(_) | Formula::CountIn(..) => true,
         }
     }
 }
@@ -88,7 +154,7 @@ impl Burst {
             let cycles = !in_cycle && window.repeats() && window.end() <= step.end;
 
             if !fires && !cycles {
-                if self.settled.is_none() && self.in_cycle > 0 && repeats_alike(kernel.kernel) {
+                if self.settled.is_none() && self.in_cycle > 0 && kernel.repeats_alike() {
                     self.settled = Some(due);
                 }
                 return self.outlook(in_cycle, &window);
@@ -123,9 +189,12 @@ impl Burst {
         }
     }
 
-    /// Has it work out its next firing again, since its arguments may be others.
-    pub fn unsettle(&mut self) {
-        self.settled = None;
+    /// The same, but it works out its next firing again, since its arguments may be others.
+    pub fn unsettled(self) -> Self {
+        Self {
+            settled: None,
+            ..self
+        }
     }
 
     /// The moment of its next firing in the present cycle, if the cycle lasts that long.

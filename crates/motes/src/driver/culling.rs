@@ -36,6 +36,12 @@ impl Planes {
         let depths = x * ball.xxxx() + y * ball.yyyy() + z * ball.zzzz() + self.inside;
         depths.cmplt(-ball.wwww()).bitmask()
     }
+
+    /// The normal and the depth of one plane, each in every lane.
+    fn spread(&self, plane: usize) -> [Vec4; 4] {
+        let [x, y, z] = self.normals;
+        [x, y, z, self.inside].map(|lanes| Vec4::splat(lanes[plane]))
+    }
 }
 
 /// What a view sees, in the host's space. A *ball* is a centre, and then a radius.
@@ -70,6 +76,27 @@ impl Frustum {
     pub fn may_see_ball(&self, ball: Vec4) -> bool {
         let ball = ball - self.eye;
         (self.sides.excluding(ball) == 0 && self.ends.excluding(ball) == 0) || !self.culls
+    }
+
+    /// A function that takes the x, y, z and radius of four balls, and gives a bit for each that
+    /// [it may see](Self::may_see_ball).
+    #[inline]
+    pub fn for_four_balls(&self) -> impl Fn(&[Vec4; 4]) -> u32 {
+        const ALL: u32 = 0b1111;
+        let sides = [0, 1, 2, 3].map(|plane| self.sides.spread(plane));
+        let ends = [0, 1].map(|plane| self.ends.spread(plane));
+        let eye = [self.eye.xxxx(), self.eye.yyyy(), self.eye.zzzz()];
+        move |&[x, y, z, radius]| {
+            let (x, y, z) = (x - eye[0], y - eye[1], z - eye[2]);
+            let exclude = |outside: u32, &[a, b, c, inside]: &[Vec4; 4]| {
+                outside | (a * x + b * y + c * z + inside).cmplt(-radius).bitmask()
+            };
+            match sides.iter().fold(0, exclude) {
+                _ if !self.culls => ALL,
+                ALL => 0,
+                outside => ends.iter().fold(outside, exclude) ^ ALL,
+            }
+        }
     }
 
     /// False if all the `balls` lie outside one plane. Then so does everything between them. It

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
-use std::mem;
 use std::ops::{Range, RangeBounds};
 use std::slice;
 
@@ -12,7 +11,7 @@ use slab::Slab;
 
 use super::cameras::{Cameras, checked_camera};
 use super::culling::{Frustum, known_aspect};
-use super::order::{Entry, Sorter, is_solid};
+use super::order::{Entry, Sorter};
 use super::placement::Readiness;
 use super::{Environment, Group, Scope, data};
 use crate::{Batch, BatchData, Blend, Style, View};
@@ -137,9 +136,8 @@ impl Painter {
             let depth = view.camera.depth(placement.ball.xyz().into()) + 0.0;
 
             let first = self.entries.len();
-            for drawing in &group.program.drawings {
-                let layer = drawing.layer.unwrap_or(placement.layer);
-                let solid = is_solid(drawing);
+            for &(layer, solid) in &group.anatomy.strata {
+                let layer = layer.unwrap_or(placement.layer);
                 let entered = (self.entries[first..].iter())
                     .any(|entry| (entry.layer, entry.solid) == (layer, solid));
                 if !entered && view.layers.contains(&layer) {
@@ -162,10 +160,11 @@ impl Painter {
             if group.anatomy.reads_camera {
                 group.rows.header_mut(slot).camera = camera;
             }
-            let readiness =
-                mem::replace(&mut group.placements[slot].readiness, Readiness::Prepared);
+            if placement.readiness != Readiness::Prepared {
+                group.placements[slot].readiness = Readiness::Prepared;
+            }
             let is_elsewhere = interpolates && group.rewind(slot, view.fraction);
-            match readiness {
+            match placement.readiness {
                 Readiness::Prepared if !is_elsewhere => self.resting.push(slot),
                 _ => self.stirred.push(slot),
             }
@@ -245,7 +244,7 @@ impl Painter {
                     group.pool.draw(
                         drawing,
                         kernel(definition, plain),
-                        &sight,
+                        view.culls.then_some(&sight),
                         &group.rows,
                         &context,
                     );

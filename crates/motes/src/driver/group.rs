@@ -88,7 +88,7 @@ impl Group {
     pub fn add(&mut self, mut member: Member) -> usize {
         let seed = motes_ir::hash((member.serial as u32).wrapping_add(1));
         let policy = member.policy;
-        (member.calm_at, member.counted) = (None, 0);
+        member.counted = 0;
         let slot = self.members.insert(member);
         let slots = self.paces.len().max(slot + 1);
         self.paces.resize(slots, Pace::default());
@@ -96,6 +96,7 @@ impl Group {
         (self.paces[slot], self.placements[slot]) = Default::default();
         self.has_detail_range |= policy.detail_range.is_some();
         self.dormitory.add(slot, policy.sleep_radius.is_some());
+        self.track(slot);
         self.census.enter(policy.priority);
         self.may_be_cold = true;
         self.rows.set(slot, &self.first_row);

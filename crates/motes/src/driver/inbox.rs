@@ -4,7 +4,7 @@ use motes_ir::{Context, Evaluator, HostEvent};
 
 use super::detail::Thinner;
 use super::evaluate::evaluate;
-use super::timer::count;
+use super::firings::count;
 use super::{Environment, Group};
 
 #[derive(Clone, Default)]

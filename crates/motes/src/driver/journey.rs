@@ -142,8 +142,9 @@ impl Journey {
         self.steps_left -= 1;
         pace.clock.age += ticks;
 
-        header.dt_ticks = ticks as u32;
-        header.dt = time::seconds(header.dt_ticks.into()) as f32;
+        if header.dt_ticks != ticks as u32 {
+            (header.dt_ticks, header.dt) = (ticks as u32, time::seconds(ticks) as f32);
+        }
         header.clock = header.clock.wrapping_add(header.dt_ticks);
         header.time = time::seconds(pace.clock.age) as f32;
         header.step = header.step.wrapping_add(1);

@@ -22,8 +22,6 @@ pub(crate) struct Member {
     pub path: Path,
     pub appearance: Appearance,
     pub policy: Policy,
-    /// The step after which it was last found ready to sleep, unless it has been woken since.
-    pub calm_at: Option<u32>,
     /// Its particles as its group's census has them.
     pub counted: usize,
     pub inbox: Inbox,
@@ -51,7 +49,6 @@ impl Member {
             path: Path::at(pose),
             appearance: Appearance::default(),
             policy: Policy::default(),
-            calm_at: None,
             counted: 0,
             inbox: Inbox::default(),
             given: Given::default(),

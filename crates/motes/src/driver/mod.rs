@@ -4,15 +4,18 @@
 //! clocks, fires their timed generators and orders their batches; the pool runs the kernels.
 
 mod anatomy;
+mod balls;
 mod burst;
 mod cameras;
 mod clock;
 mod culling;
+mod cycle;
 mod data;
 mod detail;
 mod draw;
 mod environment;
 mod evaluate;
+mod firings;
 mod group;
 mod inbox;
 mod journey;

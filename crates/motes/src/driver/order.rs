@@ -2,7 +2,7 @@
 
 use motes_ir::{Drawing, Figure};
 
-use crate::Blend;
+use crate::{Blend, OneThread};
 
 /// The drawings of one instance that lie in one layer, and are all solid or all not.
 #[derive(Clone, Copy)]
@@ -52,26 +52,26 @@ pub(super) fn is_solid(drawing: &Drawing) -> bool {
 /// Sorts entries. It keeps its memory, so that a steady draw allocates nothing.
 #[derive(Default)]
 pub(super) struct Sorter {
-    keys: Vec<u64>,
+    by_key: motes_cpu::Sorter,
+    order: Vec<u32>,
     sorted: Vec<Entry>,
 }
 
 impl Sorter {
     /// Sorts by layer, order and solidity, then from far to near, and then by serial.
     ///
-    /// Mostly just the depth decides. So each part is sorted by itself, and the depth as one word.
+    /// Mostly just the depth decides. So each part is sorted by itself, and the depth by its digits.
     pub fn sort(&mut self, entries: &mut Vec<Entry>) {
         entries.sort_unstable_by_key(Entry::class);
         self.sorted.clear();
+        self.by_key.reserve(entries.capacity());
         for class in entries.chunk_by(|a, b| a.class() == b.class()) {
-            let key =
-                |(index, entry): (usize, &Entry)| u64::from(entry.nearness()) << 32 | index as u64;
-            self.keys.clear();
-            self.keys.extend(class.iter().enumerate().map(key));
-            self.keys.sort_unstable();
+            self.order.clear();
+            self.order.extend(0..class.len() as u32);
+            (self.by_key).sort(&mut self.order, &OneThread, |index| class[index].nearness());
 
             let start = self.sorted.len();
-            (self.sorted).extend(self.keys.iter().map(|&key| class[key as u32 as usize]));
+            (self.sorted).extend(self.order.iter().map(|&index| class[index as usize]));
             let ties =
                 self.sorted[start..].chunk_by_mut(|a, b| a.depth.to_bits() == b.depth.to_bits());
             ties.for_each(|tie| tie.sort_unstable_by_key(|entry| entry.serial));

@@ -6,8 +6,9 @@
 use fixedbitset::FixedBitSet;
 use glam::{Vec3, Vec4};
 
+use super::balls::Balls;
 use super::culling::Frustum;
-use super::timer::Outlook;
+use super::cycle::Outlook;
 use super::{Environment, Group};
 use crate::View;
 
@@ -18,21 +19,24 @@ pub(super) struct Dormitory {
     asleep: FixedBitSet,
     /// Those of the awake that may sleep.
     watched: FixedBitSet,
-    /// By slot, each sleeper's [ball](Group::ball).
-    balls: Vec<Vec4>,
-    /// The [`Lookouts::revision`] at which none of those was in view, until one moves.
+    /// The [ball](Group::ball) of each that may sleep.
+    balls: Balls,
+    /// By slot, the step after which it was last found ready to sleep, unless it has been woken since.
+    calm_at: Vec<Option<u32>>,
+    /// The [`Lookouts::revision`] at which no sleeper was in view, until one moves.
     checked: Option<u64>,
 }
 
 impl Dormitory {
     /// Adds an instance, awake.
     pub fn add(&mut self, slot: usize, may_sleep: bool) {
-        if slot >= self.balls.len() {
-            self.balls.resize(slot + 1, Vec4::ZERO);
+        if slot >= self.calm_at.len() {
+            self.calm_at.resize(slot + 1, None);
             for set in [&mut self.awake, &mut self.asleep, &mut self.watched] {
                 set.grow(slot + 1);
             }
         }
+        self.calm_at[slot] = None;
         self.awake.insert(slot);
         self.asleep.remove(slot);
         self.watched.set(slot, may_sleep);
@@ -55,8 +59,7 @@ impl Dormitory {
     }
 
     fn seen_in(&self, frustum: &Frustum, slots: &mut Vec<usize>) {
-        let is_seen = |&slot: &usize| frustum.may_see_ball(self.balls[slot]);
-        slots.extend(self.asleep.ones().filter(is_seen));
+        self.balls.seen_in(frustum, &self.asleep, slots);
     }
 }
 
@@ -110,19 +113,18 @@ impl Warden {
         self.slots.clear();
         self.slots.extend(group.dormitory.watched.ones());
         for &slot in &self.slots {
-            let ball = group.ball(slot);
-            let is_calm = !lookouts.may_see(ball) && group.is_steady(slot, &mut self.lasts);
+            let is_calm = !lookouts.may_see(group.dormitory.balls.get(slot))
+                && group.is_steady(slot, &mut self.lasts);
             // A step between two such findings serves any records that wait.
-            let step = group.rows.header(slot).step;
-            let calm_at = &mut group.members[slot].calm_at;
-            let before = std::mem::replace(calm_at, is_calm.then_some(step));
-            if is_calm && before.is_some_and(|before| before != step) {
+            let now = is_calm.then(|| group.rows.header(slot).step);
+            let before = std::mem::replace(&mut group.dormitory.calm_at[slot], now);
+            if is_calm && before.is_some() && before != now {
                 // A device's counts are late, and an emitter that seems empty may not be.
                 if self.lasts.contains(&false) && self.lasts.contains(&true) {
                     group.pool.catch_up();
                 }
                 if group.is_steady(slot, &mut self.lasts) {
-                    group.put_to_sleep(slot, ball);
+                    group.put_to_sleep(slot);
                 }
             }
         }
@@ -139,7 +141,6 @@ impl Group {
     pub fn wake(&mut self, slot: usize) {
         let was_asleep = self.is_asleep(slot);
         let member = &mut self.members[slot];
-        member.calm_at = None;
         (self.dormitory).add(slot, member.policy.sleep_radius.is_some());
         if was_asleep {
             // Its particles take the way that it has come, in one jump.
@@ -152,18 +153,19 @@ impl Group {
         }
     }
 
-    /// Follows a change to where an instance is drawn.
+    /// Follows a change to where an instance is drawn, or to its sleep radius.
     pub fn track(&mut self, slot: usize) {
-        if self.is_asleep(slot) {
-            self.dormitory.balls[slot] = self.ball(slot);
-            self.dormitory.checked = None;
+        if self.members[slot].policy.sleep_radius.is_some() {
+            self.dormitory.balls.set(slot, self.ball(slot));
+            if self.is_asleep(slot) {
+                self.dormitory.checked = None;
+            }
         }
     }
 
-    fn put_to_sleep(&mut self, slot: usize, ball: Vec4) {
+    fn put_to_sleep(&mut self, slot: usize) {
         self.dormitory.remove(slot);
         self.dormitory.asleep.insert(slot);
-        self.dormitory.balls[slot] = ball;
         self.members[slot].path.stride.hold();
     }
 

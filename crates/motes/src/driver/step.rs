@@ -33,11 +33,13 @@ impl Round {
         let (pace, header) = (&mut group.paces[slot], group.rows.header_mut(slot));
         let (way_before, ticks_before) = (journey.way_left(), header.dt_ticks);
         journey.tick(pace, header);
-        // Colliders move with the world's time. To an instance alone they have arrived.
-        header.moves_left = match scope {
-            Scope::All => [way_before, journey.way_left()],
-            Scope::One(_) => [0.0; 2],
-        };
+        if group.anatomy.reads_moves {
+            // Colliders move with the world's time. To an instance alone they have arrived.
+            header.moves_left = match scope {
+                Scope::All => [way_before, journey.way_left()],
+                Scope::One(_) => [0.0; 2],
+            };
+        }
         if !pace.is_at_rest() {
             journey.travel(pace, &mut group.members[slot].path, header);
             group.placements[slot].expire();

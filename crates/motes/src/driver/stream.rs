@@ -3,7 +3,7 @@
 use motes_ir::Firing;
 
 use super::clock::SECOND;
-use super::timer::{Firings, Step};
+use super::firings::{Firings, Step};
 
 /// A birth, in the units of the running sum. In these a rate adds itself at each tick, and a
 /// float times a count of ticks is exact as an `f64`: so the moments of births do not depend on
@@ -33,10 +33,12 @@ impl Stream {
         if per_second > 0.0 && detail > 0.0 && part.0 < part.1 {
             let per_tick = as_written(per_second).min(FLOOD) * f64::from(detail);
             let gain = per_tick * f64::from((part.1 - part.0) as u32);
-            match self.gain(gain, per_tick, part, out) {
-                Some(flow) if per_tick <= BIRTH => flow.one_by_one(step, out),
-                Some(flow) => flow.tick_by_tick(out, |moment, _| step.firing(moment, 0)),
-                None => {}
+            let Some(flow) = self.gain(gain, per_tick, part, out) else {
+                return;
+            };
+            match step.quick_firings(part.0) {
+                Some(firing) if per_tick <= BIRTH => flow.one_by_one(out, firing),
+                _ => flow.tick_by_tick(out, |moment, _| step.firing(moment, 0)),
             }
         }
     }
@@ -113,13 +115,14 @@ impl Flow {
         (exact, ceiling(exact, self.ticks))
     }
 
-    /// Fires once for each birth. No turn of this loop waits for another.
+    /// Fires once for each birth. `firing` takes the ticks from `start`. No turn of this loop waits
+    /// for another, so it runs in SIMD.
     #[inline]
-    fn one_by_one(self, step: Step, out: &mut Firings) {
-        let firing = |first| Firing {
+    fn one_by_one(self, out: &mut Firings, firing: impl Fn(u32) -> Firing) {
+        let firing = move |first| Firing {
             first,
             total: self.total,
-            ..step.firing(self.start + u64::from(self.moment(first).1), 1)
+            ..firing(self.moment(first).1)
         };
         out.extend((0..self.births).map(firing));
     }

@@ -1,42 +1,17 @@
-//! Timed generators: when each one runs, and the records that it hands to the pool.
-//!
-//! Every moment here is in ticks since the instance's last start.
+//! Timed generators: what each remembers of an instance, and their firing in a step.
 
-use std::mem;
+use std::ops::Range;
 
 use glam::Vec3;
-use motes_ir::time::{self, FOREVER};
-use motes_ir::{Context, Emitter, Evaluator, FALSE, Firing, Program, Timing};
+use motes_ir::{Context, Evaluator, FALSE, Program, Timing};
 
 use super::anatomy::has_fixed_cycle;
-use super::burst::{Burst, BurstKernel};
+use super::burst::{Burst, BurstKernel, Formula};
+use super::cycle::{Cycle, Outlook, Window};
 use super::detail::Thinner;
+use super::firings::{Firings, Step, count};
 use super::stream::Stream;
 use super::{Environment, Group};
-
-/// The moment that never comes.
-pub(super) const NEVER: u64 = u64::MAX;
-
-/// [`time::ticks`], quick for the values that most settings have.
-pub(super) fn ticks(seconds: f32) -> u64 {
-    match seconds {
-        0.0 => 0,
-        FOREVER.. => NEVER,
-        _ => time::ticks(seconds),
-    }
-}
-
-/// What is ahead of a timed generator, as of its last step.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Outlook {
-    /// It cannot fire again.
-    Over,
-    /// It may fire again, and then ends.
-    #[default]
-    Finite,
-    /// It goes on until it is stopped.
-    Endless,
-}
 
 /// What a timed generator remembers of one instance, since its last start.
 #[derive(Clone, Copy, Default)]
@@ -46,70 +21,133 @@ struct Timer {
     stream: Stream,
     thinner: Thinner,
     outlook: Outlook,
-}
-
-/// The timers of all the instances of an effect.
-pub(super) struct Timers {
-    generators: Vec<Timed>,
+    /// Whether it is over, and no change of a parameter can alter that.
+    is_spent: bool,
 }
 
 /// A timed generator.
 struct Timed {
     /// Its place among all the program's generators.
     index: usize,
-    timing: Timing,
-    /// Its emitter's, if that is the same in every instance and step.
-    cycle: Option<Cycle>,
-    /// By slot.
-    timers: Vec<Timer>,
-    /// By slot, if it is a burst.
-    bursts: Vec<Burst>,
+    emitter: usize,
+    /// The word of its emitter's capacity.
+    capacity: usize,
+    /// Its emitter's. Unless that is fixed, it is read from the row of each instance in turn.
+    cycle: Cycle,
+    has_fixed_cycle: bool,
+    kind: Kind,
+    /// Whether its moments are the same in every instance and step.
+    is_punctual: bool,
+    /// How many more births it may ask for in this step. Once it alone has asked for a whole pool,
+    /// the pool is full.
+    pool_room: usize,
+}
+
+/// A [`Timing`], made ready to fire.
+enum Kind {
+    Rate(usize),
+    Distance(usize),
+    EachStep(usize),
+    /// With its place among the bursts.
+    Burst(Formula, usize),
+}
+
+/// The same number of items for each instance, which lie together.
+struct PerSlot<T> {
+    items: Vec<T>,
+    each: usize,
+}
+
+impl<T: Copy + Default> PerSlot<T> {
+    fn new(each: usize) -> Self {
+        let items = Vec::new();
+        Self { items, each }
+    }
+
+    fn range(&self, slot: usize) -> Range<usize> {
+        slot * self.each..(slot + 1) * self.each
+    }
+
+    fn of(&self, slot: usize) -> &[T] {
+        &self.items[self.range(slot)]
+    }
+
+    fn of_mut(&mut self, slot: usize) -> &mut [T] {
+        let range = self.range(slot);
+        &mut self.items[range]
+    }
+
+    fn reset(&mut self, slot: usize) {
+        let end = self.range(slot).end;
+        if end > self.items.len() {
+            self.items.resize(end, T::default());
+        }
+        self.of_mut(slot).fill(T::default());
+    }
+
+    fn copy(&mut self, from: usize, to: usize) {
+        let [from, to] = [from, to].map(|slot| self.range(slot));
+        self.items.copy_within(from, to.start);
+    }
+}
+
+/// The timers of all the instances of an effect.
+pub(super) struct Timers {
+    generators: Vec<Timed>,
+    timers: PerSlot<Timer>,
+    bursts: PerSlot<Burst>,
 }
 
 impl Timers {
     pub fn new(program: &Program) -> Self {
+        let mut bursts = 0;
         let generators = program.generators.iter().enumerate();
         let timed = generators.filter_map(|(index, generator)| {
+            let (kind, has_fixed_moments) = match generator.timing? {
+                Timing::Rate(word) => (Kind::Rate(word), true),
+                Timing::Distance(word) => (Kind::Distance(word), true),
+                Timing::EachStep(word) => (Kind::EachStep(word), true),
+                Timing::Burst(kernel) => {
+                    let formula = Formula::of(program, kernel);
+                    bursts += 1;
+                    (Kind::Burst(formula, bursts - 1), formula.is_plain())
+                }
+            };
             let emitter = &program.emitters[generator.emitter];
+            let has_fixed_cycle = has_fixed_cycle(program, emitter);
             Some(Timed {
                 index,
-                timing: generator.timing?,
-                cycle: has_fixed_cycle(program, emitter)
-                    .then(|| Cycle::of(emitter, &program.first_row)),
-                timers: Vec::new(),
-                bursts: Vec::new(),
+                emitter: generator.emitter,
+                capacity: emitter.capacity,
+                cycle: Cycle::of(emitter, &program.first_row),
+                has_fixed_cycle,
+                kind,
+                is_punctual: has_fixed_moments && has_fixed_cycle,
+                pool_room: 0,
             })
         });
+        let generators = Vec::from_iter(timed);
         Self {
-            generators: timed.collect(),
+            timers: PerSlot::new(generators.len()),
+            bursts: PerSlot::new(bursts),
+            generators,
         }
     }
 
     pub fn reset(&mut self, slot: usize) {
-        fn reset<T: Clone + Default>(all: &mut Vec<T>, slot: usize) {
-            all.resize(all.len().max(slot + 1), T::default());
-            all[slot] = T::default();
-        }
-        for timed in &mut self.generators {
-            reset(&mut timed.timers, slot);
-            if let Timing::Burst(_) = timed.timing {
-                reset(&mut timed.bursts, slot);
-            }
-        }
+        self.timers.reset(slot);
+        self.bursts.reset(slot);
     }
 
     pub fn copy(&mut self, from: usize, to: usize) {
-        for timed in &mut self.generators {
-            timed.timers[to] = timed.timers[from];
-            if let Some(&burst) = timed.bursts.get(from) {
-                timed.bursts[to] = burst;
-            }
-        }
+        self.timers.copy(from, to);
+        self.bursts.copy(from, to);
     }
 
     /// The index and the outlook of each timed generator of an instance.
     pub fn outlooks(&self, slot: usize) -> impl Iterator<Item = (usize, Outlook)> {
-        (self.generators.iter()).map(move |timed| (timed.index, timed.timers[slot].outlook))
+        let pairs = self.generators.iter().zip(self.timers.of(slot));
+        pairs.map(|(timed, timer)| (timed.index, timer.outlook))
     }
 
     /// Sets each timer of `slot` to that of its generator's `predecessor`, in a slot of `other`.
@@ -120,147 +158,21 @@ impl Timers {
         original: usize,
         predecessor: impl Fn(usize) -> Option<usize>,
     ) {
-        for timed in &mut self.generators {
-            let mut others = other.generators.iter();
-            let Some(old) = others.find(|old| Some(old.index) == predecessor(timed.index)) else {
+        for (timed, timer) in self.generators.iter().zip(self.timers.of_mut(slot)) {
+            let mut others = other.generators.iter().zip(other.timers.of(original));
+            let found = others.find(|(old, _)| Some(old.index) == predecessor(timed.index));
+            let Some((old, &before)) = found else {
                 continue;
             };
-            timed.timers[slot] = old.timers[original];
-            if let (Some(burst), Some(old)) = (timed.bursts.get_mut(slot), old.bursts.get(original))
-            {
-                *burst = *old;
-                burst.unsettle();
+            // The new effect may give it more to do.
+            *timer = Timer {
+                is_spent: false,
+                ..before
+            };
+            if let (Kind::Burst(_, own), Kind::Burst(_, old)) = (&timed.kind, &old.kind) {
+                self.bursts.of_mut(slot)[*own] = other.bursts.of(original)[*old].unsettled();
             }
         }
-    }
-}
-
-/// One step of one instance. It covers (`start`, `end`].
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub start: u64,
-    pub end: u64,
-    /// [`Header::clock`](motes_ir::Header::clock), which is at its end.
-    clock: u32,
-}
-
-impl Step {
-    pub fn ticks(&self) -> f64 {
-        f64::from((self.end - self.start) as u32)
-    }
-
-    /// All of `count` births, at `moment`.
-    #[inline]
-    pub fn firing(&self, moment: u64, count: u32) -> Firing {
-        let left = (self.end - moment) as u32;
-        Firing {
-            count,
-            moment: self.clock.wrapping_sub(left),
-            time: time::seconds(moment) as f32,
-            ahead: (f64::from(left) / self.ticks()) as f32,
-            first: 0,
-            total: count,
-        }
-    }
-}
-
-/// When an emitter's timed generators run: in cycles of `duration`, the first after `delay`.
-#[derive(Clone, Copy)]
-struct Cycle {
-    delay: u64,
-    duration: u64,
-    repeats: bool,
-}
-
-impl Cycle {
-    fn of(emitter: &Emitter, row: &[u32]) -> Self {
-        let duration = ticks(f32::from_bits(row[emitter.duration]));
-        Self {
-            delay: ticks(f32::from_bits(row[emitter.delay])),
-            duration,
-            repeats: row[emitter.looping] != FALSE && (1..NEVER).contains(&duration),
-        }
-    }
-}
-
-/// The present cycle of one timer.
-pub(super) struct Window<'a> {
-    cycle: Cycle,
-    cycled: &'a mut u64,
-}
-
-impl Window<'_> {
-    /// Whether another cycle follows this one.
-    pub fn repeats(&self) -> bool {
-        self.cycle.repeats
-    }
-
-    /// The start of the present cycle.
-    pub fn start(&self) -> u64 {
-        self.cycle.delay.saturating_add(*self.cycled)
-    }
-
-    /// The end of the present cycle.
-    pub fn end(&self) -> u64 {
-        self.start().saturating_add(self.cycle.duration)
-    }
-
-    /// Begins the next cycle. Those that a change of settings left in the past are not made up.
-    pub fn next_cycle(&mut self, step: Step) {
-        *self.cycled = self.end().max(step.start) - self.cycle.delay;
-    }
-
-    /// Goes on to the last cycle that begins in `step`. Gives the part of the step that any cycle
-    /// covers, as (start, end].
-    fn cover(&mut self, step: Step) -> (u64, u64) {
-        let start = self.start().max(step.start);
-        if self.repeats() && self.end() <= step.end {
-            self.next_cycle(step);
-            *self.cycled += (step.end - self.start()) / self.cycle.duration * self.cycle.duration;
-        }
-        (start, self.end().min(step.end))
-    }
-
-    /// How much of the time after `step` is in a cycle.
-    fn outlook(&self, step: Step) -> Outlook {
-        match self.end() {
-            end if end <= self.start().max(step.end) => Outlook::Over,
-            end if end == NEVER || self.repeats() => Outlook::Endless,
-            _ => Outlook::Finite,
-        }
-    }
-}
-
-/// The firings of one generator in one step of one instance.
-#[derive(Default)]
-pub(super) struct Firings {
-    records: Vec<Firing>,
-    /// How many more births can possibly find room.
-    pub room: u32,
-    /// The births that cannot.
-    refused: u64,
-}
-
-impl Firings {
-    pub fn push(&mut self, mut firing: Firing) {
-        let count = firing.count.min(self.room);
-        self.refuse((firing.count - count).into());
-        if count > 0 {
-            self.room -= count;
-            firing.count = count;
-            self.records.push(firing);
-        }
-    }
-
-    /// Adds firings of one birth each, which must all have room.
-    #[inline]
-    pub fn extend(&mut self, singles: impl ExactSizeIterator<Item = Firing>) {
-        self.room -= singles.len() as u32;
-        self.records.extend(singles);
-    }
-
-    pub fn refuse(&mut self, births: u64) {
-        self.refused = self.refused.saturating_add(births);
     }
 }
 
@@ -280,62 +192,61 @@ impl Group {
         workspace: &mut Workspace,
     ) {
         let Workspace { firings, evaluator } = workspace;
-        let most_firings = environment.limits.step_firings;
-        for &slot in context.slots {
-            self.paces[slot].can_fire = false;
-        }
+        let Timers {
+            generators,
+            timers,
+            bursts,
+        } = &mut self.timers;
         let may_thin = environment.quality < 1.0 || self.has_detail_range;
-        for timed in &mut self.timers.generators {
-            let thins = may_thin && self.anatomy.thinnable[timed.index];
-            let emitter = &self.program.emitters[self.program.generators[timed.index].emitter];
-            // Once this generator alone has asked for a whole pool, the pool is full.
-            let mut pool_room = context.budget.pool_particles;
-            for &slot in context.slots {
-                let (row, header) = (self.rows.row(slot), self.rows.header(slot));
-                if header.playing == FALSE {
+        for timed in &mut *generators {
+            timed.pool_room = context.budget.pool_particles;
+        }
+        for &slot in context.slots {
+            let (row, header) = (self.rows.row(slot), self.rows.header(slot));
+            let pace = &mut self.paces[slot];
+            pace.can_fire = false;
+            if header.playing == FALSE {
+                continue;
+            }
+            let step = Step {
+                start: pace.clock.age - u64::from(header.dt_ticks),
+                end: pace.clock.age,
+                clock: header.clock,
+            };
+            let mut overruns = 0;
+            for (timed, timer) in generators.iter_mut().zip(timers.of_mut(slot)) {
+                if timer.is_spent {
                     continue;
                 }
-                let (pace, timer) = (&mut self.paces[slot], &mut timed.timers[slot]);
-                let step = Step {
-                    start: pace.clock.age - u64::from(header.dt_ticks),
-                    end: pace.clock.age,
-                    clock: header.clock,
-                };
+                if !timed.has_fixed_cycle {
+                    timed.cycle = Cycle::of(&self.program.emitters[timed.emitter], row);
+                }
                 let mut window = Window {
-                    cycle: timed.cycle.unwrap_or_else(|| Cycle::of(emitter, row)),
+                    cycle: &timed.cycle,
                     cycled: &mut timer.cycled,
                 };
-                let room = (row[emitter.capacity] as usize)
-                    .min(context.budget.instance_particles)
-                    .min(pool_room);
+                let capacity = row[timed.capacity] as usize;
+                let room = (capacity.min(context.budget.instance_particles)).min(timed.pool_room);
                 firings.room = room as u32;
-
-                let detail = match thins {
+                let detail = match may_thin && self.anatomy.thinnable[timed.index] {
                     true => self.members[slot].detail(environment),
                     false => 1.0,
                 };
-                let mut overruns = 0;
-                timer.outlook = match timed.timing {
-                    Timing::Rate(word) => {
-                        let rate = f32::from_bits(row[word]);
-                        timer
-                            .stream
-                            .rate(rate, detail, window.cover(step), step, firings);
+                timer.outlook = match timed.kind {
+                    Kind::Rate(word) => {
+                        let (rate, part) = (f32::from_bits(row[word]), window.cover(step));
+                        timer.stream.rate(rate, detail, part, step, firings);
                         window.outlook(step)
                     }
-                    Timing::Distance(word) => {
+                    Kind::Distance(word) => {
                         let [from, to] = [header.previous_pose, header.pose]
                             .map(|pose| Vec3::from(pose.position).as_dvec3());
                         let births = f64::from(f32::from_bits(row[word])) * from.distance(to);
-                        (timer.stream).distance(
-                            births * f64::from(detail),
-                            window.cover(step),
-                            step,
-                            firings,
-                        );
+                        let (births, part) = (births * f64::from(detail), window.cover(step));
+                        timer.stream.distance(births, part, step, firings);
                         window.outlook(step)
                     }
-                    Timing::EachStep(word) => {
+                    Kind::EachStep(word) => {
                         let (start, end) = window.cover(step);
                         if start < end && end == step.end {
                             let count = timer.thinner.thin(count(row[word]), detail);
@@ -343,37 +254,31 @@ impl Group {
                         }
                         window.outlook(step)
                     }
-                    Timing::Burst(kernel) => {
+                    Kind::Burst(ref formula, place) => {
                         let kernel = BurstKernel {
-                            kernel: &self.program[kernel],
+                            formula,
+                            program: &self.program,
                             row,
                             context,
                             evaluator,
                             overruns: &mut overruns,
                         };
+                        let most = environment.limits.step_firings;
                         let thin = |count| timer.thinner.thin(count, detail);
-                        timed.bursts[slot].fire(kernel, window, step, most_firings, thin, firings)
+                        bursts.of_mut(slot)[place].fire(kernel, window, step, most, thin, firings)
                     }
                 };
-
-                pace.can_fire |= timer.outlook != Outlook::Over;
-                pool_room -= room - firings.room as usize;
-                let refused = mem::take(&mut firings.refused);
-                overruns += u64::from(refused > 0 && room < row[emitter.capacity] as usize);
-                if overruns > 0 {
-                    self.members[slot].overruns += overruns;
+                match timer.outlook {
+                    Outlook::Over => timer.is_spent = timed.is_punctual,
+                    Outlook::Finite | Outlook::Endless => pace.can_fire = true,
                 }
-                if !firings.records.is_empty() || refused > 0 {
-                    let records = bytemuck::cast_slice(&firings.records);
-                    self.pool.fire(timed.index, slot, records, refused);
-                    firings.records.clear();
-                }
+                timed.pool_room -= room - firings.room as usize;
+                let has_refused = firings.deliver(&mut *self.pool, timed.index, slot);
+                overruns += u64::from(has_refused && room < capacity);
+            }
+            if overruns > 0 {
+                self.members[slot].overruns += overruns;
             }
         }
     }
-}
-
-/// An int as a count.
-pub(super) fn count(word: u32) -> u32 {
-    word.cast_signed().max(0).cast_unsigned()
 }

@@ -53,10 +53,10 @@ impl Instance<&mut World> {
         let radius = (radius.map(|radius| not_negative("a radius", radius))).transpose()?;
         let (slot, may_sleep) = (self.address.slot, self.sleep_radius().is_some());
         self.member_mut().policy.sleep_radius = radius;
-        match radius.is_some() == may_sleep {
-            true => self.group_mut().track(slot),
-            false => self.group_mut().wake(slot),
+        if radius.is_some() != may_sleep {
+            self.group_mut().wake(slot);
         }
+        self.group_mut().track(slot);
         Ok(())
     }
 

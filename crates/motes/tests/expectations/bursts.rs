@@ -134,3 +134,18 @@ fn a_shortened_cycle_makes_up_no_past_bursts() {
         assert_eq!(run.steps(59).born(), 4);
     }
 }
+
+#[test]
+fn a_parameter_can_give_more_to_do_to_a_generator_that_was_over() {
+    for (generator, before, after) in [
+        ("spawn burst(1, every: 0.2, times: more)", 1, 4),
+        ("duration: more * 0.25; spawn burst(1, every: 0.2)", 2, 5),
+        ("duration: more * 0.25; spawn rate(100)", 25, 75),
+    ] {
+        for mut run in Run::of(&format!("param more = 1.0; emitter p {{ {generator} }}")) {
+            assert_eq!(run.update(0.5).born(), before, "{generator}");
+            run.get_mut().set("more", 100.0).unwrap();
+            assert_eq!(run.update(0.5).born(), after, "{generator}");
+        }
+    }
+}

@@ -122,6 +122,10 @@ fn the_ball_is_where_the_instance_is_drawn_and_as_large() {
             change(&mut run).unwrap();
             assert!(!run.steps(1).get().is_asleep(), "change {index}");
         }
+        for mut run in unseen(TORCH) {
+            change(&mut run).unwrap();
+            assert_eq!(steps_awake(&mut run), None, "change {index}, while awake");
+        }
     }
 }
 

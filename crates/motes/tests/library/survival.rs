@@ -150,6 +150,15 @@ fn generators_go_on_from_where_they_were_and_a_new_one_joins_in() {
 }
 
 #[test]
+fn a_generator_that_was_over_heeds_a_longer_duration() {
+    let lasting = |seconds| format!("emitter p {{ duration: {seconds}; spawn rate(100) }}");
+    for mut run in Run::of(&lasting(0.1)) {
+        assert_eq!(run.update(0.5).born(), 10);
+        assert_eq!(run.reload(&lasting(9.0)).update(0.5).born(), 60);
+    }
+}
+
+#[test]
 fn a_burst_heeds_a_new_interval() {
     let source = |every| format!("emitter p {{ spawn burst(1, every: {every}, times: 9) }}");
     for mut run in edited(&source(100.0), &source(0.25)) {
