@@ -1,11 +1,13 @@
 //! One instance's particles, sorted into the cells of a grid.
 
-use std::ops::Range;
+use std::ptr;
 
 use motes_core::Jobs;
 use motes_ir::{Entrant, FALSE, Region, TRUE};
 use motes_simd::{Lanes, MAX_WIDTH, Simd, Task, prefetch};
 
+use super::census::Census;
+use super::sieve::WIDEST;
 use super::{RECORD_WORK, bytes_of};
 use crate::crew::Shares;
 use crate::sort::Sorter;
@@ -17,8 +19,11 @@ const LEFT_OUT: u32 = u32::MAX;
 const DENSE_CELLS: u64 = 8;
 const FEW_CELLS: u64 = 512;
 
+/// The work of numbering an entrant's cell, in the units of [`Shares`].
+const NUMBERING_WORK: usize = 32;
+
 /// How many entrants ahead of its reads a pass fetches.
-const AHEAD: usize = 32;
+const AHEAD: usize = 64;
 
 /// A particle's *place* is its rank among those that are kept, in the grid's order.
 pub struct Cells {
@@ -47,6 +52,15 @@ impl Default for Cells {
             starts: Vec::new(),
         }
     }
+}
+
+/// The places in some cells along x.
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub start: u32,
+    pub end: u32,
+    /// Whether it has the greatest y in its region.
+    pub is_last_in_layer: bool,
 }
 
 /// A number that rises in the grid's order.
@@ -91,18 +105,19 @@ impl Cells {
     pub fn build(
         &mut self,
         entrants: &[Entrant],
+        Census { entered, bounds }: Census,
         cap: usize,
         sorter: &mut Sorter,
         simd: Simd,
         jobs: &dyn Jobs,
     ) {
-        let entered = self.find_bounds(entrants);
+        self.bounds = bounds;
         self.occupied.clear();
         self.starts.clear();
         self.order.resize(entered, 0);
         self.places.resize(entrants.len(), LEFT_OUT);
         if self.volume() <= DENSE_CELLS * entered as u64 + FEW_CELLS {
-            self.sort_dense(entrants);
+            self.sort_dense(entrants, jobs);
         } else {
             self.sort_sparse(entrants, sorter, jobs);
         }
@@ -112,26 +127,26 @@ impl Cells {
         }
     }
 
-    /// Returns how many fell in a cell.
-    fn find_bounds(&mut self, entrants: &[Entrant]) -> usize {
-        let entered = entrants.iter().filter(|entrant| entrant.linear >= 0);
-        let (bounds, count) = entered.fold((Region::EMPTY, 0), |(bounds, count), entrant| {
-            (bounds.with(entrant.cell), count + 1)
-        });
-        self.bounds = bounds;
-        count
-    }
-
     /// A counting sort, with a count for every cell in bounds.
-    fn sort_dense(&mut self, entrants: &[Entrant]) {
+    fn sort_dense(&mut self, entrants: &[Entrant], jobs: &dyn Jobs) {
         let linear = self.linear();
+        let shares = Shares::new(entrants.len(), entrants.len() * NUMBERING_WORK, jobs);
+        let parts = (entrants.chunks(shares.blocks)).zip(self.places.chunks_mut(shares.blocks));
+        shares.run(jobs, parts, |(entrants, cells)| {
+            for (entrant, cell) in entrants.iter().zip(cells) {
+                prefetch(ptr::from_ref(entrant).wrapping_add(AHEAD).cast());
+                *cell = match entrant.linear {
+                    0.. => linear(entrant.cell),
+                    _ => LEFT_OUT,
+                };
+            }
+        });
+
         self.starts.resize(self.volume() as usize + 1, 0);
         let (starts, order) = (&mut self.starts[..], &mut self.order[..]);
-        for (entrant, cell) in entrants.iter().zip(&mut self.places) {
-            *cell = LEFT_OUT;
-            if entrant.linear >= 0 {
-                *cell = linear(entrant.cell);
-                starts[*cell as usize] += 1;
+        for &cell in &self.places {
+            if let Some(count) = starts.get_mut(cell as usize) {
+                *count += 1;
             }
         }
         let mut end = 0;
@@ -176,7 +191,7 @@ impl Cells {
 
     fn list_positions(&mut self, entrants: &[Entrant], simd: Simd, jobs: &dyn Jobs) {
         let count = self.order.len();
-        (self.positions.iter_mut()).for_each(|axis| axis.resize(count + MAX_WIDTH, 0));
+        (self.positions.iter_mut()).for_each(|axis| axis.resize(count + WIDEST, 0));
         let shares = Shares::new(count.div_ceil(MAX_WIDTH), count * RECORD_WORK, jobs);
         let each = shares.blocks * MAX_WIDTH;
         let [xs, ys, zs] = (self.positions.each_mut()).map(|axis| axis.chunks_mut(each));
@@ -230,36 +245,54 @@ impl Cells {
         }
     }
 
-    /// Fills `rows` with the places in each row of `region`, which is in bounds and has as many.
+    /// Calls `take` for each row of `region`, which is in bounds. With none, all places are one row.
     #[inline(always)]
-    pub fn list_rows(&self, region: Region, rows: &mut [Range<u32>]) {
-        // An empty region has no first cell to count from.
-        if rows.is_empty() || !self.occupied.is_empty() {
-            return self.search_rows(region, rows);
+    pub fn for_each_row(&self, region: Option<Region>, mut take: impl FnMut(Row)) {
+        let Some(region) = region else {
+            return take(Row {
+                start: 0,
+                end: self.kept() as u32,
+                is_last_in_layer: false,
+            });
+        };
+        if region.rows() == 0 {
+            return;
+        }
+        if !self.occupied.is_empty() {
+            return self.search_rows(region, take);
         }
         let [columns, height, _] = self.bounds.extent().map(|cells| cells as usize);
-        let [width, tall, _] = region.extent().map(|cells| cells as usize);
-        let (mut first, mut left) = (self.linear()(region.low) as usize, tall);
-        for row in rows {
-            *row = self.starts[first]..self.starts[first + width];
-            (first, left) = match left {
-                1 => (first + (height + 1 - tall) * columns, tall),
-                _ => (first + columns, left - 1),
-            };
+        let [width, tall, deep] = region.extent().map(|cells| cells as usize);
+        let (starts, corner) = (&self.starts[..], self.linear()(region.low) as usize);
+        for z in 0..deep {
+            for y in 0..tall {
+                let first = corner + (z * height + y) * columns;
+                take(Row {
+                    start: starts[first],
+                    end: starts[first + width],
+                    is_last_in_layer: y + 1 == tall,
+                });
+            }
         }
     }
 
-    fn search_rows(&self, region: Region, rows: &mut [Range<u32>]) {
+    #[inline(always)]
+    fn search_rows(&self, region: Region, mut take: impl FnMut(Row)) {
         let (Region { low, high }, [width, ..]) = (region, region.extent());
-        let lines = (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| (y, z)));
         let mut skipped = 0;
-        for (row, (y, z)) in rows.iter_mut().zip(lines) {
-            let [least, most] = [low[0], high[0]].map(|x| rank([x, y, z]));
-            skipped += self.occupied[skipped..].partition_point(|&cell| cell < least);
-            let ahead = &self.occupied[skipped..];
-            let near = &ahead[..width.min(ahead.len() as u64) as usize];
-            let end = skipped + near.partition_point(|&cell| cell <= most);
-            *row = self.starts[skipped]..self.starts[end];
+        for z in low[2]..=high[2] {
+            for y in low[1]..=high[1] {
+                let [least, most] = [rank([low[0], y, z]), rank([high[0], y, z])];
+                skipped += self.occupied[skipped..].partition_point(|&cell| cell < least);
+                let ahead = &self.occupied[skipped..];
+                let near = &ahead[..width.min(ahead.len() as u64) as usize];
+                let end = skipped + near.partition_point(|&cell| cell <= most);
+                take(Row {
+                    start: self.starts[skipped],
+                    end: self.starts[end],
+                    is_last_in_layer: y == high[1],
+                });
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Runs an errand for a batch of particles, one to a lane.
 #![allow(unsafe_code)]
 
-use std::mem;
+use std::{array, mem};
 
 use motes_core::OneThread;
 use motes_ir::{Context, FALSE};
@@ -12,6 +12,7 @@ use super::desk::Desk;
 use super::errand::{Course, Errand, Known, Routine};
 use super::finder::{Finder, Finding};
 use super::introduce::introduce;
+use super::requests::Inbox;
 use super::turn::{ANSWER, COUNT, LANE, START, Turns};
 use crate::crew::Crew;
 use crate::page::{CAPACITIES, Page};
@@ -28,7 +29,7 @@ pub struct Batch<'a> {
     pub errand: &'a Errand,
     pub slot: usize,
     pub lanes: &'a [u32],
-    /// The lanes that are served next.
+    /// Those that are served next, if their records are worth fetching.
     pub next: &'a [u32],
     /// Those of the whole pass.
     pub records: Scatter<'a>,
@@ -37,15 +38,16 @@ pub struct Batch<'a> {
 /// The memory that one thread needs for errands. A *ticket* is a lane's place in its batch.
 #[derive(Default)]
 pub struct Clerk {
-    /// By ticket.
-    records: Vec<u32>,
+    inbox: Inbox,
     finder: Finder,
     /// Those with the most turns come first, so that the lanes of a vector end together, and the
     /// lanes with a turn left are always the first few.
     tickets: Vec<u32>,
-    /// For each number of turns, the next lane for a ticket with that many.
-    lanes_by_turns: Vec<u32>,
+    /// A word for each number of turns.
+    by_turns: Vec<u32>,
     page: Page,
+    /// By ticket, the answers that others with as many turns share.
+    common: Vec<u32>,
     /// For the errands inside an errand.
     inner: Option<Box<(Desk, Crew)>>,
 }
@@ -56,20 +58,114 @@ impl Clerk {
     /// # Safety
     /// Nothing else reaches those records meanwhile.
     pub unsafe fn serve(&mut self, batch: Batch, scene: Scene, machine: &mut Machine) {
-        let width = batch.errand.width;
-        self.records.resize(batch.lanes.len() * width, 0);
-        for (copy, &lane) in self.records.chunks_exact_mut(width).zip(batch.lanes) {
-            // SAFETY: as the caller promises.
-            copy.copy_from_slice(unsafe { batch.records.record(lane) });
-        }
+        // SAFETY: as the caller promises.
+        unsafe { self.inbox.fill(batch, scene, machine) };
         let source = match &batch.errand.course {
-            Course::Query(form) => Some(scene.others[batch.slot].source(form)),
+            Course::Query { form, .. } => Some(scene.others[batch.slot].source(form)),
             Course::Plain => None,
         };
         self.count_turns(batch, source, scene);
-        self.rank_tickets();
+        // SAFETY: as the caller promises. The finds are in this source.
+        unsafe {
+            if batch.errand.only_counts() {
+                self.share_turns(batch, source, scene, machine);
+            } else {
+                self.rank_tickets();
+                self.take_turns(batch, source, scene, machine);
+            }
+        }
+    }
+
+    /// Gives `keys` the key of each lane's lowest cell, in a query.
+    ///
+    /// # Safety
+    /// Nothing writes the batch's records meanwhile.
+    pub unsafe fn locate(
+        &mut self,
+        batch: Batch,
+        scene: Scene,
+        machine: &mut Machine,
+        key: impl Fn([i32; 3]) -> u32,
+        keys: &mut [u32],
+    ) {
+        // SAFETY: as the caller promises.
+        unsafe { self.inbox.fill(batch, scene, machine) };
+        let requests = self.inbox.requests();
+        for (index, to) in keys.iter_mut().enumerate() {
+            *to = key(requests.cells(index).low);
+        }
+    }
+
+    /// Gives each ticket a finding. That of a plain loop says only whether it takes a first turn.
+    fn count_turns(&mut self, batch: Batch, source: Option<Source>, scene: Scene) {
+        if let Some(source) = source {
+            let next = batch.records.upcoming(batch.next);
+            return (self.finder).find(source, self.inbox.requests(), next, scene.codes.simd());
+        }
+        let findings = self.inbox.asked(0).iter().map(|&flag| Finding {
+            spent: 0,
+            start: 0,
+            count: (flag != FALSE).into(),
+        });
+        self.finder.findings.clear();
+        self.finder.findings.extend(findings);
+    }
+
+    /// Has one ticket for each number of turns take them, and gives its results to the rest.
+    ///
+    /// # Safety
+    /// As for [`take_turns`](Self::take_turns).
+    unsafe fn share_turns(
+        &mut self,
+        batch: Batch,
+        source: Option<Source>,
+        scene: Scene,
+        machine: &mut Machine,
+    ) {
+        const NOBODY: u32 = u32::MAX;
+        let turns = (self.finder.findings.iter()).map(|finding| finding.count as usize);
+        self.by_turns.clear();
+        (self.by_turns).resize(turns.clone().max().unwrap_or(0) + 1, NOBODY);
+        (turns.zip(0..)).for_each(|(turns, ticket)| self.by_turns[turns] = ticket);
+        self.tickets.clear();
+        self.tickets.reserve(BATCH);
+        (self.tickets).extend(self.by_turns.iter().rev().filter(|&&own| own != NOBODY));
+
+        let (mut common, width) = (mem::take(&mut self.common), batch.errand.width);
+        common.resize(BATCH * width, 0);
+        let chosen = Batch {
+            lanes: &array::from_fn::<_, BATCH, _>(|ticket| ticket as u32),
+            records: Scatter::new(&mut common, width),
+            ..batch
+        };
+        // SAFETY: this clerk has those records alone.
+        unsafe { self.take_turns(chosen, source, scene, machine) };
+        let (fours, groups) = (common.as_chunks::<4>().0, width / 4);
+        for group in 0..batch.errand.variables.div_ceil(4) {
+            for (finding, &lane) in self.finder.findings.iter().zip(batch.lanes) {
+                let ticket = self.by_turns[finding.count as usize] as usize;
+                // SAFETY: it is one of the batch's lanes.
+                let record = unsafe { batch.records.record(lane) };
+                record.as_chunks_mut().0[group] = fours[ticket * groups + group];
+                record[0] = finding.spent.cast_unsigned();
+            }
+        }
+        self.common = common;
+    }
+
+    /// Runs the loop for each of the tickets, and answers them.
+    ///
+    /// # Safety
+    /// As for [`serve`](Self::serve), which has made the findings in `source`.
+    unsafe fn take_turns(
+        &mut self,
+        batch: Batch,
+        source: Option<Source>,
+        scene: Scene,
+        machine: &mut Machine,
+    ) {
         self.seat(batch);
-        // SAFETY: as the caller promises. The page has been seated with finds in this source.
+        // SAFETY: as the caller promises.
         unsafe {
             match (&batch.errand.turns, source) {
                 (Turns::Native(sweep), Some(source)) => {
@@ -81,31 +177,10 @@ impl Clerk {
         }
     }
 
-    /// Gives each ticket a finding. That of a plain loop says only whether it takes a first turn.
-    fn count_turns(&mut self, batch: Batch, source: Option<Source>, scene: Scene) {
-        let records = self.records.chunks_exact(batch.errand.width);
-        let Some(source) = source else {
-            self.finder.findings.clear();
-            return self.finder.findings.extend(records.map(|record| Finding {
-                spent: 0,
-                start: 0,
-                count: (record[0] != FALSE).into(),
-            }));
-        };
-        // One at a time, since a CPU drops a flood of such hints.
-        let mut next = batch.next.iter();
-        let fetch = move || {
-            if let Some(&lane) = next.next() {
-                batch.records.prefetch(lane);
-            }
-        };
-        self.finder.find(source, records, fetch, scene.codes.simd());
-    }
-
     /// Puts the tickets in order, by counting.
     fn rank_tickets(&mut self) {
         let turns = (self.finder.findings.iter()).map(|finding| finding.count as usize);
-        let lanes = &mut self.lanes_by_turns;
+        let lanes = &mut self.by_turns;
         lanes.clear();
         lanes.resize(turns.clone().max().unwrap_or(0) + 1, 0);
         turns.clone().for_each(|turns| lanes[turns] += 1);
@@ -127,24 +202,22 @@ impl Clerk {
         page.set_len(tickets.len());
 
         let findings = &self.finder.findings[..];
-        fill(page.column_mut(LANE), tickets, |ticket| batch.lanes[ticket]);
-        fill(page.column_mut(START), tickets, |ticket| {
-            findings[ticket].start
-        });
-        fill(page.column_mut(COUNT), tickets, |ticket| {
-            findings[ticket].count
-        });
-        fill(page.column_mut(ANSWER), tickets, |ticket| {
-            findings[ticket].spent.cast_unsigned()
-        });
+        let columns = page.words_mut().as_chunks_mut::<BATCH>().0;
+        let [lanes, starts, counts, spent] = (columns
+            .get_disjoint_mut([LANE, START, COUNT, ANSWER]))
+        .expect("every page of turns has these");
+        for (lane, &ticket) in (0..BATCH).zip(tickets) {
+            let finding = findings[ticket as usize];
+            lanes[lane] = batch.lanes[ticket as usize];
+            (starts[lane], counts[lane]) = (finding.start, finding.count);
+            spent[lane] = finding.spent.cast_unsigned();
+        }
         for &(column, first) in &errand.firsts {
             match first {
                 Known::Constant(word) => page.column_mut(column).fill(word),
                 Known::Asked(word) => {
-                    let (words, width) = (&self.records[word..], errand.width);
-                    fill(page.column_mut(column), tickets, |ticket| {
-                        words[ticket * width]
-                    });
+                    let words = self.inbox.asked(word);
+                    fill(page.column_mut(column), tickets, |ticket| words[ticket]);
                 }
             }
         }
@@ -153,7 +226,7 @@ impl Clerk {
     /// Has each vector of lanes take all of its turns, and answers them all.
     ///
     /// # Safety
-    /// As for [`serve`](Self::serve), which has seated the page with finds in `source`.
+    /// As for [`take_turns`](Self::take_turns), which has seated the page.
     unsafe fn sweep(
         &mut self,
         sweep: &Sweep,
@@ -225,7 +298,7 @@ impl Clerk {
             if left == 0 {
                 return;
             }
-            if let Some(Source { records, .. }) = source {
+            if let Some(Source { records, .. }) = source.filter(|source| source.width > 0) {
                 let finds = &self.finder.finds.as_slice()[turn..];
                 // SAFETY: each lane has this turn, and its finds are in these records.
                 unsafe { introduce(page, finds, records, batch.errand.fields.clone(), simd) };

@@ -4,11 +4,12 @@
 use std::ops::Range;
 
 use motes_ir::Region;
+use motes_simd::{Lanes, Task};
 
-use super::bytes_of;
 use super::clerk::{BATCH, Batch};
-use super::errand::{Course, Errand, Routine, Symbol, request_in};
+use super::errand::{Course, Errand, Routine, Symbol};
 use super::tables::Others;
+use super::{RECORD_WORK, bytes_of};
 use crate::PREFETCH_FROM;
 use crate::crew::{Crew, Shares};
 use crate::lineage::Lineage;
@@ -16,6 +17,7 @@ use crate::page::{Aligned, Page};
 use crate::records::WriteRecords;
 use crate::scatter::Scatter;
 use crate::scene::Scene;
+use crate::sitting::count_up;
 use crate::sort::Sorter;
 use crate::vm::Processor;
 
@@ -43,6 +45,8 @@ pub struct Desk {
     /// The lanes in the order in which they are served, and ranges of that.
     order: Vec<u32>,
     batches: Vec<Span>,
+    /// For some of an instance's lanes, the [`locality`] of each.
+    keys: Vec<u32>,
     sorter: Sorter,
 }
 
@@ -67,19 +71,49 @@ impl<'a> Answers<'a> {
     pub(super) fn fill(&self, at: usize, count: usize, processor: &mut Processor) {
         processor.fill_lanes(|input, lanes| {
             if let Some(Symbol { errand, word }) = Symbol::of(input) {
-                let width = self.errands[errand].width;
-                let records = self.records[errand][at * width..].chunks_exact(width);
-                (lanes[..count].iter_mut().zip(records))
-                    .for_each(|(lane, record)| *lane = record[word]);
+                let Errand { ref ask, width, .. } = self.errands[errand];
+                ask.simd().run(ReadWord {
+                    records: &self.records[errand][at * width..][..count * width],
+                    width,
+                    word,
+                    to: lanes,
+                });
             }
         });
+    }
+}
+
+/// Copies one word of each record to a column.
+struct ReadWord<'a> {
+    records: &'a [u32],
+    /// A multiple of 4.
+    width: usize,
+    word: usize,
+    to: &'a mut [u32],
+}
+
+impl Task for ReadWord<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self { width, to, .. } = self;
+        let (mut words, mut lane) = (&self.records[self.word..], 0);
+        while words.len() >= V::WIDTH * width {
+            let first = words.as_ptr();
+            // SAFETY: there are `width` words from each lane's on, which is at least 4.
+            let [word, ..] = V::from_records4(|lane| unsafe { &*first.add(lane * width).cast() });
+            word.write(&mut to[lane..]);
+            (words, lane) = (&words[V::WIDTH * width..], lane + V::WIDTH);
+        }
+        (to[lane..].iter_mut().zip(words.chunks(width))).for_each(|(to, words)| *to = words[0]);
     }
 }
 
 impl Desk {
     pub fn bytes(&self) -> usize {
         let records = self.records.iter().map(|records| size_of_val(&**records));
-        records.sum::<usize>() + bytes_of(&self.order) + self.sorter.bytes()
+        records.sum::<usize>() + bytes_of(&self.order) + bytes_of(&self.keys) + self.sorter.bytes()
     }
 
     pub fn answers<'a>(&'a self, routine: &'a Routine, scene: Scene<'a>) -> Answers<'a> {
@@ -116,7 +150,7 @@ impl Desk {
         for (index, errand) in errands.iter().enumerate() {
             self.records[index].grow_to(lanes * errand.width);
             self.ask(&errands[..=index], lanes, scene, crew, present);
-            self.line_up(index, errand, lanes, scene);
+            self.line_up(index, errand, lanes, scene, crew);
             self.serve(index, errand, scene, crew);
         }
     }
@@ -177,7 +211,14 @@ impl Desk {
     }
 
     /// Puts each instance's lanes in the order of the cells that they ask for, and cuts that into batches.
-    fn line_up(&mut self, index: usize, errand: &Errand, lanes: usize, scene: Scene) {
+    fn line_up(
+        &mut self,
+        index: usize,
+        errand: &Errand,
+        lanes: usize,
+        scene: Scene,
+        crew: &mut Crew,
+    ) {
         self.order.clear();
         self.order.extend(0..lanes as u32);
         self.batches.clear();
@@ -186,24 +227,35 @@ impl Desk {
                 blocks[0].slot,
                 blocks[0].lanes.start..blocks[blocks.len() - 1].lanes.end,
             );
-            if let Course::Query(form) = &errand.course {
-                let cells = &scene.others[slot].grids[form.grid].1;
-                let (locality, records) = (locality(cells.bounds), &self.records[index][..]);
-                let key =
-                    |lane: usize| locality(request_in(&records[lane * errand.width..]).cells.low);
+            if let Course::Query { form, .. } = &errand.course {
+                let (cells, first) = (&scene.others[slot].grids[form.grid].1, own.start as u32);
+                let (order, keys) = (&mut self.order[own.clone()], &mut self.keys);
+                let records = Scatter::new(&mut self.records[index], errand.width);
+                let mut locate = |lanes: &[u32], keys: &mut Vec<u32>| {
+                    let lanes = Batch {
+                        errand,
+                        slot,
+                        lanes,
+                        next: &[],
+                        records,
+                    };
+                    // SAFETY: the records are borrowed, and nothing here writes them.
+                    unsafe { locate(lanes, cells.bounds, keys, scene, crew) };
+                };
                 // A grid's own particles mostly ask about where they are, and it has sorted those.
-                let sample = cells.order[cells.order.len().saturating_sub(SAMPLE) / 2..]
-                    .iter()
-                    .take(SAMPLE);
-                let order = &mut self.order[own.clone()];
-                if cells.places.len() == own.len()
-                    && cells.order.len() == own.len()
-                    && sample.is_sorted_by_key(|&index| key(own.start + index as usize))
-                {
+                let mut is_sorted = false;
+                if cells.places.len() == own.len() && cells.order.len() == own.len() {
                     (order.iter_mut().zip(&cells.order))
-                        .for_each(|(lane, index)| *lane = own.start as u32 + index);
-                } else {
-                    self.sorter.sort(order, scene.context.jobs, key);
+                        .for_each(|(lane, index)| *lane = first + index);
+                    is_sorted = own.len() <= SAMPLE || {
+                        locate(&order[(own.len() - SAMPLE) / 2..][..SAMPLE], keys);
+                        keys.is_sorted()
+                    };
+                }
+                if !is_sorted {
+                    count_up(order, first);
+                    locate(order, keys);
+                    (self.sorter).sort(order, scene.context.jobs, |lane| keys[lane - own.start]);
                 }
             }
             let starts = own.clone().step_by(BATCH);
@@ -227,16 +279,15 @@ impl Desk {
             self.batches.chunks(shares.blocks),
             |batches, worker, _| {
                 for Span { slot, lanes } in batches {
-                    let next = if self.order.len() < PREFETCH_FROM {
-                        &[]
-                    } else {
-                        &self.order[lanes.end..]
+                    let next = match self.order.len() {
+                        ..PREFETCH_FROM => &[],
+                        _ => &self.order[lanes.end..],
                     };
                     let batch = Batch {
                         errand,
                         slot: *slot,
                         lanes: &self.order[lanes.clone()],
-                        next: &next[..next.len().min(BATCH)],
+                        next,
                         records,
                     };
                     // SAFETY: the order has each lane once, and no two batches overlap.
@@ -245,6 +296,24 @@ impl Desk {
             },
         );
     }
+}
+
+/// Makes `keys` the [`locality`] of each lane of `all`, which may be more than a batch.
+///
+/// # Safety
+/// Nothing writes their records meanwhile.
+unsafe fn locate(all: Batch, bounds: Region, keys: &mut Vec<u32>, scene: Scene, crew: &mut Crew) {
+    let (count, jobs, key) = (all.lanes.len(), scene.context.jobs, locality(bounds));
+    keys.resize(count, 0);
+    let shares = Shares::new(count, count * RECORD_WORK, jobs);
+    let parts = (all.lanes.chunks(shares.blocks)).zip(keys.chunks_mut(shares.blocks));
+    crew.run(shares, jobs, parts, |(lanes, keys), worker, _| {
+        for (lanes, keys) in lanes.chunks(BATCH).zip(keys.chunks_mut(BATCH)) {
+            let batch = Batch { lanes, ..all };
+            // SAFETY: as the caller promises.
+            unsafe { (worker.clerk).locate(batch, scene, &mut worker.machine, &key, keys) };
+        }
+    });
 }
 
 /// Gives the lowest cell of a request a key by which its like come with it, and those near it soon

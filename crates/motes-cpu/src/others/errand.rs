@@ -4,8 +4,9 @@ use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
 
-use motes_ir::{Graph, Input, Kernel, LoopId, Node, Request, Store};
+use motes_ir::{Graph, Input, Kernel, LoopId, Node, Query, Store, Value};
 
+use super::requests::{Inbox, POINT};
 use super::turn::{ANSWER, Turn, Turns};
 use crate::vm::{Code, Role, Sharing, Target};
 
@@ -57,8 +58,9 @@ pub enum Known {
 
 /// An outermost loop that is a query, or holds one.
 pub struct Errand {
-    /// Outputs a particle's record.
+    /// Outputs the first words of a particle's record, which are this many.
     pub ask: Code,
+    pub asked: usize,
     /// The words in a record: whole groups of 4. It ends as [`Node::Spent`], and then each variable.
     pub width: usize,
     pub course: Course,
@@ -72,18 +74,26 @@ pub struct Errand {
     pub firsts: Vec<(usize, Known)>,
 }
 
+impl Errand {
+    /// Whether its results depend on nothing of a particle's own but the number of its turns.
+    pub fn only_counts(&self) -> bool {
+        let is_constant = |(_, first): &(usize, Known)| matches!(first, Known::Constant(_));
+        matches!(self.course, Course::Query { .. })
+            && self.fields.is_empty()
+            && self.firsts.iter().all(is_constant)
+    }
+}
+
 /// Where an errand's turns come from.
+#[expect(clippy::large_enum_variant, reason = "few are made")]
 pub enum Course {
     /// It goes on until it is removed. A record starts with the flag that lets it begin.
     Plain,
-    /// A record starts with its [`Request`].
-    Query(Arc<Form>),
-}
-
-/// The request that a query's record starts with.
-#[inline]
-pub fn request_in(record: &[u32]) -> &Request {
-    bytemuck::from_bytes(bytemuck::cast_slice(&record[..Request::WORDS]))
+    Query {
+        form: Arc<Form>,
+        /// Writes each record's [`Request`](motes_ir::Request) in an [`Inbox`].
+        request: Code,
+    },
 }
 
 /// The input that stands for a word of an errand's results.
@@ -159,7 +169,7 @@ impl Needs {
     fn of(graph: &Graph, errands: &[Errand]) -> Self {
         let mut needs = Self::default();
         for errand in errands {
-            if let Course::Query(form) = &errand.course {
+            if let Course::Query { form, .. } = &errand.course {
                 needs.forms.push(form.clone());
             }
             if let Turns::InStep(Routine {
@@ -216,7 +226,7 @@ impl Splitter<'_> {
         let (definition, turn) = (self.graph.loop_of(id), Turn::new(self.graph, id));
         let variables = definition.carried.len();
         let mut asked = match definition.query {
-            Some(query) => query.request.to_vec(),
+            Some(query) => self.essentials(query),
             None => vec![definition.carried[0].first],
         };
         let mut known =
@@ -235,24 +245,21 @@ impl Splitter<'_> {
         let firsts = firsts
             .map(|(column, value)| (column, known(value)))
             .collect();
-        let course = definition.query.map_or(Course::Plain, |query| {
-            Course::Query(Arc::new(Form {
-                grid: query.grid,
-                fields: turn.fields.clone(),
-            }))
-        });
+        let course = definition
+            .query
+            .map_or(Course::Plain, |query| Course::Query {
+                form: Arc::new(Form {
+                    grid: query.grid,
+                    fields: turn.fields.clone(),
+                }),
+                request: self.request(query, &asked),
+            });
 
-        let stores = asked
-            .iter()
-            .enumerate()
-            .map(|(word, &value)| Store { word, value });
-        let ask = self.outside(Kernel {
-            stores: stores.collect(),
-            ..Kernel::default()
-        });
+        let ask = self.outside(storing(&asked));
         let sharing = Sharing::OneInstance;
         Errand {
             ask: Code::new(&ask, self.columns, Role::Reads, sharing, self.target),
+            asked: asked.len(),
             width: asked.len().max(variables).next_multiple_of(4),
             course,
             turns: turn.lower(self.target),
@@ -261,5 +268,66 @@ impl Splitter<'_> {
             variables,
             firsts,
         }
+    }
+
+    /// The words of a request that its record must hold: its point, and those that do not follow from
+    /// that. Records are read in no order, so a small one is worth working its cells out again.
+    fn essentials(&self, query: Query) -> Vec<Value> {
+        let (graph, point) = (self.graph, &query.request[POINT]);
+        let mut follows = vec![false; graph.size()];
+        for value in graph.values() {
+            follows[value.index()] = match graph.node(value) {
+                _ if point.contains(&value) => true,
+                Node::Const(..) => true,
+                Node::Input(_, input) => is_known_to_batch(input),
+                Node::Op(..) => {
+                    let mut all = true;
+                    graph.for_each_need(value, |need| all &= follows[need.index()]);
+                    all
+                }
+                _ => false,
+            };
+        }
+        let others = query.request.iter().filter(|word| !follows[word.index()]);
+        let mut essentials = Vec::new();
+        for &word in point.iter().chain(others) {
+            if !essentials.contains(&word) {
+                essentials.push(word);
+            }
+        }
+        essentials
+    }
+
+    /// The code that works out a request from a record of the `asked` values.
+    fn request(&self, query: Query, asked: &[Value]) -> Code {
+        let kernel = storing(&query.request).imported(self.graph, |builder, value| {
+            let column = Inbox::FIRST_ASKED + asked.iter().position(|&own| own == value)?;
+            Some(builder.input(self.graph.ty(value), Input::Column(column)))
+        });
+        let (columns, sharing) = (Inbox::columns(asked.len()), Sharing::OneInstance);
+        Code::new(
+            &kernel.pruned(),
+            columns,
+            Role::Writes,
+            sharing,
+            self.target,
+        )
+    }
+}
+
+/// Whether a batch can be given `input` as a scalar. It does not know how many particles the limit on
+/// turns was shared among.
+pub fn is_known_to_batch(input: Input) -> bool {
+    input.is_shared() && input != Input::TurnLimit
+}
+
+/// A kernel that stores `values` in order, and has no graph yet.
+fn storing(values: &[Value]) -> Kernel {
+    let stores = (0..)
+        .zip(values)
+        .map(|(word, &value)| Store { word, value });
+    Kernel {
+        stores: stores.collect(),
+        ..Kernel::default()
     }
 }

@@ -1,16 +1,16 @@
-//! Lists the particles that some requests find.
+//! Lists the particles that some requests find, or counts them if nothing of them is read.
 //!
 //! Requests for the same cells share their candidates. If they are several, they also share a
 //! shortlist: the candidates in reach of the box around their points.
 #![allow(unsafe_code)]
 
-use std::slice::ChunksExact;
-
 use motes_ir::Request;
-use motes_simd::{Lanes, Simd, Task};
+use motes_simd::Simd;
 
-use super::candidates::{Candidates, Finds, Shortlist, Source, Vicinity};
-use super::errand::request_in;
+use super::candidates::{Candidates, Finds, Reader, Shortlist, Source, Vicinity};
+use super::requests::{Change, Requests};
+use super::sieve::{self, Search, Sieve};
+use crate::scatter::Upcoming;
 
 /// For fewer requests than this, a shortlist costs more than it saves.
 const LEAST_SHARING: usize = 3;
@@ -37,130 +37,102 @@ impl Finding {
 pub struct Finder {
     /// One for each request.
     pub findings: Vec<Finding>,
+    /// It is left empty if the source's records are.
     pub finds: Finds,
     candidates: Candidates,
     shortlist: Shortlist,
 }
 
 impl Finder {
-    /// Answers the request that each of `records` starts with, and calls `meanwhile` for each.
-    pub fn find(
-        &mut self,
-        source: Source,
-        records: ChunksExact<u32>,
-        meanwhile: impl FnMut(),
-        simd: Simd,
-    ) {
+    /// Meanwhile it fetches the `next` batch's records.
+    pub fn find(&mut self, source: Source, requests: Requests, next: Upcoming, simd: Simd) {
         assert_eq!(source.records.len(), source.cells.kept() * source.width);
         assert!(u32::try_from(source.records.len() / 2).is_ok());
-        self.findings.clear();
+        self.findings.resize(requests.len(), Finding::REFUSED);
         self.finds.clear();
-        simd.run(Find {
-            finder: self,
-            source,
-            records,
-            meanwhile,
-        });
+        match source.width {
+            0 => sieve::run(Find::<false>(self, source, requests, next), simd),
+            _ => sieve::run(Find::<true>(self, source, requests, next), simd),
+        }
         assert!(u32::try_from(self.finds.len()).is_ok());
     }
 }
 
 /// Some requests in a row that are for the same cells.
-struct Group<V> {
-    len: usize,
+struct Group {
+    end: usize,
     /// How many differ from the one before, as those of a particle's copies do not.
     distinct: usize,
     /// The greatest of their allowances.
     allowance: i32,
-    vicinity: Vicinity<V>,
+    vicinity: Vicinity,
 }
 
-impl<V: Lanes> Group<V> {
-    /// The one that starts with `first`.
+impl Group {
     #[inline(always)]
-    fn new<'a>(first: &'a Request, rest: impl Iterator<Item = &'a Request>) -> Self {
+    fn new(start: usize, requests: Requests, changes: &[Change]) -> Self {
         let mut group = Self {
-            len: 1,
-            distinct: 1,
-            allowance: first.allowance,
-            vicinity: Vicinity::nowhere(),
+            end: start,
+            distinct: 0,
+            allowance: i32::MIN,
+            vicinity: Vicinity::NOWHERE,
         };
-        group.vicinity.widen(first);
-        let mut last = first;
-        for request in rest {
-            if request.cells != first.cells {
-                break;
+        loop {
+            group.distinct += usize::from(changes[group.end] != Change::Nothing);
+            group.allowance = group.allowance.max(requests.allowance(group.end));
+            group.vicinity.widen(requests.ball(group.end));
+            group.end += 1;
+            if group.end == requests.len() || changes[group.end] == Change::Cells {
+                return group;
             }
-            group.len += 1;
-            group.distinct += usize::from(!reach_alike(request, last));
-            group.allowance = group.allowance.max(request.allowance);
-            group.vicinity.widen(request);
-            last = request;
         }
-        group
     }
 }
 
-#[inline(always)]
-fn reach_alike(a: &Request, b: &Request) -> bool {
-    a.point == b.point && a.reach == b.reach
-}
+struct Find<'a, const LISTS: bool>(&'a mut Finder, Source<'a>, Requests<'a>, Upcoming<'a>);
 
-struct Find<'a, F> {
-    finder: &'a mut Finder,
-    source: Source<'a>,
-    records: ChunksExact<'a, u32>,
-    meanwhile: F,
-}
-
-impl<F: FnMut()> Task for Find<'_, F> {
-    type Output = ();
-
+impl<const LISTS: bool> Search for Find<'_, LISTS> {
     #[inline(always)]
-    fn run<V: Lanes>(mut self) {
+    fn run<V: Sieve>(self) {
+        let Self(finder, source, requests, mut next) = self;
         let Finder {
             findings,
             finds,
             candidates,
             shortlist,
-        } = self.finder;
-        let (source, mut requests) = (self.source, self.records.map(request_in));
-        loop {
-            let mut ahead = requests.clone();
-            let Some(first) = ahead.next() else { return };
-            let group = Group::<V>::new(first, ahead);
-            let cost = candidates.list::<V>(source, first.cells, group.allowance);
+        } = finder;
+        let (reader, changes) = (Reader::<V>::new(source), requests.changes());
+        let (findings, mut first) = (&mut findings[..], 0);
+        while first < requests.len() {
+            let group = Group::new(first, requests, &changes);
+            next.fetch_up_to(group.end);
+            let cost = candidates.list::<V>(source, requests.cells(first), group.allowance);
             let shares = cost.is_some() && group.distinct >= LEAST_SHARING;
             if shares {
                 // SAFETY: they have just been listed.
-                unsafe { candidates.narrow(source, &group.vicinity, shortlist) };
+                unsafe { candidates.narrow::<V, LISTS>(&reader, group.vicinity, shortlist) };
             }
-
-            let mut last = None;
-            for request in requests.by_ref().take(group.len) {
-                (self.meanwhile)();
-                findings.push(match (cost, last) {
-                    (None, _) => Finding::REFUSED,
-                    (Some(cost), _) if cost > request.allowance => Finding::REFUSED,
-                    (_, Some((last, finding))) if reach_alike(request, last) => finding,
-                    (Some(spent), _) => {
-                        let start = finds.len();
-                        if shares {
-                            shortlist.sift::<V>(request, finds);
+            for index in first..group.end {
+                findings[index] = match cost {
+                    _ if changes[index] == Change::Nothing => findings[index - 1],
+                    Some(spent) if spent <= requests.allowance(index) => {
+                        let (start, ball) = (finds.len() as u32, requests.ball(index));
+                        let count = if shares {
+                            shortlist.sift::<V, LISTS>(ball, finds)
                         } else {
                             // SAFETY: they have been listed, since they have a cost.
-                            unsafe { candidates.sift::<V>(source, request, finds) };
-                        }
-                        let finding = Finding {
-                            spent,
-                            start: start as u32,
-                            count: (finds.len() - start) as u32,
+                            unsafe { candidates.sift::<V, LISTS>(&reader, ball, finds) }
                         };
-                        last = Some((request, finding));
-                        finding
+                        Finding {
+                            spent,
+                            start,
+                            count: count as u32,
+                        }
                     }
-                });
+                    _ => Finding::REFUSED,
+                };
             }
+            first = group.end;
         }
     }
 }

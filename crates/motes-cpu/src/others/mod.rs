@@ -3,18 +3,22 @@
 //! Before a pass that reads others, each instance's [`tables`] are brought up to date, its grids'
 //! [`cells`] among them. A loop that queries a grid then runs ahead of its kernel, as an [`errand`]:
 //!
-//! 1. at the [`desk`], each particle leaves a record of what it asks and of what the loop reads;
+//! 1. at the [`desk`], each particle leaves a record of where it asks and of what the loop reads;
 //! 2. the records are put in order of cell, so that those who ask together find the same few others;
-//! 3. a [`clerk`] has a [`finder`] list what a batch of them find, and runs their turns side by side;
+//! 3. a [`clerk`] works out a batch's [`requests`], has a [`finder`] list what they find, and runs
+//!    their turns side by side;
 //! 4. the loop's results replace the records, and the rest of the kernel reads them.
 
 mod candidates;
 mod cells;
+mod census;
 mod clerk;
 mod desk;
 mod errand;
 mod finder;
 mod introduce;
+mod requests;
+mod sieve;
 mod surveyor;
 mod tables;
 #[cfg(test)]

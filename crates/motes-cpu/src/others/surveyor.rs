@@ -1,12 +1,13 @@
 //! Makes an instance's tables again, where what they were made from has changed.
 #![allow(unsafe_code)]
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use motes_ir::{Entrant, Input, Kernel, KernelId, Node, Program};
 
 use super::RECORD_WORK;
 use super::cells::Cells;
+use super::census::Census;
 use super::errand::{Field, Form, Needs};
 use super::tables::{Dossier, Others, Stamp};
 use crate::crew::{Crew, Shares};
@@ -130,7 +131,15 @@ impl Surveyor {
                     emitter: survey.emitter,
                     copies: 1,
                 };
-                tabulate(tour, slot, survey.kernel, words, &mut self.sittings, crew);
+                tabulate(
+                    tour,
+                    slot,
+                    survey.kernel,
+                    words,
+                    &mut self.sittings,
+                    crew,
+                    &|_| {},
+                );
             }
         }
         for &index in &needs.grids {
@@ -144,11 +153,25 @@ impl Surveyor {
                     emitter: grid.emitter,
                     copies: 1,
                 };
-                tabulate(tour, slot, grid.kernel, entrants, &mut self.sittings, crew);
+                let (census, simd) = (Mutex::new(Census::NOBODY), scene.codes.simd());
+                let count_in = |words: &[u32]| {
+                    let part = Census::of(bytemuck::cast_slice(words), simd);
+                    (census.lock().unwrap_or_else(PoisonError::into_inner)).merge(part);
+                };
+                tabulate(
+                    tour,
+                    slot,
+                    grid.kernel,
+                    entrants,
+                    &mut self.sittings,
+                    crew,
+                    &count_in,
+                );
+                let census = census.into_inner().unwrap_or_else(PoisonError::into_inner);
 
                 let entrants = bytemuck::cast_slice(entrants);
                 let (cap, jobs) = (scene.row(slot)[grid.cap] as usize, scene.context.jobs);
-                cells.build(entrants, cap, &mut self.sorter, scene.codes.simd(), jobs);
+                cells.build(entrants, census, cap, &mut self.sorter, simd, jobs);
                 let roll = &mut others.words[table.start..][..self.roll_columns[index] * count];
                 cells.write_roll(entrants, roll);
             }
@@ -160,7 +183,8 @@ impl Surveyor {
     }
 }
 
-/// Fills `to` with the outputs of a kernel for each of an instance's living particles.
+/// Fills `to` with the outputs of a kernel for each of an instance's living particles. It shows
+/// each page's to `inspect`, while they are in the cache.
 fn tabulate(
     tour: Tour,
     slot: usize,
@@ -168,6 +192,7 @@ fn tabulate(
     mut to: &mut [u32],
     sittings: &mut Vec<Sitting>,
     crew: &mut Crew,
+    inspect: &(dyn Fn(&[u32]) + Sync),
 ) {
     let Scene { codes, context, .. } = tour.scene;
     let (code, width) = (
@@ -198,7 +223,7 @@ fn tabulate(
                     results,
                     first: 0,
                     width,
-                    to,
+                    to: &mut *to,
                 }),
                 Some(dead) => {
                     let living = dead.complement(results.count()).lanes();
@@ -207,6 +232,7 @@ fn tabulate(
                     (to.iter_mut().zip(words)).for_each(|(to, word)| *to = word);
                 }
             }
+            inspect(to);
         }
     });
 }

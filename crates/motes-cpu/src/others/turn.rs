@@ -6,7 +6,7 @@ use motes_ir::{Builder, Expr, Graph, Input, Kernel, LoopId, Node, Op, Store, Typ
 use rustc_hash::FxHashMap;
 
 use super::clerk::BATCH;
-use super::errand::{Field, Routine};
+use super::errand::{Field, Routine, is_known_to_batch};
 use crate::vm::{Role, Sharing, Sweep, Target};
 
 /// The first columns of a page of turns: which lane of the pass it is, where its finds start, and how
@@ -163,8 +163,7 @@ impl<'a> Turn<'a> {
                 Some(Given::Field(Field::Survey(survey)))
             }
             (Node::Const(..), _) => None,
-            // A page of turns does not know how many particles its limit was shared among.
-            (Node::Input(_, input), _) if input.is_shared() && input != Input::TurnLimit => None,
+            (Node::Input(_, input), _) if is_known_to_batch(input) => None,
             _ => graph.scope(value).is_none().then_some(Given::Captured),
         }
     }
