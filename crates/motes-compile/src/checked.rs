@@ -245,6 +245,8 @@ pub struct Drawing {
     pub trail: Option<Trail>,
     pub layer: Option<i32>,
     pub sort: Sort,
+    /// Whether a back end may ignore that.
+    pub takes_any_order: bool,
     /// How many of the body's results are keys. With [`Sort::ByKeys`] and none, it sorts by depth.
     pub keys: usize,
     /// Its results are `where`, the three components of `snap`, the keys, and then the floats for a

@@ -39,6 +39,21 @@ impl Shares {
         }
     }
 
+    /// Whether all the work is one part, for this thread.
+    pub fn is_whole(self) -> bool {
+        self.workers == 1
+    }
+
+    /// The same with no more than `blocks` in a part, unless it is whole.
+    pub fn at_most(self, blocks: usize) -> Self {
+        let blocks = if self.is_whole() {
+            self.blocks
+        } else {
+            self.blocks.min(blocks)
+        };
+        Self { blocks, ..self }
+    }
+
     /// Calls `work` for each of `parts`, on any threads.
     #[inline]
     pub fn run<P>(
@@ -61,6 +76,8 @@ impl Shares {
 #[derive(Default)]
 pub struct Worker {
     pub machine: Machine,
+    /// For a drawing that is made during an update.
+    pub second_machine: Machine,
     pub lineage: Lineage,
     pub clerk: Clerk,
 }
@@ -78,7 +95,8 @@ impl Crew {
         &mut at_least(&mut self.workers, 1)[0].machine
     }
 
-    /// Calls `work` for each of `parts`, on any threads. Gives their outboxes, in the parts' order.
+    /// Calls `work` for each of `parts`, on any threads, and begins them in order. Gives their
+    /// outboxes, in the parts' order.
     pub fn run<P: Send>(
         &mut self,
         shares: Shares,

@@ -10,7 +10,7 @@ use crate::page::Page;
 use crate::pool::CpuPool;
 use crate::records::{Stream, WriteRecords, write_records};
 use crate::scene::Scene;
-use crate::sheet::Room;
+use crate::sheet::{Room, Sheet};
 use crate::sitting::Tour;
 use crate::vm::{Code, Results};
 
@@ -34,17 +34,20 @@ impl CpuPool {
         let tour = Tour { scene, ..tour };
 
         let (code, sheet) = (&routine.code, &mut self.sheets[drawing]);
-        let streams =
-            lanes >= STREAM_FROM && streaming_pays() && !code.can_remove() && !sheet.is_sorted();
+        let streams = streams(lanes, code, sheet);
         let prefetches = lanes >= PREFETCH_FROM && copies == 1;
-        let shares = Shares::new(
-            self.sittings.len(),
-            lanes.saturating_mul(code.cost()),
-            context.jobs,
-        );
+        let forecast = &mut self.forecasts[emitter];
+        let ready = forecast.note_draw(&self.program, (drawing, id), context.slots, rows);
+        let done = (self.sittings).partition_point(|it| it.at + it.lanes.len() <= ready);
+        self.shown.clear();
+        (self.shown).extend(self.sittings.iter().map(|sitting| sitting.lanes.len()));
+        let (sittings, shown) = (&self.sittings[done..], &mut self.shown[done..]);
+        let skipped = sittings.first().map_or(lanes, |sitting| sitting.at);
+        let work = (lanes - skipped).saturating_mul(code.cost());
+        let shares = Shares::new(sittings.len(), work, context.jobs);
         let mut blank = sheet.blank(lanes);
-        self.shown.resize(self.sittings.len(), 0);
-        let parts = (self.sittings.chunks(shares.blocks)).zip(self.shown.chunks_mut(shares.blocks));
+        blank.split_off(skipped);
+        let parts = (sittings.chunks(shares.blocks)).zip(shown.chunks_mut(shares.blocks));
         let parts = parts.map(|(sittings, shown)| {
             let room = blank.split_off(sittings.iter().map(|sitting| sitting.lanes.len()).sum());
             (sittings, shown, room)
@@ -57,8 +60,12 @@ impl CpuPool {
                 let mut processor = worker.machine.load(code, context.data);
                 let (stream, mut bare) = (streams.then(Stream::default), Page::bare(0));
                 for (index, (sitting, shown)) in sittings.iter().zip(shown).enumerate() {
-                    let next = sittings.get(index + 1).filter(|_| prefetches);
-                    tour.expect(next.map(|next| tour.page(next)), &mut processor);
+                    let next = sittings
+                        .get(index + sitting.lookahead())
+                        .filter(|_| prefetches);
+                    if let Some(next) = next {
+                        tour.expect(next, tour.page(next), &mut processor);
+                    }
                     let mut page = tour.page(sitting);
                     tour.present(sitting, page, &mut processor, &mut worker.lineage);
                     answers.present(
@@ -95,9 +102,14 @@ impl CpuPool {
     }
 }
 
+/// Whether this many sprites are best written past the cache.
+pub fn streams(lanes: usize, code: &Code, sheet: &Sheet) -> bool {
+    lanes >= STREAM_FROM && streaming_pays() && !code.can_remove() && !sheet.is_sorted()
+}
+
 /// Adds the further parts to a block's sprites, drops the hidden ones, and returns how many are left.
 #[inline]
-fn complete(results: &Results, code: &Code, layout: Layout, mut room: Room) -> usize {
+pub fn complete(results: &Results, code: &Code, layout: Layout, mut room: Room) -> usize {
     let [_, shapes, values, keys] = &mut room.parts;
     if layout.shape == SHAPE_WORDS {
         code.simd().run(WriteRecords {

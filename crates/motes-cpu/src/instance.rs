@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use motes_ir::{Emitter, Program, Saved, SavedParticles, Tally};
+use smallvec::{SmallVec, smallvec};
 
 use crate::BLOCK;
 use crate::page::{Page, Spares};
 
+/// A small instance is slowed by each pointer that leads to its particles, so short lists are inline.
 pub struct Instance {
-    pub emitters: Vec<Particles>,
+    pub emitters: SmallVec<[Particles; 1]>,
     /// For each generator and export, its waiting records, end to end.
-    pub queues: Vec<Vec<u32>>,
+    pub queues: SmallVec<[Vec<u32>; 1]>,
     pub overruns: u64,
 }
 
@@ -22,7 +24,7 @@ impl Instance {
                 .iter()
                 .map(|_| Particles::default())
                 .collect(),
-            queues: vec![Vec::new(); program.queues()],
+            queues: smallvec![Vec::new(); program.queues()],
             overruns: 0,
         }
     }
@@ -50,9 +52,9 @@ impl Instance {
         let emitters = self.emitters.iter().zip(&program.emitters);
         Saved {
             emitters: emitters
-                .map(|(particles, emitter)| particles.save(emitter.columns))
+                .map(|(particles, emitter)| particles.save(emitter))
                 .collect(),
-            queues: self.queues.clone(),
+            queues: self.queues.to_vec(),
             overruns: self.overruns,
         }
     }
@@ -62,7 +64,7 @@ impl Instance {
         for (index, particles) in self.emitters.iter_mut().enumerate() {
             particles.restore(&saved.emitters[index], &mut spares[index]);
         }
-        self.queues.clone_from(&saved.queues);
+        self.queues.clone_from_slice(&saved.queues);
         self.overruns = saved.overruns;
     }
 
@@ -86,14 +88,15 @@ impl Instance {
     }
 }
 
-/// One emitter's particles in one instance, in order of id.
+/// One emitter's particles in one instance, in order of id unless it has
+/// [`unordered_ids`](Emitter::unordered_ids).
 ///
 /// Pages need not be full, so a death moves only the particles of its own page. Neighbours merge
 /// when they fit in one, which keeps the pages more than half full on average.
 #[derive(Default)]
 pub struct Particles {
     /// None is empty.
-    pages: Vec<Page>,
+    pages: SmallVec<[Page; 1]>,
     pub tally: Tally,
 }
 
@@ -147,13 +150,28 @@ impl Particles {
         }
     }
 
-    fn save(&self, columns: usize) -> SavedParticles {
-        let column = |column| {
-            let parts: Vec<_> = self.pages.iter().map(|page| page.column(column)).collect();
-            parts.concat()
-        };
+    fn column(&self, column: usize) -> Vec<u32> {
+        let parts: Vec<_> = self.pages.iter().map(|page| page.column(column)).collect();
+        parts.concat()
+    }
+
+    /// For each particle, a number that rises with its id, which is in `column` and may have wrapped.
+    pub fn ranks(&self, column: usize) -> Vec<u32> {
+        let ids = self.column(column).into_iter();
+        ids.map(|id| id.wrapping_sub(self.tally.born as u32))
+            .collect()
+    }
+
+    fn save(&self, emitter: &Emitter) -> SavedParticles {
+        let mut columns = Vec::from_iter((0..emitter.columns).map(|column| self.column(column)));
+        if let Some(ids) = emitter.unordered_ids {
+            let order = in_order(&self.ranks(ids));
+            for column in &mut columns {
+                *column = order.iter().map(|&index| column[index]).collect();
+            }
+        }
         SavedParticles {
-            columns: (0..columns).map(column).collect(),
+            columns,
             tally: self.tally,
         }
     }
@@ -211,6 +229,13 @@ impl Particles {
             }
         }
     }
+}
+
+/// The indices of `ranks`, from the least to the greatest. Equals keep their order.
+pub fn in_order(ranks: &[u32]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..ranks.len());
+    order.sort_by_key(|&index| ranks[index]);
+    order
 }
 
 /// Where `id` is among some `ids` that rise, and may wrap. The fewer gaps they have, the less there

@@ -35,6 +35,7 @@ impl LaneSet {
     }
 
     /// The lanes that are among the first `count`, and not in this set.
+    #[inline]
     pub fn complement(self, count: usize) -> Self {
         let all = Self::first(count);
         Self(std::array::from_fn(|word| all.0[word] & !self.0[word]))
@@ -59,7 +60,7 @@ impl LaneSet {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0 == [0; BLOCK / WORD]
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn len(&self) -> usize {
@@ -75,6 +76,19 @@ impl LaneSet {
             }
             let bit = self.0[word].trailing_zeros() as usize;
             self.0[word] &= self.0[word] - 1;
+            Some(word * WORD + bit)
+        })
+    }
+
+    /// Its lanes, in falling order.
+    pub fn lanes_from_last(mut self) -> impl Iterator<Item = usize> {
+        let mut word = self.0.len() - 1;
+        iter::from_fn(move || {
+            while self.0[word] == 0 {
+                word = word.checked_sub(1)?;
+            }
+            let bit = self.0[word].ilog2() as usize;
+            self.0[word] ^= 1 << bit;
             Some(word * WORD + bit)
         })
     }

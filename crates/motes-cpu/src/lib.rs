@@ -8,6 +8,8 @@
 mod codes;
 mod crew;
 mod draw;
+mod easel;
+mod forecast;
 mod instance;
 mod lane_set;
 mod lineage;
@@ -37,5 +39,6 @@ const BLOCK: usize = 17 * GROUP;
 /// The lanes in one turn of an instruction's loop. A block is rounded up to a multiple of this.
 const GROUP: usize = 32;
 
-/// From this many particles on, a pass fetches each page while it runs the one before.
+/// From this many particles on, they do not stay in the near caches. So a pass fetches each page
+/// while it runs the one before, and an update may draw ahead.
 const PREFETCH_FROM: usize = 1 << 15;

@@ -10,7 +10,7 @@ use crate::lane_set::LaneSet;
 use crate::{BLOCK, GROUP};
 
 /// The words in a line of cache.
-const LINE: usize = 16;
+pub const LINE: usize = 16;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -151,6 +151,13 @@ impl Page {
         (self.column(column).chunks(LINE)).for_each(|line| prefetch(line.as_ptr()));
     }
 
+    /// Starts to bring in the place of one more particle.
+    #[inline]
+    pub fn prefetch_end(&self) {
+        let end = self.words.as_ptr().wrapping_add(self.len);
+        (0..self.columns).for_each(|column| prefetch(end.wrapping_add(column * self.capacity)));
+    }
+
     pub fn column_mut(&mut self, column: usize) -> &mut [u32] {
         &mut self.words[column * self.capacity..][..self.len]
     }
@@ -164,6 +171,21 @@ impl Page {
             match from[lanes.clone()] {
                 [word] => to[start] = word,
                 ref words => to[start..self.len].copy_from_slice(words),
+            }
+        }
+    }
+
+    /// Removes the particles in `lanes`, and moves the last of the others into their places.
+    pub fn fill_holes(&mut self, lanes: LaneSet) {
+        // From the last hole back, so that no particle that goes is moved.
+        for hole in lanes.lanes_from_last() {
+            self.len -= 1;
+            for column in self
+                .words
+                .chunks_exact_mut(self.capacity)
+                .take(self.columns)
+            {
+                column[hole] = column[self.len];
             }
         }
     }

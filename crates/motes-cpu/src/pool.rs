@@ -9,7 +9,8 @@ use motes_simd::Simd;
 
 use crate::codes::Codes;
 use crate::crew::{Crew, Worker};
-use crate::instance::Instance;
+use crate::forecast::Forecast;
+use crate::instance::{Instance, in_order};
 use crate::others::Lookout;
 use crate::page::{Page, Spares};
 use crate::scene::{RowSource, Scene};
@@ -28,6 +29,7 @@ pub struct CpuPool {
     pub(crate) stored: usize,
     /// For each emitter.
     pub(crate) spares: Vec<Spares>,
+    pub(crate) forecasts: Vec<Forecast>,
     /// For each drawing.
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) crew: Crew,
@@ -52,6 +54,9 @@ impl CpuPool {
             spares: (program.emitters.iter())
                 .map(|emitter| Spares::new(emitter.columns))
                 .collect(),
+            forecasts: (0..program.emitters.len())
+                .map(|emitter| Forecast::new(&program, emitter))
+                .collect(),
             sheets: program.drawings.iter().map(Sheet::new).collect(),
             crew: Crew::default(),
             lookout: Lookout::new(&program),
@@ -61,6 +66,12 @@ impl CpuPool {
             shown: Vec::new(),
             program,
         }
+    }
+
+    /// Drops what was made from an instance's particles, which have changed outside a pass.
+    fn forget(&mut self, slot: usize) {
+        self.lookout.forget(slot);
+        (self.forecasts.iter_mut()).for_each(|forecast| forecast.set_ready(0));
     }
 }
 
@@ -82,7 +93,7 @@ impl Pool for CpuPool {
             particles.drain().for_each(|page| spares.give(page));
         }
         instance.queues.iter_mut().for_each(Vec::clear);
-        self.lookout.forget(slot);
+        self.forget(slot);
     }
 
     fn copy(&mut self, from: usize, to: usize) {
@@ -112,7 +123,7 @@ impl Pool for CpuPool {
 
     fn shift(&mut self, slot: usize, offset: [f32; 3]) {
         self.instances[slot].shift(offset, &self.program);
-        self.lookout.forget(slot);
+        self.forget(slot);
     }
 
     fn run_rows(&mut self, id: KernelId, rows: &mut Rows, context: &Context) {
@@ -208,6 +219,9 @@ impl Pool for CpuPool {
         let (mut worker, outputs) = (Worker::default(), self.program[id].stores.len());
         let mut processor = worker.machine.load(&routine.code, context.data);
         let mut words = Vec::with_capacity(lanes * outputs);
+        // For each record in `words`, the place of its particle.
+        let (unordered_ids, mut places) =
+            (self.program.emitters[emitter].unordered_ids, Vec::new());
         for sitting in &sittings {
             let (page, bare) = (tour.page(sitting), Page::bare(sitting.lanes.len()));
             tour.present(sitting, page, &mut processor, &mut worker.lineage);
@@ -216,9 +230,16 @@ impl Pool for CpuPool {
             let hidden = results.removed().unwrap_or_default();
             for lane in hidden.complement(results.count()).lanes() {
                 words.extend((0..outputs).map(|output| results.output(output)[lane]));
+                places.extend(unordered_ids.map(|_| (sitting.at + lane) / copies));
             }
         }
-        words
+        let Some(ids) = unordered_ids else {
+            return words;
+        };
+        let ranks = self.instances[context.slots[0]].emitters[emitter].ranks(ids);
+        let order = in_order(&Vec::from_iter(places.iter().map(|&place| ranks[place])));
+        let record = |index: usize| &words[index * outputs..][..outputs];
+        order.into_iter().flat_map(record).copied().collect()
     }
 
     fn tally(&self, slot: usize, emitter: usize) -> Tally {

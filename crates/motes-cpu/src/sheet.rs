@@ -11,6 +11,7 @@ use crate::page::Aligned;
 use crate::sort::Sorter;
 
 /// Room for some sprites, and for the further parts that the drawing's layout gives each.
+#[derive(Default)]
 pub struct Room<'a> {
     pub parts: [&'a mut [u32]; 4],
     widths: [usize; 4],

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use motes_ir::{FALSE, Input};
 
-use crate::BLOCK;
 use crate::lineage::Lineage;
 use crate::page::Page;
 use crate::scene::Scene;
-use crate::vm::Processor;
+use crate::vm::{Processor, Reach};
+use crate::{BLOCK, GROUP};
 
 /// A block of lanes: a page's particles, or some of the copies of them.
 #[derive(Clone)]
@@ -27,6 +27,12 @@ pub struct Sitting {
 }
 
 impl Sitting {
+    /// How many blocks ahead of this one to fetch: enough to cover the wait for memory.
+    #[inline]
+    pub fn lookahead(&self) -> usize {
+        if self.lanes.len() > 4 * GROUP { 1 } else { 3 }
+    }
+
     /// Gives each lane the word of its particle.
     fn spread(&self, copies: usize, lanes: &mut [u32], word: impl Fn(usize) -> u32) {
         self.for_each_particle(copies, lanes, |particle, _, own| own.fill(word(particle)));
@@ -136,11 +142,14 @@ impl<'a> Tour<'a> {
         });
     }
 
-    /// Says which page comes after the one that is about to run, so that it can be fetched meanwhile.
+    /// Says which page will soon follow the one that is about to run, so that it can be fetched meanwhile.
     #[inline]
-    pub fn expect(&self, next: Option<&Page>, processor: &mut Processor) {
-        processor.expect(next);
-        if let (Some(next), Some(link)) = (next, self.scene.program().emitters[self.emitter].link)
+    pub fn expect(&self, sitting: &Sitting, next: &Page, processor: &mut Processor) {
+        processor.expect(next, Reach::Busy);
+        if sitting.page == 0 {
+            processor.expect_row(self.scene.row(sitting.slot));
+        }
+        if let Some(link) = self.scene.program().emitters[self.emitter].link
             && processor.reads_ancestors()
         {
             next.prefetch(link.column);

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::mem;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use motes_core::Jobs;
@@ -12,6 +13,9 @@ use crate::scatter::Scatter;
 /// The most bits that each of several passes sorts by, and the most that a single one does.
 const DIGIT: u32 = 11;
 const LONE_DIGIT: u32 = 16;
+
+/// With this many more bits than it takes to number the entries, few keys have the same ones.
+const SPARE_BITS: u32 = 7;
 
 /// Below this many, a pass would spend its time on its counts.
 const FEW: usize = 256;
@@ -111,26 +115,44 @@ impl Sorter {
         (entries.iter_mut()).for_each(|entry| entry.index = indices[entry.index as usize]);
     }
 
-    /// Keys that lie close together, as ids do, need only one pass.
+    /// Keys that lie close together, as ids do, need only one pass. Where they lie far apart, as depths
+    /// do, their top bits put nearly all in order.
     fn sort_by_digits(&mut self, shares: Shares, jobs: &dyn Jobs) {
         let keys = self.entries.iter().map(|entry| entry.key);
         let (least, most) = keys.fold((u32::MAX, 0), |(least, most), key| {
             (key.min(least), key.max(most))
         });
-        let (bits, count) = (
-            u32::BITS - (most - least).leading_zeros(),
-            self.entries.len(),
-        );
+        let bits = u32::BITS - (most - least).leading_zeros();
         // Many more digits than a part has entries would cost more than they save.
         let widest = shares.blocks.ilog2() + 2;
-        let bits_each = if bits <= LONE_DIGIT.min(widest) {
-            bits
-        } else {
-            DIGIT.min(widest)
-        };
+        if bits <= LONE_DIGIT.min(widest) {
+            return self.sort_by_bits(least, 0..bits, bits, shares, jobs);
+        }
+        let (widest, telling) = (DIGIT.min(widest), self.entries.len().ilog2() + SPARE_BITS);
+        let passes = telling.div_ceil(widest);
+        if passes < bits.div_ceil(widest) {
+            let top = bits - telling..bits;
+            self.sort_by_bits(least, top, telling.div_ceil(passes), shares, jobs);
+            if insert_strays(&mut self.entries) {
+                return;
+            }
+        }
+        let bits_each = bits.div_ceil(bits.div_ceil(widest));
+        self.sort_by_bits(least, 0..bits, bits_each, shares, jobs);
+    }
+
+    /// Sorts by these `bits` of each key less the `least`, in passes of `bits_each`.
+    fn sort_by_bits(
+        &mut self,
+        least: u32,
+        bits: Range<u32>,
+        bits_each: u32,
+        shares: Shares,
+        jobs: &dyn Jobs,
+    ) {
         let digits = 1 << bits_each;
-        self.spare.resize(count, Entry::default());
-        for shift in (0..bits).step_by(bits_each as usize) {
+        self.spare.resize(self.entries.len(), Entry::default());
+        for shift in bits.step_by(bits_each as usize) {
             let digit = Digit {
                 least,
                 shift,
@@ -168,6 +190,22 @@ impl Sorter {
     }
 }
 
+/// A stable insertion sort, for entries that are nearly in order. It gives up, and returns false, once
+/// it has made as many moves as there are entries.
+fn insert_strays(entries: &mut [Entry]) -> bool {
+    let mut moves = 0;
+    for mut at in 1..entries.len() {
+        while at > 0 && entries[at].key < entries[at - 1].key {
+            entries.swap(at, at - 1);
+            (at, moves) = (at - 1, moves + 1);
+        }
+        if moves >= entries.len() {
+            return false;
+        }
+    }
+    true
+}
+
 /// Turns each part's counts of its `digits` into places: by digit, and within one by part.
 fn counts_to_places(counts: &mut [u32], digits: usize) {
     let place = |sum: u32, count: &mut u32| sum + mem::replace(count, sum);
@@ -201,9 +239,12 @@ mod tests {
     fn it_agrees_with_the_standard_stable_sort() {
         let (mut rng, mut sorter) = (fastrand::Rng::with_seed(1), Sorter::default());
         for count in [0, 1, 2, FEW - 1, FEW, 5000, 100_000] {
-            for spread in [0, 5, 1 << DIGIT, 1 << 23, u32::MAX] {
+            for spread in [0, 5, 1 << DIGIT, 1 << 23, u32::MAX].repeat(4) {
                 let least = rng.u32(..=u32::MAX - spread);
-                let keys: Vec<_> = (0..count).map(|_| least + rng.u32(..=spread)).collect();
+                // Half the time, most keys crowd together and differ only in their low bits.
+                let crowding = rng.u32(..2) * 30;
+                let mut key = || least + (rng.u32(..=spread) >> rng.u32(..=crowding));
+                let keys: Vec<_> = (0..count).map(|_| key()).collect();
                 let mut indices: Vec<_> = (0..count as u32).collect();
                 rng.shuffle(&mut indices);
                 let mut expected = indices.clone();

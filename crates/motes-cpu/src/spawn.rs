@@ -3,9 +3,11 @@
 //! Most instances have a birth or two in a step, so the births of all of them share blocks. Each
 //! block is worked out in a page of its own, and the survivors then join their instances.
 
+use std::array;
 use std::ops::Range;
 
 use motes_ir::{Context, Generator, Input, Rows};
+use motes_simd::prefetch;
 
 use crate::BLOCK;
 use crate::crew::Shares;
@@ -13,11 +15,14 @@ use crate::lane_set::LaneSet;
 use crate::lineage::Lineage;
 use crate::others::Answers;
 use crate::outbox::deliver;
-use crate::page::{Page, Spares};
+use crate::page::{LINE, Page, Spares};
 use crate::pool::CpuPool;
 use crate::scene::Scene;
 use crate::sitting::count_up;
 use crate::vm::{Processor, Role, Sharing};
+
+/// How many instances' rows are read together: few enough for the first level of cache.
+const LITTERS_AT_ONCE: usize = 8;
 
 /// The births of one instance in one block.
 #[derive(Clone)]
@@ -33,6 +38,17 @@ struct Litter {
     among: usize,
     /// Whether each record asks for one birth, as in a stream.
     singles: bool,
+}
+
+impl Litter {
+    /// Puts `word` in each of its `lanes`. Most litters are one birth.
+    #[inline]
+    fn fill(&self, word: u32, lanes: &mut [u32]) {
+        match &mut lanes[self.lanes.clone()] {
+            [lane] => *lane = word,
+            lanes => lanes.fill(word),
+        }
+    }
 }
 
 struct Block {
@@ -106,6 +122,19 @@ impl Queue<'_> {
         counts.map(|&count| u64::from(count)).sum()
     }
 
+    /// Gives each of a litter's `lanes` a word of its record.
+    #[inline]
+    fn fill(self, word: usize, litter: &Litter, lanes: &mut [u32]) {
+        if litter.singles {
+            let words = &self.words[litter.record + word..];
+            for (index, lane) in lanes[litter.lanes.clone()].iter_mut().enumerate() {
+                *lane = words[index * self.record_words];
+            }
+        } else {
+            self.walk(litter, |record, served, _| lanes[served].fill(record[word]));
+        }
+    }
+
     /// Calls `serve` with each record of a litter, its lanes, and the `nth` of the first of them.
     /// Gives the record and the `nth` of the birth after the litter.
     #[inline]
@@ -141,47 +170,80 @@ impl Sources<'_> {
         let (scene, first) = (&self.scene, &litters[0]);
         let definition = &scene.program().generators[self.generator];
         processor.set_shared_for(first.slot, scene.shared(first.slot, first.among));
-        let fill = |input, lanes: &mut [u32]| {
-            (litters.iter()).for_each(|litter| self.fill(input, litter, lanes));
-        };
         if let Some(word) = definition.link
             && processor.reads_ancestors()
         {
             let owners = (litters.iter()).map(|litter| (litter.slot, litter.lanes.clone()));
             let mut links = [0; BLOCK];
-            fill(Input::Field(word), &mut links);
+            for litter in litters {
+                self.queue(litter).fill(word, litter, &mut links);
+            }
             lineage.trace(scene, definition.emitter, owners, &links);
+            processor.fill_lanes(|input, lanes| {
+                if let Input::Ancestor { emitter, column } = input {
+                    lineage.fill(scene, emitter, column, lanes);
+                }
+            });
         }
-        processor.fill_lanes(|input, lanes| match input {
-            Input::Ancestor { emitter, column } => lineage.fill(scene, emitter, column, lanes),
-            Input::Symbol(_) => {}
-            _ => fill(input, lanes),
-        });
+        for (index, some) in litters.chunks(LITTERS_AT_ONCE).enumerate() {
+            let ahead = litters.iter().skip((index + 1) * LITTERS_AT_ONCE);
+            for litter in ahead.take(LITTERS_AT_ONCE) {
+                prefetch(self.queue(litter).words.as_ptr());
+                scene
+                    .row(litter.slot)
+                    .chunks(LINE)
+                    .for_each(|line| prefetch(line.as_ptr()));
+            }
+            let litter = |index: usize| &some[index.min(some.len() - 1)];
+            let rows: [_; LITTERS_AT_ONCE] = array::from_fn(|index| scene.row(litter(index).slot));
+            let queues: [_; LITTERS_AT_ONCE] = array::from_fn(|index| self.queue(litter(index)));
+            processor.fill_lanes(|input, lanes| self.fill(input, some, &rows, &queues, lanes));
+        }
     }
 
-    fn fill(&self, input: Input, litter: &Litter, lanes: &mut [u32]) {
-        let record_words = self.scene.program().generators[self.generator].record_words;
-        let queue = || Queue {
+    #[inline]
+    fn queue(&self, litter: &Litter) -> Queue<'_> {
+        Queue {
             words: &self.scene.instances[litter.slot].queues[self.generator],
-            record_words,
-        };
-        let own = litter.lanes.clone();
+            record_words: self.scene.program().generators[self.generator].record_words,
+        }
+    }
+
+    /// `rows` and `queues` start with those of the `litters`.
+    fn fill(
+        &self,
+        input: Input,
+        litters: &[Litter],
+        rows: &[&[u32]],
+        queues: &[Queue],
+        lanes: &mut [u32],
+    ) {
+        let litters = litters.iter();
         match input {
-            Input::Field(word) if litter.singles => {
-                let records = queue().words[litter.record..].chunks_exact(record_words);
-                (lanes[own].iter_mut().zip(records))
-                    .for_each(|(lane, record)| *lane = record[word]);
-            }
-            Input::Nth if litter.singles => lanes[own].fill(0),
-            Input::Field(word) => {
-                queue().walk(litter, |record, served, _| lanes[served].fill(record[word]));
-            }
+            Input::Ancestor { .. } | Input::Symbol(_) => {}
+            Input::Uniform(word) => litters
+                .zip(rows)
+                .for_each(|(litter, row)| litter.fill(row[word], lanes)),
+            Input::Field(word) => litters
+                .zip(queues)
+                .for_each(|(litter, queue)| queue.fill(word, litter, lanes)),
             Input::Nth => {
-                queue().walk(litter, |_, served, nth| count_up(&mut lanes[served], nth));
+                for (litter, queue) in litters.zip(queues) {
+                    if litter.singles {
+                        litter.fill(0, lanes);
+                    } else {
+                        queue.walk(litter, |_, served, nth| count_up(&mut lanes[served], nth));
+                    }
+                }
             }
-            Input::Id => count_up(&mut lanes[own], litter.id),
-            Input::Index => count_up(&mut lanes[own], litter.index as u32),
-            _ => lanes[own].fill(self.scene.shared(litter.slot, litter.among)(input)),
+            Input::Id => {
+                litters.for_each(|litter| count_up(&mut lanes[litter.lanes.clone()], litter.id))
+            }
+            Input::Index => litters
+                .for_each(|litter| count_up(&mut lanes[litter.lanes.clone()], litter.index as u32)),
+            _ => litters.for_each(|litter| {
+                litter.fill(self.scene.shared(litter.slot, litter.among)(input), lanes)
+            }),
         }
     }
 }
@@ -329,7 +391,11 @@ impl CpuPool {
                 continue;
             }
             let moved = |lane| lane - dead.map_or(0, |dead| dead.below(lane).len());
-            for Litter { slot, lanes, .. } in litters {
+            for (index, Litter { slot, lanes, .. }) in litters.iter().enumerate() {
+                if let Some(later) = litters.get(index + LITTERS_AT_ONCE) {
+                    let pages = self.instances[later.slot].emitters[emitter].pages();
+                    pages.last().inspect(|last| last.prefetch_end());
+                }
                 let survivors = moved(lanes.start)..moved(lanes.end);
                 self.instances[*slot].emitters[emitter].append(&page, survivors, spares);
             }

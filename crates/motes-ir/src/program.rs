@@ -294,6 +294,9 @@ pub struct Emitter {
     pub link: Option<Link>,
     /// Set if its particles are the parents of flyweights.
     pub parent: Option<Parent>,
+    /// The column of ids, if no step or draw depends on the order of its particles. A pool may then
+    /// keep and draw them in any order, but is still read and saved in order of id.
+    pub unordered_ids: Option<usize>,
 }
 
 /// How a flyweight finds its parent.

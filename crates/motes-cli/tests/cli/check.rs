@@ -62,6 +62,18 @@ fn warnings_fail_only_on_request() {
 }
 
 #[test]
+fn the_manual_shows_what_explain_prints() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok("new fountain");
+    let printed = sandbox.ok("check fountain.motes --explain").stdout;
+    let manual = include_str!("../../../../docs/command-line.md");
+    assert!(
+        printed.contains("bytes a particle") && manual.contains(printed.trim_end()),
+        "{printed}"
+    );
+}
+
+#[test]
 fn names_are_relative_to_the_file_that_holds_them() {
     let sandbox = Sandbox::empty();
     sandbox.write("lib/a.motes", "use \"b.motes\"");

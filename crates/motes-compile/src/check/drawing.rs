@@ -45,10 +45,12 @@ const COMMON: [&str; 14] = [
     "blend", "texture", "region", "filter", "wrap", "snap", "where", "layer", "frames", "soft",
     "copies", "material", "textures", "send",
 ];
-const SORTS: [(&str, Sort); 3] = [
-    ("none", Sort::OldestBehind),
-    ("depth", Sort::ByKeys),
-    ("newest_behind", Sort::NewestBehind),
+/// `None` leaves the order open.
+const SORTS: [(&str, Option<Sort>); 4] = [
+    ("none", Some(Sort::OldestBehind)),
+    ("depth", Some(Sort::ByKeys)),
+    ("newest_behind", Some(Sort::NewestBehind)),
+    ("any", None),
 ];
 
 impl<'a> Checker<'a> {
@@ -117,7 +119,8 @@ impl<'a> Checker<'a> {
                 .then(|| self.trail(&chosen, home, ordinal, draw.kind.span)),
             layer: (chosen.read("layer", |x| self.constant_of(x, ValueType::Int)))
                 .map(|bits| bits[0].cast_signed()),
-            sort: sort.unwrap_or(if keys.is_empty() {
+            takes_any_order: sort == Some(None),
+            sort: sort.flatten().unwrap_or(if keys.is_empty() {
                 Sort::OldestBehind
             } else {
                 Sort::ByKeys

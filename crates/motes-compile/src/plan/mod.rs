@@ -79,13 +79,16 @@ pub fn plan(checked: Checked, keep: &[String], report: &Report) -> Result<Progra
     let fixed_words: Vec<_> = fixed_words
         .chain(exports.iter().map(Export::record_words))
         .collect();
-    let storage = Storage::decide(&graph, &drafts, &checked, &fixed_words);
+    let surveyed = surveys.iter().map(|survey| survey.emitter);
+    let surveyed = Vec::from_iter(surveyed.chain(grids.iter().map(|grid| grid.emitter)));
+    let storage = Storage::decide(&graph, &drafts, &checked, &fixed_words, &surveyed);
     for (index, (emitter, source)) in emitters.iter_mut().zip(&checked.emitters).enumerate() {
         let columns = &storage.columns[index];
         let column = |slot| columns.place_of(slot).expect("linking slots are kept");
         emitter.columns = columns.len();
         emitter.inventory = inventory::inventory(&scene, &storage, index);
         emitter.places = columns.places(source.attributes.places(source.has_local_positions()));
+        emitter.unordered_ids = storage.is_unordered[index].then(|| column(slot::ID));
         emitter.link = source.parent.map(|emitter| Link {
             emitter,
             column: column(slot::PARENT),
@@ -262,6 +265,7 @@ impl Planner<'_> {
             hidden,
             link: None,
             parent: None,
+            unordered_ids: None,
         });
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::draft::{Draft, Drafts, Phase, Target};
 use super::flyweight::linking_slots;
 use super::formula::Formula;
+use crate::attributes::slot;
 use crate::checked::Checked;
 
 /// The slots or words that are kept, in rising order.
@@ -49,6 +50,8 @@ pub struct Storage {
     pub fields: Vec<Kept>,
     /// For each emitter, the slots that only its drawings read, and work out again.
     pub formulas: Vec<Vec<Formula>>,
+    /// For each emitter, whether nothing depends on the order of its particles. Then ids are kept.
+    pub is_unordered: Vec<bool>,
 }
 
 impl Storage {
@@ -57,11 +60,13 @@ impl Storage {
     }
 
     /// `fixed_words` says how many words at the start of each queue's records must be kept.
+    /// `surveyed` are the emitters whose particles others can look at.
     pub fn decide(
         graph: &Graph,
         drafts: &Drafts,
         checked: &Checked,
         fixed_words: &[usize],
+        surveyed: &[usize],
     ) -> Self {
         let emitters = checked.emitters.len();
         let mut search = Search {
@@ -71,8 +76,14 @@ impl Storage {
             writers: vec![Vec::new(); emitters],
             senders: vec![Vec::new(); fixed_words.len()],
         };
+        let mut is_unordered = Vec::from_iter(
+            (0..emitters).map(|own| takes_any_order(checked, own) && !surveyed.contains(&own)),
+        );
         for (index, draft) in drafts.kernels.iter().enumerate() {
             search.add_roots(index, draft);
+            if let (Target::Update, Some(emitter)) = (draft.target, draft.emitter) {
+                is_unordered[emitter] &= draft.emits.is_empty();
+            }
         }
         for (index, &words) in fixed_words.iter().enumerate() {
             (0..words).for_each(|word| search.keep_field(index, word));
@@ -111,8 +122,15 @@ impl Storage {
                 (Node::Input(_, Input::Field(word)), _, Target::Birth(generator)) => {
                     search.keep_field(generator, word)
                 }
+                (Node::Input(_, Input::Index), Some(emitter), Target::Update | Target::Words) => {
+                    is_unordered[emitter] = false
+                }
                 _ => graph.for_each_need(value, |need| search.pending.push((index, need))),
             }
+        }
+        // An id depends on nothing else, so the search need not go on.
+        for emitter in (0..emitters).filter(|&own| is_unordered[own]) {
+            search.columns[emitter].insert(slot::ID);
         }
         for (formulas, columns) in formulas.iter_mut().zip(&search.columns) {
             formulas.retain(|formula| !columns.contains(&formula.slot));
@@ -128,8 +146,17 @@ impl Storage {
             columns: kept(search.columns),
             fields: kept(search.fields),
             formulas,
+            is_unordered,
         }
     }
+}
+
+/// Whether all of an emitter's drawings do. Flyweights and their parents are found by their order.
+fn takes_any_order(checked: &Checked, index: usize) -> bool {
+    let emitter = &checked.emitters[index];
+    let is_linked = emitter.parent.is_some() || checked.is_parent(index);
+    let drawings = &emitter.drawings;
+    !is_linked && !drawings.is_empty() && drawings.iter().all(|drawing| drawing.takes_any_order)
 }
 
 fn find(formulas: &[Formula], slot: usize) -> Option<Formula> {

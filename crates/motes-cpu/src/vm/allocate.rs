@@ -26,6 +26,7 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, target: Target) -
         instructions: Vec::new(),
         open: Vec::new(),
         just_closed: None,
+        busy: Vec::new(),
     };
     allocator.settle(listing.live, LIVE);
     let constant_slots = (listing.constants.iter())
@@ -54,7 +55,11 @@ pub fn allocate(listing: &Listing, columns: usize, role: Role, target: Target) -
         flag,
     };
     let record = |record: &[Operand]| record.iter().map(|&word| allocator.place(word)).collect();
+    let is_busy = |slot: &u32| allocator.busy.contains(slot) || outputs.contains(slot);
     Code {
+        busy_columns: (FIRST_COLUMN..allocator.first_own)
+            .filter(is_busy)
+            .collect(),
         target,
         role,
         columns,
@@ -115,6 +120,8 @@ struct Allocator<'a> {
     open: Vec<usize>,
     /// The jump of the guard that ended after the last instruction.
     just_closed: Option<usize>,
+    /// The slots that instructions have used outside any guard or loop.
+    busy: Vec<u32>,
 }
 
 impl Allocator<'_> {
@@ -255,6 +262,13 @@ impl Allocator<'_> {
         };
         for (index, &input) in operands.inputs.iter_mut().zip(inputs) {
             *index = input.index();
+        }
+        if self.open.is_empty() {
+            let slots = inputs
+                .iter()
+                .filter(|input| matches!(input, Place::Slot(_)));
+            self.busy
+                .extend(slots.map(|slot| slot.index()).chain([output]));
         }
         let entry = test.and(pattern.testing_entry).unwrap_or(pattern.entry);
         self.push(Instruction::Compute(Compute {

@@ -115,6 +115,8 @@ pub struct Code {
     pub(super) emits: Vec<(Condition, Vec<Place>)>,
     pub(super) removes: Option<Condition>,
     pub(super) overrun: Option<Condition>,
+    /// The columns' slots that every block reads or writes, whichever sides it takes.
+    pub(super) busy_columns: Vec<u32>,
     /// For each of the capacities of a page, once it has been asked for.
     pub(super) native: [OnceLock<Option<Native>>; CAPACITIES.len()],
 }

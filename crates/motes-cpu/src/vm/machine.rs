@@ -4,13 +4,13 @@
 use std::{mem, ptr};
 
 use motes_ir::{Buffer, Buffers, Input, SPRITE_WORDS, TRUE};
-use motes_simd::{MAX_WIDTH, stream_fence};
+use motes_simd::{MAX_WIDTH, prefetch, stream_fence};
 
 use super::code::{Code, Compute, FIRST_COLUMN, Instruction, LIVE, Role};
 use super::results::Results;
 use super::routines::{Call, Frame};
 use crate::lane_set::LaneSet;
-use crate::page::{Aligned, Page};
+use crate::page::{Aligned, LINE, Page};
 use crate::records::{Stream, WriteSprites};
 use crate::{BLOCK, GROUP};
 
@@ -65,7 +65,7 @@ impl Machine {
             code,
             data,
             owner: None,
-            next_page: 0,
+            ahead: Ahead::default(),
         };
         for &(slot, word) in &code.constant_slots {
             processor.own_slot(slot).fill(word);
@@ -81,8 +81,27 @@ pub struct Processor<'a> {
     pub(super) data: Buffers<'a>,
     /// The instance whose shared inputs are set.
     owner: Option<usize>,
-    /// The address of the words of the page after the one that is about to run, or 0.
-    pub(super) next_page: usize,
+    pub(super) ahead: Ahead,
+}
+
+/// Which columns of the next page a run fetches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Reach {
+    #[default]
+    None,
+    /// Those that its code always uses.
+    Busy,
+    All,
+}
+
+/// A page that will run soon.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ahead {
+    /// That of its words.
+    pub address: usize,
+    pub capacity: usize,
+    pub reach: Reach,
 }
 
 impl<'a> Processor<'a> {
@@ -116,10 +135,34 @@ impl<'a> Processor<'a> {
         inputs.any(|(input, _)| matches!(input, Input::Ancestor { .. }))
     }
 
-    /// Says which page comes after the one that is about to run, so that it can be fetched meanwhile.
+    /// Says which page will soon follow the one that is about to run, so that it can be fetched
+    /// meanwhile. Native code takes it to have the same capacity.
     #[inline]
-    pub fn expect(&mut self, next: Option<&Page>) {
-        self.next_page = next.map_or(0, |page| page.words().as_ptr().addr());
+    pub fn expect(&mut self, next: &Page, reach: Reach) {
+        self.ahead = Ahead {
+            address: next.words().as_ptr().addr(),
+            capacity: next.capacity(),
+            reach,
+        };
+    }
+
+    /// Starts to fetch the words that it will need of another instance's row.
+    #[inline]
+    pub fn expect_row(&self, row: &[u32]) {
+        for (input, _) in &self.code.shared_inputs {
+            if let Input::Uniform(word) = *input {
+                prefetch(row.as_ptr().wrapping_add(word));
+            }
+        }
+    }
+
+    fn columns_in(&self, reach: Reach) -> impl Iterator<Item = usize> + use<'a> {
+        let (all, busy) = match reach {
+            Reach::None => (0, &[][..]),
+            Reach::Busy => (0, &self.code.busy_columns[..]),
+            Reach::All => (self.code.columns, &[][..]),
+        };
+        (0..all).chain(busy.iter().map(|slot| (slot - FIRST_COLUMN) as usize))
     }
 
     fn own_slot(&mut self, slot: u32) -> &mut [u32] {
@@ -215,6 +258,12 @@ impl<'a> Processor<'a> {
     /// `words` are those of `page`, and may be written unless the code's role is to read.
     unsafe fn interpret(&mut self, words: *mut u32, page: &Page) {
         let live = self.live_mask(page);
+        let Ahead {
+            address,
+            capacity,
+            reach,
+        } = mem::take(&mut self.ahead);
+        let mut ahead = self.columns_in(reach);
         let (machine, code) = (&mut *self.machine, self.code);
         let (given, own) = machine.slots.split_at_mut(code.first_own_slot());
         given[LIVE as usize].0 = live.as_ptr().cast_mut();
@@ -250,6 +299,11 @@ impl<'a> Processor<'a> {
                     // keeps in range and whose outputs are never the live mask. A page's capacity is
                     // a multiple of `GROUP` and at most `BLOCK`, so every slot holds the frame's lanes.
                     unsafe { entry(&call) };
+                    if let Some(column) = ahead.next() {
+                        let words = ptr::without_provenance::<u32>(address + 4 * column * capacity);
+                        (0..capacity / LINE)
+                            .for_each(|line| prefetch(words.wrapping_add(line * LINE)));
+                    }
                 }
                 Instruction::Jump { flag, unless, to } => {
                     // SAFETY: `load` made room for every flag of the code.

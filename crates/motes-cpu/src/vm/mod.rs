@@ -22,5 +22,5 @@ mod tests;
 
 pub use code::{Code, Role, Sharing, Target};
 pub use jit::Sweep;
-pub use machine::{Machine, Processor};
+pub use machine::{Machine, Processor, Reach};
 pub use results::Results;

@@ -66,6 +66,12 @@ impl Explanation<'_> {
                 writeln!(f, "  {heading}: {}", names.join(", "))?;
             }
         }
+        if emitter.unordered_ids.is_some() {
+            writeln!(
+                f,
+                "  kept in no order, so a death moves just one other particle"
+            )?;
+        }
         writeln!(f)
     }
 

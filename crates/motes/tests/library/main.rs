@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod ahead;
 mod arguments;
 mod assets;
 mod attributes;
@@ -14,6 +15,8 @@ mod effects;
 mod events;
 mod figures;
 mod grids;
+#[cfg(feature = "presets")]
+mod hashes;
 mod instances;
 mod limits;
 mod moves;
@@ -27,6 +30,7 @@ mod storage;
 mod survival;
 mod threads;
 mod units;
+mod unordered;
 mod worlds;
 
 use std::fmt::Debug;

@@ -12,7 +12,7 @@ use super::assembly::Operand::{self, General, Memory, Ymm};
 use super::assembly::{
     Assembly, COLUMNS, FIRST_SCRATCH, FRAME, LEFT, OWN, SETS, SPLATS, SPRITES, VECTOR,
 };
-use super::stages::{Stage, busy_columns, stages};
+use super::stages::{Stage, stages};
 use super::{Frame, operations, sprites};
 use crate::BLOCK;
 use crate::lane_set::LaneSet;
@@ -26,15 +26,15 @@ pub fn assemble(assembly: &mut Assembly, code: &Code, capacity: usize) {
     let stages = stages(code, sprite.map_or(&[], |sprite| sprite));
     let mut kernel = Kernel::new(assembly, code, &stages[0], capacity);
     kernel.enter();
-    let ahead: Vec<_> = busy_columns(code)
-        .into_iter()
-        .filter(|_| capacity == BLOCK)
-        .collect();
-    let mut shares = ahead.chunks(ahead.len().div_ceil(stages.len()).max(1));
+    let columns = FIRST_COLUMN..code.first_own_slot() as u32;
+    let (busy, idle): (Vec<_>, Vec<_>) = columns.partition(|slot| code.busy_columns.contains(slot));
     for (index, stage) in stages.iter().enumerate() {
         kernel.stage = stage;
         let sprite = sprite.filter(|_| index + 1 == stages.len());
-        kernel.each_vector(shares.next().unwrap_or_default(), sprite);
+        let share = |columns: &Vec<u32>| {
+            Vec::from_iter(columns.iter().copied().skip(index).step_by(stages.len()))
+        };
+        kernel.each_vector([&busy, &idle].map(share), sprite);
     }
     assembly.emit(VEX_Vzeroupper, &[]);
     assembly.emit(Retnq, &[]);
@@ -80,8 +80,8 @@ impl<'a> Kernel<'a> {
         }
     }
 
-    /// The loop of the present stage, which also fetches the next page's columns in `ahead`.
-    fn each_vector(&mut self, ahead: &[u32], sprite: Option<&[u32; SPRITE_WORDS]>) {
+    /// The loop of the present stage, which also fetches some of the next page's busy and idle columns.
+    fn each_vector(&mut self, ahead: [Vec<u32>; 2], sprite: Option<&[u32; SPRITE_WORDS]>) {
         self.assembly
             .load_pointer(COLUMNS, offset_of!(Frame, columns));
         self.assembly.load_pointer(OWN, offset_of!(Frame, own));
@@ -90,7 +90,9 @@ impl<'a> Kernel<'a> {
         self.assembly.emit(Mov_r32_rm32, &[General(LEFT), vectors]);
 
         let top = self.assembly.here();
-        self.prefetch(ahead);
+        for (kind, columns) in ahead.iter().enumerate() {
+            self.prefetch(kind, columns);
+        }
         for &slot in &self.stage.loads {
             self.assembly.copy(self.home(slot), self.memory(slot));
         }
@@ -114,20 +116,26 @@ impl<'a> Kernel<'a> {
     }
 
     /// A page's columns are too short for the CPU to see what is coming by itself.
-    fn prefetch(&mut self, columns: &[u32]) {
+    fn prefetch(&mut self, kind: usize, columns: &[u32]) {
         if columns.is_empty() {
             return;
         }
-        let turns = Memory(FRAME, offset_of!(Frame, prefetch_turns));
+        let turns = Memory(FRAME, offset_of!(Frame, prefetch_turns) + 4 * kind);
         self.assembly.emit(Test_rm32_r32, &[turns, General(LEFT)]);
         let skip = self.assembly.jump(Je_rel32_64);
         self.assembly
             .load_pointer(RAX, offset_of!(Frame, to_next_page));
         self.assembly
             .emit(Add_r64_rm64, &[General(RAX), General(COLUMNS)]);
+        // A whole block would push the present one out of the first level of cache.
+        let instruction = if self.capacity == BLOCK {
+            Prefetcht1_m8
+        } else {
+            Prefetcht0_m8
+        };
         for &slot in columns {
             let line = Memory(RAX, self.column_offset(slot));
-            self.assembly.emit(Prefetcht1_m8, &[line]);
+            self.assembly.emit(instruction, &[line]);
         }
         self.assembly.aim(skip, self.assembly.here());
     }

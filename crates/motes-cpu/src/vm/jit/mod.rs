@@ -19,7 +19,7 @@ use memmap2::{Mmap, MmapMut};
 use motes_ir::{Buffer, SPRITE_WORDS};
 
 use super::code::{Code, Role};
-use super::machine::Processor;
+use super::machine::{Ahead, Processor, Reach};
 use crate::lane_set::LaneSet;
 use crate::page::{Aligned, Page};
 use crate::records::Stream;
@@ -45,10 +45,11 @@ struct Frame {
     data_len: [u32; Buffer::ALL.len()],
     /// How many vectors to run; at least 1.
     vectors: u32,
-    /// The bytes from this page's words to the next one's. Those are fetched for each vector whose
-    /// count from the end has one of these bits.
+    /// The bytes from this page's words to the next one's.
     to_next_page: usize,
-    prefetch_turns: u32,
+    /// For its busy columns and for the rest: they are fetched for each vector whose count from the
+    /// end has one of these bits.
+    prefetch_turns: [u32; 2],
     sprites: *mut u32,
     /// Whether those are written past the cache.
     streams: bool,
@@ -73,7 +74,7 @@ impl Frame {
                 .map(|words| words.len().min(i32::MAX as usize) as u32),
             vectors: page.len().div_ceil(WIDTH) as u32,
             to_next_page: 0,
-            prefetch_turns: 0,
+            prefetch_turns: [0; 2],
             sprites: std::ptr::null_mut(),
             streams: false,
         }
@@ -127,10 +128,10 @@ impl Native {
         assert!(
             processor.code.role == Role::Writes || sprites.len() >= vectors * WIDTH * SPRITE_WORDS
         );
-        let next = mem::take(&mut processor.next_page);
+        let Ahead { address, reach, .. } = mem::take(&mut processor.ahead);
         let frame = Frame {
-            to_next_page: next.wrapping_sub(words.addr()),
-            prefetch_turns: (next != 0).into(),
+            to_next_page: address.wrapping_sub(words.addr()),
+            prefetch_turns: [reach != Reach::None, reach == Reach::All].map(u32::from),
             sprites: sprites.as_mut_ptr(),
             streams: stream.is_some() && sprites.as_ptr().addr().is_multiple_of(32),
             ..Frame::new(processor, words, page)

@@ -11,7 +11,7 @@ use motes_ir::Op;
 
 use super::access::{output_of, slot_of, slots_read};
 use super::assembly::{FIRST_SCRATCH, Operand};
-use crate::vm::code::{Code, Compute, FIRST_COLUMN, Instruction};
+use crate::vm::code::{Code, Compute, Instruction};
 use crate::vm::formula::Shape;
 
 /// The longest chain in a stage, in cycles, unless one instruction or guard is longer.
@@ -142,19 +142,6 @@ pub fn computes(code: &Code, range: Range<usize>) -> Vec<(&Compute, i64)> {
         }
     }
     computes
-}
-
-/// The columns that are read or written for every vector.
-pub fn busy_columns(code: &Code) -> BTreeSet<u32> {
-    let always = computes(code, 0..code.instructions.len())
-        .into_iter()
-        .filter(|&(_, often)| often >= ALWAYS);
-    let slots = always.flat_map(|(compute, _)| slots_read(compute).chain(output_of(compute)));
-    let columns = FIRST_COLUMN..code.first_own_slot() as u32;
-    slots
-        .chain(code.outputs.iter().copied())
-        .filter(|slot| columns.contains(slot))
-        .collect()
 }
 
 /// Where each stage starts, and then where the last one ends.
