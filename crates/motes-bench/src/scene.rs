@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use motes::{BatchData, Camera, OneThread, Preset, View, World, WorldBuilder};
+use motes::{BatchData, Camera, Effect, OneThread, Preset, View, World, WorldBuilder};
 
 use crate::likeness::Likeness;
 use crate::turns::{per_particle, steps_for};
@@ -47,11 +47,25 @@ impl Scene {
 
     /// Steady fountains with about `particles` each.
     pub fn fountains(world: WorldBuilder, instances: usize, particles: usize) -> Result<Self> {
-        let effect = Preset::named("fountain")?.compile()?;
+        Self::of_fountain(
+            &Preset::named("fountain")?.compile()?,
+            world,
+            instances,
+            particles,
+        )
+    }
+
+    /// The same for an `effect` with the fountain's `flow` and lifetimes.
+    pub fn of_fountain(
+        effect: &Effect,
+        world: WorldBuilder,
+        instances: usize,
+        particles: usize,
+    ) -> Result<Self> {
         let mut scene = Self::new(world);
         for nth in 0..instances {
             let place = [(nth % 100) as f32, 0.0, -((nth / 100) as f32)];
-            let fountain = scene.world.spawn(&effect, place)?;
+            let fountain = scene.world.spawn(effect, place)?;
             let flow = fountain_flow(particles) as f32;
             scene.world.get_mut(fountain)?.set("flow", flow)?;
         }

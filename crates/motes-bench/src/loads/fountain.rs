@@ -1,6 +1,7 @@
 //! The fountain preset beside the same effect written by hand, and in three.quarks.
 
 use anyhow::{Context, Result};
+use motes::{Effect, Preset};
 
 use super::Load;
 use crate::chart::Panel;
@@ -27,6 +28,7 @@ fn run(effort: Effort) -> Result<Report> {
         "particles",
         "Motes, ns",
         "without the JIT",
+        "with `sort: any`",
         "`fused`",
         "`classic`",
         "`floor`",
@@ -50,7 +52,7 @@ fn run(effort: Effort) -> Result<Report> {
         report
             .table
             .row([&particles].into_iter().chain(&medians.map(figure)));
-        let [native, portable, fused, ..] = &times;
+        let [native, portable, _, fused, ..] = &times;
         let what = format!("fountain of {particles}: time over `fused`");
         report.judge(&what, native.over(fused), "×", AtMost(1.15));
         report.judge(
@@ -60,7 +62,7 @@ fn run(effort: Effort) -> Result<Report> {
             AtMost(1.6),
         );
         ratios.push(format!("{} at {particles}", figure(native.over(fused))));
-        let [native, portable, fused, classic, _, quarks] = medians;
+        let [native, portable, _, fused, classic, _, quarks] = medians;
         let sides = [
             ("Motes", native),
             ("Motes, no JIT", portable),
@@ -80,9 +82,12 @@ fn run(effort: Effort) -> Result<Report> {
 }
 
 /// The times of the table's columns, once each side is seen to draw the same fountain.
-fn race(particles: usize, mut quarks: Option<Peer>, turns: usize) -> Result<[Times; 6]> {
+fn race(particles: usize, mut quarks: Option<Peer>, turns: usize) -> Result<[Times; 7]> {
     let mut native = Scene::fountains(one_thread(true), 1, particles)?;
     let mut portable = Scene::fountains(one_thread(false), 1, particles)?;
+    let source = Preset::named("fountain")?.source();
+    let any_order = Effect::parse(&source.replace("sprite(", "sprite(sort: any, "))?;
+    let mut unordered = Scene::of_fountain(&any_order, one_thread(true), 1, particles)?;
     let mut classic = Classic::new(fountain_flow(particles))?;
     let mut fused = Fused::new(fountain_flow(particles))?;
     let mut floor = Floor::new(particles)?;
@@ -110,6 +115,7 @@ fn race(particles: usize, mut quarks: Option<Peer>, turns: usize) -> Result<[Tim
         [
             &mut || native.turn(),
             &mut || portable.turn(),
+            &mut || unordered.turn(),
             &mut || per_particle(steps, || Ok(fused.step())),
             &mut || per_particle(steps, || Ok(classic.step())),
             &mut || per_particle(steps, || Ok(floor.step())),

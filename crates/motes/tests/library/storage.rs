@@ -9,6 +9,7 @@ fn sparks(update: &str) -> String {
     format!(
         "param wide = 1.0
         emitter p {{
+            space: local
             attr peak = random(1, 2)
             spawn rate(90) {{ velocity.x = random(); lifetime = random(0.1, 0.4) }}
             spawn each_step(1) {{ lifetime = random(17, 19) }}
@@ -90,17 +91,18 @@ fn an_explanation_names_the_columns_and_the_passes() {
 fn the_bytes_that_it_gives_are_those_that_a_world_takes() {
     const PARTICLES: f64 = 200_000.0;
     let source = "emitter p {
+        space: local
         spawn burst(200000) { velocity = in_sphere(1); lifetime = random(1, 2) }
         update { gravity(); size = life }
         draw sprite
     }";
     let effect = Effect::parse(source).unwrap();
-    assert!(effect.explain().starts_with("`p`: 36 bytes a particle\n"));
+    assert!(effect.explain().starts_with("`p`: 32 bytes a particle\n"));
     let mut world = World::new();
     world.spawn(&effect, [0.0; 3]).unwrap();
     world.update(DT).unwrap();
     let bytes = world.simulation_bytes() as f64 / PARTICLES;
-    assert!((36.0..40.0).contains(&bytes), "{bytes}");
+    assert!((32.0..36.0).contains(&bytes), "{bytes}");
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn what_a_drawing_could_not_work_out_again_is_stored() {
         "size = life + time",
         "size = life + dt",
         "size += life",
-        "size = life + position.y",
+        "size = life + position.x",
         "size = life * peak; peak *= 0.9",
         "if age < 0.2 { size = life }",
         "rotation = size; size = life",
@@ -147,6 +149,10 @@ fn what_a_drawing_could_not_work_out_again_is_stored() {
         let source = sparks(update).replace("} stage", "}\nstage");
         assert!(stores_size(&source), "{update}");
     }
+    // In world space, a newborn has the size of its instance.
+    assert!(stores_size(
+        &sparks("size = life").replace("local", "world")
+    ));
     let heir = "emitter q { spawn burst(1) on p.death { size = source.size }; draw sprite }";
     assert!(stores_size(&format!("{}\n{heir}", sparks("size = life"))));
 }
