@@ -26,12 +26,15 @@ impl Times {
     }
 }
 
-/// Gives each side `turns` turns, in rotation.
+/// Gives each side `turns` turns. Their order changes in each round, since one may slow the next: a
+/// peer does, by a third.
 pub fn take_turns<const N: usize>(turns: usize, mut sides: [Side; N]) -> Result<[Times; N]> {
-    let mut times = std::array::from_fn(|_| Times::default());
+    let mut times: [Times; N] = std::array::from_fn(|_| Times::default());
+    let (mut order, mut rng) = (Vec::from_iter(0..N), fastrand::Rng::with_seed(1));
     for _ in 0..turns {
-        for (side, Times(times)) in sides.iter_mut().zip(&mut times) {
-            times.push(side()?);
+        rng.shuffle(&mut order);
+        for &side in &order {
+            times[side].0.push(sides[side]()?);
         }
     }
     Ok(times)
@@ -79,9 +82,9 @@ mod tests {
 
     #[test]
     fn a_slowing_machine_leaves_the_ratio_alone() {
-        let slowness = Cell::new(1.0);
-        let mut first = || Ok(3.0 * slowness.get());
-        let mut second = || Ok(slowness.replace(slowness.get() * 2.0));
+        let calls = Cell::new(0);
+        let slowness = || 2f64.powi(calls.replace(calls.get() + 1) / 2);
+        let (mut first, mut second) = (|| Ok(3.0 * slowness()), || Ok(slowness()));
         let [first, second] = take_turns(5, [&mut first, &mut second]).unwrap();
         assert_eq!((first.median(), second.median()), (12.0, 4.0));
         assert_eq!(first.over(&second), 3.0);

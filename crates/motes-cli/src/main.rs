@@ -1,10 +1,11 @@
-//! The `motes` command: render, simulate, check and convert particle effects.
+//! The `motes` command: render, simulate, check, convert and bake particle effects.
 
 mod commands;
 mod console;
 mod data;
 mod failure;
 mod files;
+mod film;
 mod interrupt;
 mod json;
 mod numbers;
@@ -17,9 +18,9 @@ mod source;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
-/// Render, simulate, check and convert particle effects.
+/// Render, simulate, check, convert and bake particle effects.
 #[derive(Parser)]
 #[command(name = "motes", version, max_term_width = 100)]
 #[command(after_help = "To begin: motes render preset:fireworks -o fireworks.gif")]
@@ -29,7 +30,12 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    match cli
+        .command
+        .run(matches.subcommand().map_or(&matches, |(_, given)| given))
+    {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => failure::report(&error),
     }

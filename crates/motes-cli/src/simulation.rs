@@ -11,7 +11,7 @@ use crate::data::DataFiles;
 use crate::failure::usage;
 use crate::params::{self, DataSetting, Setting};
 use crate::script::{Action, Colliders, Script};
-use crate::source::{ImportOptions, Loaded, Source};
+use crate::source::{ImportOptions, Loaded, Needs, Source};
 use crate::{console, numbers};
 
 /// The most steps in one run.
@@ -19,7 +19,7 @@ pub const MAX_STEPS: u32 = 100_000_000;
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// A .motes or .psi file, or preset:NAME
+    /// A .motes, .psi, .plist, .pex or .p file, or preset:NAME
     effect: PathBuf,
     #[command(flatten)]
     host: HostOptions,
@@ -71,11 +71,11 @@ enum Device {
 }
 
 impl RunOptions {
-    /// Loads and checks all that the run needs. The attributes in `keep` will be readable.
-    pub fn prepare(&self, keep: &[String]) -> Result<Scenario> {
+    /// Loads and checks all that the run needs.
+    pub fn prepare(&self, needs: Needs) -> Result<Scenario> {
         let host = &self.host;
         self.import.check_against(&[&self.effect])?;
-        let loaded = Source::read(&self.effect, &self.import)?.compile(keep)?;
+        let loaded = Source::read(&self.effect, &self.import)?.compile(needs)?;
         let (mut settings, mut data, mut files) = (Vec::new(), Vec::new(), DataFiles::default());
         for (name, text) in &host.set {
             match loaded.effect.data_param(name) {

@@ -36,7 +36,9 @@ const STANDARD: &[(&str, &str)] = standard_modules!(
     "links",
     "plexus",
     "outline",
-    "hge"
+    "hge",
+    "cocos",
+    "gdx"
 );
 
 /// The standard modules, parsed once. They take the first file ids of every compilation.

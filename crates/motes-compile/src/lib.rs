@@ -31,6 +31,8 @@ use report::Report;
 pub struct Options<'a> {
     /// Where `use` finds files, and textures their sizes.
     pub assets: Option<&'a dyn Assets>,
+    /// Textures that are no files, each with the name that the effect quotes.
+    pub images: &'a [(String, motes_core::Image)],
     /// The attributes that the host will read. An emitter that lacks one ignores it.
     pub keep: &'a [String],
     /// Whether the effect can be drawn between steps.

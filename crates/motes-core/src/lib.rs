@@ -32,5 +32,5 @@ pub use meshes::{MeshShape, Meshes};
 pub use quad::Quad;
 pub use strips::{StripPoint, Strips};
 pub use style::{
-    Blend, BlendSpace, BuiltinTexture, Facing, Filter, Material, Style, Texture, Wrap,
+    Blend, BlendSpace, BuiltinTexture, Facing, Factor, Filter, Material, Style, Texture, Wrap,
 };

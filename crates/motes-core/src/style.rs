@@ -19,6 +19,9 @@ pub struct Style {
     pub wrap: Wrap,
     /// How a particle is laid over what is behind it.
     pub blend: Blend,
+    /// The exact factors on the source and the destination, for sprites and points that have them.
+    /// `blend` is then the nearest of its kinds, for a renderer that does not heed these.
+    pub factors: Option<[Factor; 2]>,
     /// The space that colours are given in, and blend in.
     pub blend_space: BlendSpace,
     /// Which way a sprite turns.
@@ -68,6 +71,7 @@ impl Default for Style {
             filter: Filter::Linear,
             wrap: Wrap::Clamp,
             blend: Blend::Alpha,
+            factors: None,
             blend_space: BlendSpace::Linear,
             facing: Facing::Camera,
             pivot: [0.5; 2],
@@ -168,6 +172,44 @@ pub enum Blend {
     Multiply,
     /// `c` where `a` is at least a half; elsewhere `d`.
     Opaque,
+}
+
+/// A factor of a GPU's blending: the result is `source · first + destination · second`.
+///
+/// The source is the particle's colour and alpha times those of the *premultiplied* texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Factor {
+    /// 0.
+    Zero,
+    /// 1.
+    One,
+    /// The source's red, green or blue.
+    SourceColor,
+    /// 1 less that.
+    OneMinusSourceColor,
+    /// The source's alpha.
+    SourceAlpha,
+    /// 1 less that.
+    OneMinusSourceAlpha,
+    /// The red, green or blue that lies behind.
+    DestinationColor,
+    /// 1 less that.
+    OneMinusDestinationColor,
+}
+
+impl Factor {
+    /// As `[a, b]` in `a + b · source alpha`, unless it depends on a colour.
+    #[doc(hidden)]
+    pub fn by_alpha(self) -> Option<[f32; 2]> {
+        match self {
+            Self::Zero => Some([0.0, 0.0]),
+            Self::One => Some([1.0, 0.0]),
+            Self::SourceAlpha => Some([0.0, 1.0]),
+            Self::OneMinusSourceAlpha => Some([1.0, -1.0]),
+            _ => None,
+        }
+    }
 }
 
 /// The space that a batch's colours are given in, and blend in.

@@ -53,6 +53,11 @@ impl Format {
         self.numbered || !matches!(self.kind, Kind::Png | Kind::Exr)
     }
 
+    /// Whether each frame is a file of its own.
+    pub fn is_sequence(self) -> bool {
+        self.numbered && matches!(self.kind, Kind::Png | Kind::Exr)
+    }
+
     /// Whether frames are [`Pixels::Linear`](crate::Pixels::Linear) rather than sRGB.
     pub fn wants_linear(self) -> bool {
         self.kind == Kind::Exr

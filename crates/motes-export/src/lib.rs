@@ -1,4 +1,4 @@
-//! Frames from Motes as picture and video files (internal).
+//! Frames from Motes as pictures, videos, flipbooks and particle caches (internal).
 //!
 //! An output's name picks its [`Format`], and a [`Writer`] streams frames into it. Each file
 //! appears whole or not at all.
@@ -18,7 +18,9 @@
 //! ```
 
 mod apng;
+mod cache;
 mod error;
+mod flipbook;
 mod format;
 mod gif;
 mod stills;
@@ -26,7 +28,10 @@ mod video;
 mod whole;
 mod writer;
 
+pub use cache::{Cloud, Ply, Usd};
 pub use error::{Cause, Error};
+pub use flipbook::{Flipbook, Sheet};
 pub use format::Format;
+pub use stills::has_frame;
 pub use whole::write_whole;
 pub use writer::{Options, Pixels, Writer};

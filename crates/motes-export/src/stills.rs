@@ -1,10 +1,15 @@
 //! One frame as a PNG or an EXR.
 
 use std::borrow::Cow;
+use std::fs;
 use std::io::{Cursor, Write};
+use std::path::Path;
 
-use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
+use exr::prelude::{
+    Encoding, Image, ReadChannels, ReadLayers, SpecificChannels, Vec2, WritableImage,
+};
 
+use crate::format::numbered;
 use crate::{Cause, Options, Pixels};
 
 pub(crate) fn encode(pixels: Pixels, options: Options) -> Result<Vec<u8>, Cause> {
@@ -12,6 +17,27 @@ pub(crate) fn encode(pixels: Pixels, options: Options) -> Result<Vec<u8>, Cause>
         Pixels::Srgb(pixels) => png(pixels, options).map_err(Cause::encoder),
         Pixels::Linear(pixels) => exr(pixels, options).map_err(Cause::encoder),
     }
+}
+
+/// Whether a frame of the sequence `path` is there, and whole. Ours always are, but a farm's placeholder
+/// or a copy that was cut off is not.
+pub fn has_frame(path: &Path, frame: u32) -> bool {
+    let path = numbered(path, frame).filter(|path| path.is_file());
+    let Some(bytes) = path.and_then(|path| fs::read(path).ok()) else {
+        return false;
+    };
+    let png = png::Decoder::new(Cursor::new(&bytes)).read_info();
+    let exr = exr::prelude::read()
+        .no_deep_data()
+        .largest_resolution_level()
+        .all_channels()
+        .first_valid_layer()
+        .all_attributes();
+    png.and_then(|mut reader| reader.finish()).is_ok()
+        || exr
+            .non_parallel()
+            .from_buffered(Cursor::new(&bytes))
+            .is_ok()
 }
 
 fn png(pixels: &[[u8; 4]], options: Options) -> Result<Vec<u8>, png::EncodingError> {

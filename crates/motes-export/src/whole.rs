@@ -10,12 +10,8 @@ use crate::{Cause, Error};
 
 /// Writes `bytes` to `path`. On failure, whatever was at `path` is as it was.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let draft = Draft::create(path)?;
-        draft.file()?.write_all(bytes)?;
-        draft.publish()
-    };
-    write().map_err(|error| Cause::Io(error).at(path))
+    (Draft::holding(path, bytes).and_then(Draft::publish))
+        .map_err(|error| Cause::Io(error).at(path))
 }
 
 /// A hidden file beside its destination, removed if it is dropped before it is published.
@@ -55,6 +51,19 @@ impl Draft {
             temporary,
             destination,
         })
+    }
+
+    /// Checks that one could be made for `path`.
+    pub fn check(path: &Path) -> Result<(), Error> {
+        Self::create(path)
+            .map(drop)
+            .map_err(|error| Cause::Io(error).at(path))
+    }
+
+    pub fn holding(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let draft = Self::create(path)?;
+        draft.file()?.write_all(bytes)?;
+        Ok(draft)
     }
 
     /// A handle to write through.

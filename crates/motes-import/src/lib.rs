@@ -1,12 +1,15 @@
 //! Foreign files: other engines' particle files as Motes effects, meshes, images and points.
 //!
-//! Use it through `motes`, with the features `import`, `meshes` and `images`.
+//! Use it through `motes`, with the features `import`, `import-2d`, `meshes` and `images`.
 
 mod error;
 #[cfg(feature = "images")]
 pub mod image;
 #[cfg(feature = "meshes")]
 pub mod mesh;
+mod params;
+#[cfg(feature = "particles")]
+pub mod particles;
 #[cfg(feature = "meshes")]
 pub mod points;
 pub mod psi;

@@ -1,5 +1,6 @@
 //! How a particle changes a pixel, whether it is a splat or a facet.
 
+use motes_core::Factor;
 use motes_simd::Lanes;
 
 use crate::splat::Mode;
@@ -35,6 +36,26 @@ pub(crate) fn blend<V: Lanes>(
         [light[0] + rest, light[1] + rest, light[2] + rest, shadow],
         [Wide::splat(0.0); 3],
     )
+}
+
+/// The value of a factor, for one channel of the `source` and the `destination`.
+#[inline(always)]
+pub(crate) fn factor<V: Lanes>(
+    factor: Factor,
+    source: Wide<V>,
+    alpha: Wide<V>,
+    destination: Wide<V>,
+) -> Wide<V> {
+    match factor {
+        Factor::Zero => Wide::splat(0.0),
+        Factor::SourceColor => source,
+        Factor::OneMinusSourceColor => 1.0 - source,
+        Factor::SourceAlpha => alpha,
+        Factor::OneMinusSourceAlpha => 1.0 - alpha,
+        Factor::DestinationColor => destination,
+        Factor::OneMinusDestinationColor => 1.0 - destination,
+        _ => Wide::splat(1.0),
+    }
 }
 
 /// How much shows of what lies at `depth`, given the depth of the scene and a `soft` distance.

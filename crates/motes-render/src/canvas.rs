@@ -125,6 +125,21 @@ impl Canvas {
         }
     }
 
+    /// Makes a new canvas hold premultiplied `pixels`.
+    pub fn load(&mut self, settings: &Settings, pixels: &[[f32; 4]]) {
+        self.lay_out(settings);
+        let format = self.format;
+        for (row, pixels) in
+            (self.values.chunks_mut(format.row_len())).zip(pixels.chunks(format.width))
+        {
+            for (x, &[red, green, blue, alpha]) in pixels.iter().enumerate() {
+                for (channel, value) in [red, green, blue, 1.0 - alpha].into_iter().enumerate() {
+                    row[channel * format.stride + x] = value;
+                }
+            }
+        }
+    }
+
     pub fn row(&self, y: usize) -> &[f32] {
         &self.values[y * self.format.row_len()..][..self.format.row_len()]
     }

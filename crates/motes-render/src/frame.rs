@@ -7,8 +7,8 @@ use motes_simd::{Lanes, Task};
 use crate::bloom::Bloom;
 use crate::canvas::{Canvas, TILE_ROWS};
 use crate::develop::Develop;
-use crate::srgb;
 use crate::workers::Workers;
+use crate::{Settings, srgb};
 
 /// What a [`Renderer`](crate::Renderer) drew.
 pub struct Frame {
@@ -63,6 +63,20 @@ impl Frame {
         }));
         values
     }
+}
+
+/// What [`Frame::to_rgba8`] gives for a frame of `size` whose [`Frame::to_linear_rgba`] is `pixels`.
+pub fn develop(size: [u32; 2], pixels: &[[f32; 4]], is_transparent: bool) -> Vec<u8> {
+    let mut settings = Settings::new(size[0], size[1]);
+    settings.background[3] = f32::from(!is_transparent);
+    let mut canvas = Canvas::default();
+    canvas.load(&settings, pixels);
+    let frame = Frame {
+        canvas,
+        bloom: Bloom::default(),
+        workers: Workers::default(),
+    };
+    frame.to_rgba8()
 }
 
 impl fmt::Debug for Frame {

@@ -56,17 +56,23 @@ pub use motes_data::builtin_texture;
 pub use renderer::Renderer;
 pub use settings::Settings;
 
-/// The rules that `motes-wgpu` draws by too. They may change in any release.
+/// The rules that `motes-wgpu` and the command draw by too. They may change in any release.
 #[doc(hidden)]
 pub mod shared {
     pub use crate::bloom::layer_weights;
     pub use crate::canvas::premultiplied_background;
     pub use crate::draw::{check_batch, mesh_of};
     pub use crate::error::require;
+    pub use crate::frame::develop;
     pub use crate::paint::light_direction;
     pub use crate::texture::{Images, Layout, Planes, Sheet};
     pub use crate::triangles::Widened;
     pub use crate::view::View;
+
+    /// The sRGB transfer function.
+    pub mod srgb {
+        pub use crate::srgb::{decode, encode};
+    }
 }
 
 #[cfg(doctest)]

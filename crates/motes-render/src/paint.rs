@@ -11,14 +11,9 @@ use crate::{Settings, srgb};
 /// What is opaque but thinner than this many pixels is blended, as a cut-out would flicker.
 pub(crate) const LEAST_CUTOUT_PIXELS: f64 = 4.0;
 
-/// How a particle changes the canvas. `thin` says that it is too thin to cut out.
+/// A particle's colour in the canvas's space, and within its range.
 #[inline(always)]
-pub(crate) fn paint(
-    rgba: [f32; 4],
-    style: &Style,
-    thin: bool,
-    format: &Format,
-) -> (Mode, [f32; 4]) {
+pub(crate) fn on_canvas(rgba: [f32; 4], style: &Style, format: &Format) -> [f32; 4] {
     let [red, green, blue, alpha] = rgba;
     // NaN gives 0.
     let limit = |value: f32, ceiling: f32| if value > 0.0 { value.min(ceiling) } else { 0.0 };
@@ -32,7 +27,19 @@ pub(crate) fn paint(
         (false, true) => rgb = rgb.map(srgb::encode),
         _ => {}
     }
-    let alpha = limit(alpha, 1.0);
+    let [red, green, blue] = rgb.map(|value| value.min(format.ceiling));
+    [red, green, blue, limit(alpha, 1.0)]
+}
+
+/// How a particle changes the canvas. `thin` says that it is too thin to cut out.
+#[inline(always)]
+pub(crate) fn paint(
+    rgba: [f32; 4],
+    style: &Style,
+    thin: bool,
+    format: &Format,
+) -> (Mode, [f32; 4]) {
+    let [rgb @ .., alpha] = on_canvas(rgba, style, format);
     let (mode, weight, cover) = match style.blend {
         Blend::Add => (Mode::Over, alpha, 0.0),
         Blend::Premultiplied => (Mode::Over, 1.0, alpha),
@@ -41,7 +48,7 @@ pub(crate) fn paint(
         Blend::Opaque => (Mode::Cutout, 1.0, alpha),
         _ => (Mode::Over, alpha, alpha),
     };
-    let [red, green, blue] = rgb.map(|value| value.min(format.ceiling) * weight);
+    let [red, green, blue] = rgb.map(|value| value * weight);
     (mode, [red, green, blue, cover])
 }
 

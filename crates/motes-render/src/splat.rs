@@ -5,7 +5,7 @@ use motes_core::{Filter, Sprites, Style};
 
 use crate::draw::{Draw, Scene};
 use crate::outline::{Edge, Outline, Shape, fills_a_pixel};
-use crate::paint::{LEAST_CUTOUT_PIXELS, paint};
+use crate::paint::{LEAST_CUTOUT_PIXELS, on_canvas, paint};
 use crate::texture::{Detail, Lookup};
 use crate::view::{Projected, View, widen};
 
@@ -25,6 +25,8 @@ pub(crate) struct Splat {
     pub outline: Outline,
     pub color: [f32; 4],
     pub mode: Mode,
+    /// With [`Style::factors`], which leave its colour as it is: how much it is dimmed for being thin.
+    pub strength: f32,
     /// For a splat with no perspective.
     pub detail: [Detail; 2],
     pub lookup: Lookup,
@@ -54,12 +56,21 @@ impl Splat {
         let pixel_art = style.filter == Filter::Nearest;
         let shape = Shape::new(quad, pixel_art)?;
         let thin = shape.true_thickness < LEAST_CUTOUT_PIXELS;
-        let (mode, color) = paint(sprite.rgba(), style, thin, &scene.format);
-        let cut_away = mode == Mode::Cutout && color[3] < 0.5;
-        let color = color.map(|value| value * shape.dimming as f32);
-        if cut_away || color == [0.0; 4] {
-            return None;
-        }
+        let strength = shape.dimming as f32;
+        let (mode, color) = match style.factors {
+            Some(_) => (Mode::Over, on_canvas(sprite.rgba(), style, &scene.format)),
+            None => {
+                let (mode, color) = paint(sprite.rgba(), style, thin, &scene.format);
+                let cut_away = mode == Mode::Cutout && color[3] < 0.5;
+                let color = color.map(|value| value * strength);
+                if cut_away || color == [0.0; 4] {
+                    return None;
+                }
+                (mode, color)
+            }
+        };
+        // What lies beyond the frame must change nothing.
+        let may_spill = mode != Mode::Cutout && style.factors.is_none();
         let nearest = pixel_art && fills_a_pixel(shape.true_thickness);
         let lookup = Lookup {
             scale: extra.uv_scale,
@@ -74,8 +85,7 @@ impl Splat {
             } else if shape.flat {
                 let whole = lookup.scale[axis] == 1.0 && lookup.offset[axis] == 0.0;
                 let pixels = shape.thickness[axis] as f32 / lookup.scale[axis].abs();
-                detail[axis] =
-                    Detail::new(sheet.texels[axis], pixels, whole && mode != Mode::Cutout);
+                detail[axis] = Detail::new(sheet.texels[axis], pixels, whole && may_spill);
                 if detail[axis].spills {
                     edges[axis] = Edge::Hard(Detail::SPILL_PIXELS);
                 }
@@ -87,6 +97,7 @@ impl Splat {
             outline,
             color,
             mode,
+            strength,
             detail,
             lookup,
             depth,

@@ -3,9 +3,10 @@
 //! Vectors of pixels go through short loops in turn: to find their coverage, to fetch their texels,
 //! and to be blended. One loop for all that would be too long for a CPU to overlap its turns.
 
+use motes_core::Factor;
 use motes_simd::Lanes;
 
-use crate::blend::{blend, shown};
+use crate::blend::{blend, factor, shown};
 use crate::canvas::{TILE_ROWS, Tile};
 use crate::draw::Scene;
 use crate::outline::Gradient;
@@ -63,6 +64,10 @@ impl<V: Lanes> Stamp<V> {
                 next = runs.next::<V>();
             }
             let (fragments, colors) = (&mut self.0[..count], &mut *tile.colors);
+            if let Some(factors) = scene.draws[splat.draw as usize].style.factors {
+                paint_by_factors(splat, factors, scene, &sampler, fragments, colors);
+                continue;
+            }
             if !(sheet.white && splat.mode == Mode::Over) {
                 paint::<V, false, false>(splat, scene, &sampler, fragments, colors);
                 continue;
@@ -174,6 +179,42 @@ fn paint<V: Lanes, const SIMPLE: bool, const ADDS: bool>(
         }
         if !ADDS && (SIMPLE || alpha > 0.0) {
             (Wide::read(pixels, 3 * stride) * factors[3]).write(pixels, 3 * stride);
+        }
+    }
+}
+
+/// Blends fragments into a tile's `colors` as a GPU would.
+#[inline(always)]
+fn paint_by_factors<V: Lanes>(
+    splat: &Splat,
+    factors: [Factor; 2],
+    scene: &Scene,
+    sampler: &Sampler,
+    fragments: &[Fragment<V>],
+    colors: &mut [f32],
+) {
+    let (stride, ceiling) = (scene.format.stride, scene.format.ceiling);
+    for fragment in fragments {
+        let (texel, share) = (
+            sampler.texel(&fragment.footprint),
+            fragment.coverage * splat.strength,
+        );
+        let (alpha, pixels) = (
+            texel[3] * splat.color[3],
+            &mut colors[fragment.at as usize..],
+        );
+        for (channel, (&texel, color)) in texel[..3].iter().zip(splat.color).enumerate() {
+            let (source, before) = (texel * color, Wide::read(pixels, channel * stride));
+            let after = source * factor(factors[0], source, alpha, before)
+                + before * factor(factors[1], source, alpha, before);
+            before
+                .lerp(after.clamp(0.0, ceiling), share)
+                .write(pixels, channel * stride);
+        }
+        // Only factors that treat all colours alike can be said to cover the background.
+        if let [Some(_), Some([constant, slope])] = factors.map(Factor::by_alpha) {
+            let kept = Wide::splat(1.0).lerp(alpha * slope + constant, share);
+            (Wide::read(pixels, 3 * stride) * kept).write(pixels, 3 * stride);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use motes_core::Factor;
 use wgpu::{BlendComponent, BlendFactor, BlendState, ColorWrites, CompareFunction};
 
 use crate::bindings::Layouts;
@@ -10,6 +11,7 @@ use crate::error::{Result, within_limit};
 use crate::material::ValueSlots;
 use crate::mesh::MeshBuffers;
 use crate::records::{Kind, RecordLayout};
+use crate::style::Blending;
 use crate::target::Attachments;
 
 /// What follows `library` when there is no material.
@@ -42,7 +44,7 @@ pub(crate) struct Key {
     pub records: RecordLayout,
     pub values: ValueSlots,
     pub attachments: Attachments,
-    pub multiplies: bool,
+    pub blending: Blending,
     pub writes_depth: bool,
     pub reversed_z: bool,
     pub scene_is_multisampled: bool,
@@ -153,7 +155,7 @@ impl Pipelines {
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     format: key.attachments.color,
-                    blend: Some(blend_state(key.multiplies)),
+                    blend: Some(blend_state(key.blending)),
                     write_mask: self.color_writes,
                 })],
             }),
@@ -166,15 +168,34 @@ impl Pipelines {
     }
 }
 
-/// `blend_source` in `paint.wgsl` makes every other blend a case of premultiplied alpha.
-fn blend_state(multiplies: bool) -> BlendState {
-    let mut state = BlendState::PREMULTIPLIED_ALPHA_BLENDING;
-    if multiplies {
-        state.color = BlendComponent {
-            src_factor: BlendFactor::Dst,
-            dst_factor: BlendFactor::Zero,
-            operation: wgpu::BlendOperation::Add,
-        };
+fn blend_state(blending: Blending) -> BlendState {
+    let sum = |[src_factor, dst_factor]: [BlendFactor; 2]| BlendComponent {
+        src_factor,
+        dst_factor,
+        operation: wgpu::BlendOperation::Add,
+    };
+    match blending {
+        Blending::Over => BlendState::PREMULTIPLIED_ALPHA_BLENDING,
+        Blending::Multiply => BlendState {
+            color: sum([BlendFactor::Dst, BlendFactor::Zero]),
+            ..BlendState::PREMULTIPLIED_ALPHA_BLENDING
+        },
+        Blending::ByColors(factors) => BlendState {
+            color: sum(factors.map(blend_factor)),
+            alpha: sum([BlendFactor::Zero, BlendFactor::One]),
+        },
     }
-    state
+}
+
+fn blend_factor(factor: Factor) -> BlendFactor {
+    match factor {
+        Factor::Zero => BlendFactor::Zero,
+        Factor::SourceColor => BlendFactor::Src,
+        Factor::OneMinusSourceColor => BlendFactor::OneMinusSrc,
+        Factor::SourceAlpha => BlendFactor::SrcAlpha,
+        Factor::OneMinusSourceAlpha => BlendFactor::OneMinusSrcAlpha,
+        Factor::DestinationColor => BlendFactor::Dst,
+        Factor::OneMinusDestinationColor => BlendFactor::OneMinusDst,
+        _ => BlendFactor::One,
+    }
 }

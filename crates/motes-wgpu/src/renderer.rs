@@ -16,7 +16,7 @@ use crate::pipelines::{Key, PLAIN, Pipelines};
 use crate::records::{Copier, Kind, RecordLayout};
 use crate::resident::Waiting;
 use crate::sheet::Sheet;
-use crate::style::StyleUniform;
+use crate::style::{Blending, StyleUniform};
 use crate::view::ViewUniform;
 use crate::{DrawList, RenderError, Target};
 
@@ -189,7 +189,7 @@ impl Renderer {
             records,
             values,
             attachments: target.attachments(),
-            multiplies: style.blend == Blend::Multiply,
+            blending: Blending::of(style, records.kind),
             writes_depth,
             reversed_z: target.reversed_z,
             scene_is_multisampled: reads_scene && is_multisampled(&target.scene_depth),

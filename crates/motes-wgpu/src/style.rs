@@ -1,7 +1,7 @@
 //! What the shaders are told of a batch.
 
 use bytemuck::{Pod, Zeroable};
-use motes_core::{Blend, BlendSpace, Facing, Filter, Style, Wrap};
+use motes_core::{Blend, BlendSpace, Facing, Factor, Filter, Style, Wrap};
 
 use crate::records::{Kind, RecordLayout};
 use crate::sheet::Sheet;
@@ -31,13 +31,46 @@ pub(crate) struct StyleUniform {
     pub reads_depth: u32,
     pub side_vertices: u32,
     zero: u32,
+    factors: [[f32; 2]; 2],
+}
+
+/// How a batch's fragments are laid over the attachment.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Blending {
+    /// `blend_source` in `paint.wgsl` makes most blends a case of premultiplied alpha.
+    Over,
+    Multiply,
+    /// Factors that depend on a colour, which only the device can apply.
+    ByColors([Factor; 2]),
+}
+
+impl Blending {
+    pub fn of(style: &Style, kind: Kind) -> Self {
+        match factors(style, kind) {
+            Some(factors) if factors.map(Factor::by_alpha).contains(&None) => {
+                Self::ByColors(factors)
+            }
+            None if style.blend == Blend::Multiply => Self::Multiply,
+            _ => Self::Over,
+        }
+    }
+}
+
+fn factors(style: &Style, kind: Kind) -> Option<[Factor; 2]> {
+    style
+        .factors
+        .filter(|_| matches!(kind, Kind::Sprites | Kind::Points))
 }
 
 impl StyleUniform {
     /// The public fields start at 0.
     pub fn new(style: &Style, records: RecordLayout, sheet: &Sheet) -> Self {
         let is_point = records.kind == Kind::Points;
+        let factors = factors(style, records.kind);
         Self {
+            factors: factors.map_or([[0.0; 2]; 2], |both| {
+                both.map(|it| it.by_alpha().unwrap_or_default())
+            }),
             pivot: style.pivot,
             aspect: style.aspect(sheet.image_size),
             soft: style.soft,
@@ -49,6 +82,8 @@ impl StyleUniform {
             repeats: (style.wrap == Wrap::Repeat).into(),
             is_nearest: (style.filter == Filter::Nearest).into(),
             blend: match style.blend {
+                _ if matches!(Blending::of(style, records.kind), Blending::ByColors(_)) => 6,
+                _ if factors.is_some() => 5,
                 Blend::Add => 1,
                 Blend::Premultiplied => 2,
                 Blend::Multiply => 3,

@@ -44,7 +44,7 @@ impl Diagnostic {
     }
 
     /// A warning about an imported file as a whole.
-    #[cfg(feature = "import")]
+    #[cfg(any(feature = "import", feature = "import-2d"))]
     pub(crate) fn about_file(file: &str, message: String) -> Self {
         let plain = format!("warning: {file}: {message}");
         Self {

@@ -37,6 +37,7 @@
 //! | `jit` | native code for effects on x86-64: see [`WorldBuilder::jit`] |
 //! | `presets` | `Preset`, the built-in effects |
 //! | `import` | the `psi` module, and `.psi` files in [`Effect::load`] |
+//! | `import-2d` | the `.plist`, `.pex` and `.p` files of Cocos2d, Starling and libGDX in [`Effect::load`], and image decoders for them |
 //! | `files` | `Folder`, the [`Assets`] in a folder |
 //! | `meshes` | OBJ and glTF files and lists of points, in effects and by `load_mesh` and `load_points` |
 //! | `images` | decoding of the textures that effects read, and `load_image`. Drawing one needs none |
@@ -85,7 +86,7 @@ pub use load::load_image;
 pub use load::{load_mesh, load_points};
 pub use motes_core::{
     Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, DataError,
-    DeviceData, Facing, Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread,
+    DeviceData, Facing, Factor, Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread,
     Projection, Quad, Sprite, SpriteShape, Sprites, StripPoint, StripVertex, Strips, Style,
     Texture, Vertex, Wrap,
 };

@@ -5,11 +5,11 @@ use clap::Args;
 
 use crate::console::{self, counted};
 use crate::failure::Failure;
-use crate::source::{ImportOptions, Source};
+use crate::source::{ImportOptions, Needs, Source};
 
 #[derive(Args)]
 pub struct Check {
-    /// .motes or .psi files, or preset:NAME
+    /// .motes, .psi, .plist, .pex or .p files, or preset:NAME
     #[arg(value_name = "EFFECT", required = true)]
     effects: Vec<PathBuf>,
     /// Fail on warnings too
@@ -27,7 +27,9 @@ impl Check {
         self.import.check_against(&self.effects)?;
         let mut passed = Vec::new();
         for effect in &self.effects {
-            match Source::read(effect, &self.import).and_then(|source| source.compile(&[])) {
+            match Source::read(effect, &self.import)
+                .and_then(|source| source.compile(Needs::default()))
+            {
                 Ok(loaded) if self.deny_warnings && loaded.warnings > 0 => {}
                 Ok(loaded) => {
                     let explanation = self.explain.then(|| loaded.effect.explain());

@@ -1,5 +1,6 @@
 //! The commands, one to a module: its arguments, and `run`.
 
+mod bake;
 mod bench;
 mod check;
 mod completions;
@@ -11,13 +12,16 @@ mod sim;
 mod view;
 
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{ArgMatches, Subcommand};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Simulate an effect and draw it to a picture, an animation or a video
     #[command(allow_negative_numbers = true)]
     Render(render::Render),
+    /// Write an effect for other tools: as a flipbook sheet, or as particles in PLY or USD
+    #[command(allow_negative_numbers = true)]
+    Bake(bake::Bake),
     /// Play an effect in a window, and reload it whenever its files are saved
     #[command(allow_negative_numbers = true)]
     View(view::View),
@@ -26,7 +30,7 @@ pub enum Command {
     Sim(sim::Sim),
     /// Compile effects, and print every error and warning
     Check(check::Check),
-    /// Write another engine's effect as text, with its textures beside it
+    /// Write other engines' effects as text, with their textures beside them
     Convert(convert::Convert),
     /// Write a copy of a built-in effect to start from, or list them
     New(new::New),
@@ -40,9 +44,11 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<()> {
+    /// `given` are the arguments that it was made from.
+    pub fn run(self, given: &ArgMatches) -> Result<()> {
         match self {
             Self::Render(command) => command.run(),
+            Self::Bake(command) => command.run(given),
             Self::View(command) => command.run(),
             Self::Sim(command) => command.run(),
             Self::Check(command) => command.run(),

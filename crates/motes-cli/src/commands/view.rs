@@ -11,6 +11,7 @@ use self_cell::self_cell;
 
 use crate::preview::Request;
 use crate::simulation::{RunOptions, Scenario, Simulation};
+use crate::source::Needs;
 use crate::{console, files};
 
 #[derive(Args)]
@@ -37,7 +38,7 @@ impl View {
 
     fn read(&self) -> (Result<Scenario>, Files) {
         let read_after = SystemTime::now();
-        let (scenario, paths) = files::noting_reads(|| self.run.prepare(&[]));
+        let (scenario, paths) = files::noting_reads(|| self.run.prepare(Needs::default()));
         (scenario, Files { paths, read_after })
     }
 

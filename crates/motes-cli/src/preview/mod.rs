@@ -66,6 +66,15 @@ impl Request {
         Ok(shot)
     }
 
+    /// The `frames` and the `poster` of the [shot](Self::plan), for a run that needs no camera.
+    pub fn length(&self, scenario: &Scenario) -> Result<(u32, u32)> {
+        let frames = self.most_frames(scenario);
+        match self.stated_seconds(scenario) {
+            Some(_) => Ok((frames, frames - 1)),
+            None => self.plan(scenario).map(|shot| (shot.frames, shot.poster)),
+        }
+    }
+
     fn stated_seconds(&self, scenario: &Scenario) -> Option<f64> {
         let in_view = scenario.loaded.effect.preview().seconds;
         self.seconds.or(in_view.map(f64::from))

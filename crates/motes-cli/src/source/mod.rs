@@ -1,6 +1,7 @@
 //! From the `EFFECT` of a command line to a compiled effect with its textures.
 
 mod assets;
+mod particles;
 mod psi;
 
 use std::collections::BTreeMap;
@@ -9,11 +10,13 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use motes::{Effect, Preset};
+use motes_import::particles::Format;
 use motes_render::Image;
 
 use crate::failure::usage;
 use crate::{console, files};
 use assets::Disk;
+use particles::PexOptions;
 use psi::PsiOptions;
 
 pub const PRESET_PREFIX: &str = "preset:";
@@ -24,8 +27,7 @@ pub enum Kind<'a> {
     Preset(&'a str),
     Text,
     Psi,
-    /// Another engine's format, for which there is no importer yet.
-    Planned,
+    Particles(Format),
 }
 
 impl<'a> Kind<'a> {
@@ -36,8 +38,9 @@ impl<'a> Kind<'a> {
         let extension = effect.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
             Some("psi") => Self::Psi,
-            Some("plist" | "pex" | "p") => Self::Planned,
-            _ => Self::Text,
+            other => other
+                .and_then(Format::of)
+                .map_or(Self::Text, Self::Particles),
         }
     }
 }
@@ -47,18 +50,30 @@ impl<'a> Kind<'a> {
 pub struct ImportOptions {
     #[command(flatten)]
     psi: PsiOptions,
+    #[command(flatten)]
+    pex: PexOptions,
 }
 
 impl ImportOptions {
     /// Refuses options that none of `effects` would heed.
     pub fn check_against(&self, effects: &[impl AsRef<Path>]) -> Result<()> {
-        let is_psi = |effect: &_| Kind::of(AsRef::as_ref(effect)) == Kind::Psi;
-        match self.psi.first_given() {
-            Some(flag) if !effects.iter().any(is_psi) => {
-                Err(usage(format!("{flag} applies only to a .psi file")))
+        let given = [
+            (self.psi.first_given(), Kind::Psi, ".psi"),
+            (
+                self.pex.y_axis.map(|_| "--y-axis"),
+                Kind::Particles(Format::Pex),
+                ".pex",
+            ),
+        ];
+        for (flag, kind, extension) in given {
+            let is_heeded = effects
+                .iter()
+                .any(|effect| Kind::of(effect.as_ref()) == kind);
+            if let Some(flag) = flag.filter(|_| !is_heeded) {
+                return Err(usage(format!("{flag} applies only to a {extension} file")));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 }
 
@@ -71,6 +86,29 @@ pub struct Source {
     pub attachments: BTreeMap<String, Vec<u8>>,
     /// What an importer could not carry over.
     pub warnings: Vec<String>,
+}
+
+/// What a command will ask of an effect, beyond running it.
+#[derive(Clone, Copy, Default)]
+pub struct Needs<'a> {
+    attributes: &'a [String],
+    interpolation: bool,
+}
+
+impl<'a> Needs<'a> {
+    pub fn reading(attributes: &'a [String]) -> Self {
+        Self {
+            attributes,
+            ..Self::default()
+        }
+    }
+
+    pub fn drawing(between_steps: bool) -> Self {
+        Self {
+            interpolation: between_steps,
+            ..Self::default()
+        }
+    }
 }
 
 /// An effect that is ready to run and to draw.
@@ -91,19 +129,22 @@ impl Source {
             }
             Kind::Text => read_text(effect).map(|text| Self::plain(&name, text)),
             Kind::Psi => options.psi.import(effect),
-            Kind::Planned => bail!("cannot load {name}: this format is not supported yet"),
+            Kind::Particles(format) => options.pex.import(effect, format),
         };
         source.with_context(|| format!("cannot load {name}"))
     }
 
-    /// Compiles it so that the attributes in `keep` can be read, and prints its warnings.
-    pub fn compile(&self, keep: &[String]) -> Result<Loaded> {
+    /// Compiles it, and prints its warnings.
+    pub fn compile(&self, needs: Needs) -> Result<Loaded> {
         for warning in &self.warnings {
             console::warning(format_args!("{}: {warning}", self.name));
         }
         let disk = Disk::with(&self.attachments);
         let builder = Effect::builder().name(&self.name).assets(&disk);
-        let effect = builder.keep(keep).parse(&self.text)?;
+        let effect = builder
+            .keep(needs.attributes)
+            .interpolate(needs.interpolation)
+            .parse(&self.text)?;
         console::diagnostics(effect.warnings());
         Ok(Loaded {
             warnings: self.warnings.len() + effect.warnings().len(),

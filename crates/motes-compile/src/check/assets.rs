@@ -81,6 +81,11 @@ impl<'a> Checker<'a> {
         &mut self,
         expr: &ast::Expr,
     ) -> Result<(Texture, Option<[u32; 2]>)> {
+        if let ExprKind::String(written) = &expr.kind
+            && let Some((_, image)) = self.images.iter().find(|image| image.0 == *written)
+        {
+            return Ok((Texture::Image(image.clone()), Some(image.size())));
+        }
         let Some(name) = self.file_name(expr)? else {
             return self
                 .word("texture", expr, BuiltinTexture::NAMED)

@@ -1,6 +1,6 @@
 //! The settings of a `draw` block that all its particles share.
 
-use motes_core::{Blend, BuiltinTexture, Facing, Filter, Style, Texture, Wrap};
+use motes_core::{Blend, BuiltinTexture, Facing, Factor, Filter, Style, Texture, Wrap};
 use motes_ir::{DataType, Role};
 use motes_syntax::Diagnostic;
 use motes_syntax::ast::{self, ExprKind};
@@ -18,6 +18,19 @@ const BLENDS: [(&str, Blend); 5] = [
     ("premultiplied", Blend::Premultiplied),
     ("multiply", Blend::Multiply),
     ("opaque", Blend::Opaque),
+];
+const FACTORS: [(&str, Factor); 8] = [
+    ("zero", Factor::Zero),
+    ("one", Factor::One),
+    ("source_color", Factor::SourceColor),
+    ("one_minus_source_color", Factor::OneMinusSourceColor),
+    ("source_alpha", Factor::SourceAlpha),
+    ("one_minus_source_alpha", Factor::OneMinusSourceAlpha),
+    ("destination_color", Factor::DestinationColor),
+    (
+        "one_minus_destination_color",
+        Factor::OneMinusDestinationColor,
+    ),
 ];
 const FILTERS: [(&str, Filter); 2] = [("linear", Filter::Linear), ("nearest", Filter::Nearest)];
 const WRAPS: [(&str, Wrap); 2] = [("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat)];
@@ -71,9 +84,9 @@ impl<'a> Checker<'a> {
         style.wrap = chosen
             .read("wrap", |x| self.word("wrap mode", x, &WRAPS))
             .unwrap_or(style.wrap);
-        style.blend = chosen
-            .read("blend", |x| self.word("blend mode", x, &BLENDS))
-            .unwrap_or(style.blend);
+        (style.blend, style.factors) = chosen
+            .read("blend", |x| self.blend(kind, x))
+            .unwrap_or((style.blend, None));
         style.facing = chosen
             .read("facing", |x| self.word("facing", x, kind.facings()))
             .unwrap_or(style.facing);
@@ -114,6 +127,44 @@ impl<'a> Checker<'a> {
         (own.into_iter().chain(further))
             .filter_map(|(expr, ty, role)| Some((self.param_in_setting(expr?, ty)?, role)))
             .collect()
+    }
+
+    /// A mode, or `factors(source, destination)` and the mode that is nearest to those.
+    fn blend(&self, kind: Kind, expr: &ast::Expr) -> Result<(Blend, Option<[Factor; 2]>)> {
+        let arguments = match &expr.kind {
+            ExprKind::Call {
+                function,
+                arguments,
+            } if function.text == "factors" => &arguments[..],
+            _ => return Ok((self.word("blend mode", expr, &BLENDS)?, None)),
+        };
+        if !matches!(kind, Kind::Sprite | Kind::Point) {
+            return Err(self.error("only sprites and points can blend by `factors`", expr.span));
+        }
+        let [
+            source @ ast::Argument { label: None, .. },
+            destination @ ast::Argument { label: None, .. },
+        ] = arguments
+        else {
+            let error = Diagnostic::error(
+                "`factors` takes one for the source, then one for the destination",
+                expr.span,
+            );
+            return Err(self.fail(error.help("write `factors(source_alpha, one)`")));
+        };
+        let factor = |given: &ast::Argument| self.word("blend factor", &given.value, &FACTORS);
+        let factors = [factor(source)?, factor(destination)?];
+        let nearest = match factors {
+            [
+                Factor::DestinationColor,
+                Factor::Zero | Factor::OneMinusSourceAlpha,
+            ]
+            | [Factor::Zero, Factor::SourceColor] => Blend::Multiply,
+            [_, Factor::One | Factor::OneMinusSourceColor] => Blend::Add,
+            [Factor::One, _] => Blend::Premultiplied,
+            _ => Blend::Alpha,
+        };
+        Ok((nearest, Some(factors)))
     }
 
     fn region(&mut self, expr: &'a ast::Expr) -> Result<[f32; 4]> {

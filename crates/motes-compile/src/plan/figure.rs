@@ -56,7 +56,11 @@ impl<'b> Scene<'b> {
     ) -> [Expr<'b>; SPRITE_WORDS] {
         let moved = combine(look.axes, vector(particle, slot::POSITION));
         let [x, y, z] = array::from_fn(|k| moved[k] + look.offset[k]);
-        let fade = if drawing.style.blend == Blend::Premultiplied {
+        let ignores_alpha = match drawing.style.factors {
+            Some([source, _]) => source != motes_core::Factor::SourceAlpha,
+            None => drawing.style.blend == Blend::Premultiplied,
+        };
+        let fade = if ignores_alpha {
             look.tint[3]
         } else {
             self.builder.of(1.0)

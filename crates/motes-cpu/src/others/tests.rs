@@ -14,6 +14,7 @@ fn makings(source: &str) -> (Vec<u64>, u64) {
     let options = motes_compile::Options {
         assets: None,
         keep: &[],
+        images: &[],
         interpolates: false,
         load: |_, _, _| Err(String::new()),
     };

@@ -1,7 +1,7 @@
 //! A `.psi` as the text of an effect. The rules that it calls are the standard `hge_*` modules.
 
-use super::params::Params;
 use super::{Blend, Error, Imported, Options, Picture, Psi, Record, Sprite};
+use crate::params::Params;
 use crate::text::{number, quoted, vector};
 
 const HEADING: &str = "\

@@ -1,13 +1,11 @@
 //! A `.psi`'s settings as `param` items.
 
 use std::f32::consts::TAU;
-use std::fmt::Display;
 
 use super::Psi;
-use crate::text::{number, vector};
+use crate::params::{Params, UNIT};
 
 /// The ranges of the editor's sliders.
-const UNIT: [f32; 2] = [0.0, 1.0];
 const ANGLE: [f32; 2] = [0.0, TAU];
 const SIZE: [f32; 2] = [1.0 / 32.0, 100.0 / 32.0];
 const SPIN: [f32; 2] = [-50.0, 50.0];
@@ -117,23 +115,7 @@ impl Psi {
     }
 }
 
-/// The lines of `param` items. Each range is widened to hold its value.
-#[derive(Default)]
-pub(super) struct Params(pub String);
-
 impl Params {
-    pub fn add(&mut self, name: &str, doc: &str, value: impl Display) {
-        self.0 += &format!("/// {doc}.\nparam {name} = {value}\n");
-    }
-
-    fn float(&mut self, name: &str, doc: &str, value: f32, slider: [f32; 2]) {
-        self.add(
-            name,
-            doc,
-            format!("{} in {}", number(value), range(slider, &[value])),
-        );
-    }
-
     fn pair(&mut self, name: &str, doc: &str, [min, max]: [f32; 2], slider: [f32; 2]) {
         self.float(&format!("{name}_min"), &format!("Least {doc}"), min, slider);
         self.float(
@@ -144,17 +126,7 @@ impl Params {
         );
     }
 
-    pub fn color<const N: usize>(&mut self, name: &str, doc: &str, value: [f32; N]) {
-        self.add(
-            name,
-            doc,
-            format!("{} in {}", vector(value), range(UNIT, &value)),
-        );
+    pub(super) fn color<const N: usize>(&mut self, name: &str, doc: &str, value: [f32; N]) {
+        self.vector(name, doc, value, UNIT);
     }
-}
-
-fn range([low, high]: [f32; 2], values: &[f32]) -> String {
-    let low = values.iter().copied().fold(low, f32::min);
-    let high = values.iter().copied().fold(high, f32::max);
-    format!("{}..{}", number(low), number(high))
 }

@@ -56,12 +56,17 @@ struct StyleUniform {
     // For a mesh that is drawn twice, the vertices in each copy.
     side_vertices: u32,
     zero: u32,
+    // The factors on the source and the destination, each as a constant and a multiple of alpha.
+    factors: vec4f,
 }
 
 const BLEND_ADD = 1u;
 const BLEND_PREMULTIPLIED = 2u;
 const BLEND_MULTIPLY = 3u;
 const BLEND_OPAQUE = 4u;
+const BLEND_FACTORS = 5u;
+// The pipeline has the factors.
+const BLEND_BY_COLORS = 6u;
 
 const FACING_VELOCITY = 1u;
 const FACING_UP = 2u;

@@ -52,9 +52,14 @@ fn to_target_space(color: vec3f) -> vec3f {
     return select(srgb_to_linear(color), linear_to_srgb(color), the_view.is_srgb != 0u);
 }
 
+// Whether a colour counts as it is, and is not scaled by its particle's alpha.
+fn is_premultiplied() -> bool {
+    return the_style.blend == BLEND_PREMULTIPLIED || the_style.blend >= BLEND_FACTORS;
+}
+
 fn plain(particle: Particle) -> vec4f {
     let color = particle.color * particle.texel;
-    let weight = select(1.0, particle.texel.a, the_style.blend == BLEND_PREMULTIPLIED);
+    let weight = select(1.0, particle.texel.a, is_premultiplied());
     return vec4f(color.rgb * weight, color.a);
 }
 
@@ -64,7 +69,7 @@ fn light_ceiling() -> f32 {
 
 // Colours are interpolated by their alpha, so that a clear end does not tint a strip.
 fn color_weight(alpha: f32) -> f32 {
-    let is_straight = the_style.blend != BLEND_PREMULTIPLIED && the_style.blend != BLEND_OPAQUE;
+    let is_straight = !is_premultiplied() && the_style.blend != BLEND_OPAQUE;
     return select(1.0, alpha + LEAST_WEIGHT, is_straight);
 }
 
@@ -99,6 +104,17 @@ fn share_in_sight(offset: vec3f, pixel: vec2f) -> f32 {
 // What the blend states of `pipelines.rs` take.
 fn blend_source(shaded: vec4f, coverage: f32, is_thin: bool) -> vec4f {
     let color = limit_color(shaded, light_ceiling());
+    if the_style.blend == BLEND_FACTORS {
+        let factors = the_style.factors.xz + the_style.factors.yw * color.a;
+        return vec4f(color.rgb * factors.x, 1.0 - factors.y) * coverage;
+    }
+    if the_style.blend == BLEND_BY_COLORS {
+        // No output stands for a part of such a blend.
+        if coverage < 0.5 {
+            discard;
+        }
+        return color;
+    }
     var cover = color.a * coverage;
     if the_style.blend == BLEND_OPAQUE && !is_thin {
         cover = step(0.5, color.a) * coverage;

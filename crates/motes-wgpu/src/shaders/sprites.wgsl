@@ -126,7 +126,7 @@ fn sprite_vertex(@builtin(vertex_index) index: u32, record: SpriteRecord, sent: 
     var out = with_values(sent);
     let reach = corner * (0.5 + margin);
     out.color = weighted_color(sprite.color);
-    let is_clear = out.color.a == 0.0 && the_style.blend != BLEND_PREMULTIPLIED && the_style.has_material == 0u;
+    let is_clear = out.color.a == 0.0 && !is_premultiplied() && the_style.has_material == 0u;
     let position = within_depth_range(center + across * reach.x + down * reach.y);
     out.position = select(vec4f(2.0, 2.0, 2.0, 1.0), position, is_drawn && !is_clear);
     out.offset = vec4f(middle + sides * reach, true_thickness);
@@ -157,7 +157,7 @@ fn sprite_fragment(in: Varyings) -> @location(0) vec4f {
         the_lookup.shrink = texels_per_pixel(per_column * scale, per_row * scale);
         let is_cut_out = the_style.blend == BLEND_OPAQUE && in.offset.w >= LEAST_CUTOUT_PIXELS;
         // Only a whole frame has nothing beyond its edges, and a material may not draw the frame.
-        let may_spill = !is_cut_out && the_style.has_material == 0u;
+        let may_spill = !is_cut_out && the_style.has_material == 0u && the_style.blend < BLEND_FACTORS;
         let is_whole = abs(scale - 1.0) + abs(offset) < vec2f(1e-6);
         the_lookup.spills = vec2(
             may_spill && is_whole.x && the_lookup.shrink.x > 1.12,

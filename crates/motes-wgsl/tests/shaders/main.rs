@@ -22,6 +22,7 @@ fn every_kernel_of_every_preset_is_valid() {
     let options = motes_compile::Options {
         assets: None,
         keep: &[],
+        images: &[],
         interpolates: false,
         load: |_, name, _| Err(format!("no `{name}`")),
     };

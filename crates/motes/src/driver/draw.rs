@@ -14,7 +14,7 @@ use super::culling::{Frustum, known_aspect};
 use super::order::{Entry, Sorter};
 use super::placement::Readiness;
 use super::{Environment, Group, Scope, data};
-use crate::{Batch, BatchData, Blend, Style, View};
+use crate::{Batch, BatchData, Blend, Factor, Style, View};
 
 /// A batch, before it borrows its sprites.
 #[derive(Clone)]
@@ -193,7 +193,7 @@ impl Painter {
                 .filter(|(_, drawing)| run[0].includes(drawing));
             // Light adds up in any order, and depth orders what is solid, so the whole run can go
             // drawing by drawing.
-            let additive = (drawings.clone()).all(|(_, drawing)| drawing.style.blend == Blend::Add);
+            let additive = (drawings.clone()).all(|(_, drawing)| only_adds(&drawing.style));
             let together = additive || run[0].solid || drawings.clone().count() == 1;
             for entries in run.chunks(if together { run.len() } else { 1 }) {
                 for (drawing, _) in drawings.clone() {
@@ -251,6 +251,13 @@ impl Painter {
                 }
             }
         }
+    }
+}
+
+fn only_adds(style: &Style) -> bool {
+    match style.factors {
+        Some([source, destination]) => source.by_alpha().is_some() && destination == Factor::One,
+        None => style.blend == Blend::Add,
     }
 }
 

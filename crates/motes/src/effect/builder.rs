@@ -6,7 +6,7 @@ use std::sync::Arc;
 use motes_compile::{Options, compile};
 
 use super::{Compiled, DataParam, Effect, Emitter, Event, Param};
-use crate::{Assets, Diagnostic, Error, Result};
+use crate::{Assets, Diagnostic, Error, Image, Result};
 
 /// The settings for compiling an [`Effect`]. It starts at [`Effect::builder`].
 #[derive(Clone)]
@@ -16,6 +16,7 @@ pub struct EffectBuilder<'a> {
     assets: Option<&'a dyn Assets>,
     keep: Vec<String>,
     interpolates: bool,
+    pex_y_down: Option<bool>,
 }
 
 impl<'a> EffectBuilder<'a> {
@@ -25,6 +26,7 @@ impl<'a> EffectBuilder<'a> {
             assets: None,
             keep: Vec::new(),
             interpolates: false,
+            pex_y_down: None,
         }
     }
 
@@ -57,9 +59,16 @@ impl<'a> EffectBuilder<'a> {
         self
     }
 
+    /// Says which way y points in a `.pex` file, which the format does not. By default it points down,
+    /// unless the file's `yCoordFlipped` is 1.
+    pub fn pex_y_down(mut self, y_down: bool) -> Self {
+        self.pex_y_down = Some(y_down);
+        self
+    }
+
     /// Compiles `source`.
     pub fn parse(&self, source: &str) -> Result<Effect> {
-        self.compile(source, Vec::new())
+        self.compile(source, &[], Vec::new())
     }
 
     /// Reads the [named](Self::name) file from the [assets](Self::assets), as [`Effect::load`] does.
@@ -70,9 +79,14 @@ impl<'a> EffectBuilder<'a> {
         let bytes = assets
             .read(&self.name)
             .map_err(|cause| self.unreadable(cause))?;
-        let extension = self.name.rsplit_once('.').map(|(_, extension)| extension);
-        if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("psi")) {
-            return self.import_psi(&bytes);
+        let extension = self
+            .name
+            .rsplit_once('.')
+            .map_or("", |(_, extension)| extension);
+        match &*extension.to_ascii_lowercase() {
+            "psi" => return self.import_psi(&bytes),
+            "plist" | "pex" | "p" => return self.import_2d(extension, &bytes, assets),
+            _ => {}
         }
         let source = str::from_utf8(&bytes)
             .map_err(|cause| self.unreadable(format_args!("it is not UTF-8 text ({cause})")))?;
@@ -86,9 +100,7 @@ impl<'a> EffectBuilder<'a> {
         let imported = Psi::from_bytes(bytes)
             .and_then(|psi| psi.to_effect(&Options::default()))
             .map_err(|cause| self.unreadable(cause))?;
-        let warnings = imported.warnings.into_iter();
-        let warnings = warnings.map(|message| Diagnostic::about_file(&self.name, message));
-        self.compile(&imported.text, warnings.collect())
+        self.compile(&imported.text, &[], self.about_file(imported.warnings))
     }
 
     #[cfg(not(feature = "import"))]
@@ -96,9 +108,50 @@ impl<'a> EffectBuilder<'a> {
         Err(self.unreadable("Motes was built without its `import` feature"))
     }
 
-    fn compile(&self, source: &str, mut diagnostics: Vec<Diagnostic>) -> Result<Effect> {
+    #[cfg(feature = "import-2d")]
+    fn import_2d(&self, extension: &str, bytes: &[u8], assets: &dyn Assets) -> Result<Effect> {
+        use motes_import::particles::{Format, Request, import};
+
+        let request = Request {
+            format: Format::of(extension).expect("the caller knows these extensions"),
+            name: &self.name,
+            bytes,
+            assets,
+            pex_y_down: self.pex_y_down,
+        };
+        let converted = import(request).map_err(|cause| self.unreadable(cause))?;
+        let made = converted
+            .textures
+            .into_iter()
+            .filter(|texture| texture.file.is_none());
+        let images = Vec::from_iter(made.map(|texture| (texture.name, texture.image)));
+        self.compile(
+            &converted.text,
+            &images,
+            self.about_file(converted.warnings),
+        )
+    }
+
+    #[cfg(not(feature = "import-2d"))]
+    fn import_2d(&self, _: &str, _: &[u8], _: &dyn Assets) -> Result<Effect> {
+        Err(self.unreadable("Motes was built without its `import-2d` feature"))
+    }
+
+    #[cfg(any(feature = "import", feature = "import-2d"))]
+    fn about_file(&self, warnings: Vec<String>) -> Vec<Diagnostic> {
+        let about = |message| Diagnostic::about_file(&self.name, message);
+        warnings.into_iter().map(about).collect()
+    }
+
+    fn compile(
+        &self,
+        source: &str,
+        images: &[(String, Image)],
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Result<Effect> {
         let options = Options {
             assets: self.assets,
+            images,
             keep: &self.keep,
             interpolates: self.interpolates,
             load: crate::load::data,
@@ -132,6 +185,7 @@ impl fmt::Debug for EffectBuilder<'_> {
             .field("name", &self.name)
             .field("keep", &self.keep)
             .field("interpolates", &self.interpolates)
+            .field("pex_y_down", &self.pex_y_down)
             .finish_non_exhaustive()
     }
 }

@@ -39,7 +39,9 @@ impl Effect {
 
     /// Reads the file `name` from `assets` and compiles it. The names in it are relative to it.
     ///
-    /// With the `import` feature, a name that ends in `.psi`, in any letter case, is an HGE file.
+    /// With the `import` feature, a name that ends in `.psi`, in any letter case, is an HGE file. With
+    /// `import-2d`, `.plist` is Cocos2d's, `.pex` Starling's and `.p` libGDX's. A texture that is
+    /// embedded in one is drawn as a [`Texture::Image`](crate::Texture::Image).
     pub fn load(name: &str, assets: &dyn Assets) -> Result<Self> {
         Self::builder().name(name).assets(assets).load()
     }

@@ -139,6 +139,7 @@ impl DataParam {
 pub struct Emitter {
     name: String,
     attributes: Vec<Attribute>,
+    is_drawn: bool,
     pub(crate) index: usize,
 }
 
@@ -147,6 +148,10 @@ impl Emitter {
         let outline = |(index, emitter): (usize, &motes_ir::Emitter)| Self {
             name: emitter.name.clone(),
             attributes: emitter.attributes.iter().cloned().map(Attribute).collect(),
+            is_drawn: program.drawings.iter().any(|drawing| {
+                let owner = program.emitters[drawing.emitter].inventory.trail_of;
+                owner.unwrap_or(drawing.emitter) == index
+            }),
             index,
         };
         program
@@ -161,6 +166,11 @@ impl Emitter {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it has a `draw` block.
+    pub fn is_drawn(&self) -> bool {
+        self.is_drawn
     }
 
     /// Its particles' attributes, the built-in ones included.

@@ -15,6 +15,7 @@ use serde::Serialize;
 use crate::console::{self, counted};
 use crate::preview::Viewfinder;
 use crate::simulation::RunOptions;
+use crate::source::Needs;
 use crate::{json, numbers};
 use passes::Passes;
 
@@ -66,7 +67,7 @@ struct Report {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let scenario = self.run.prepare(&[])?;
+        let scenario = self.run.prepare(Needs::default())?;
         let camera = Viewfinder::new(&scenario.loaded.effect, [16, 9], None).untried(scenario.at);
         let (gpu, meter, mut settings) = (
             scenario.find_gpu()?,

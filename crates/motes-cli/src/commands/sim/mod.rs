@@ -9,6 +9,7 @@ use motes::{Attribute, Effect, Emitter};
 
 use crate::failure::usage;
 use crate::simulation::{MAX_STEPS, RunOptions};
+use crate::source::Needs;
 use crate::{console, json, numbers};
 use grids::{CapWatch, GridReport};
 use report::{EventReport, Report, Selection};
@@ -41,7 +42,7 @@ impl Sim {
             console::warning("--drawn changes nothing without --attrs");
         }
         let selection = Selection::new(&self.attrs, self.drawn);
-        let scenario = self.run.prepare(&selection.names)?;
+        let scenario = self.run.prepare(Needs::reading(&selection.names))?;
         let effect = &scenario.loaded.effect;
         require_attributes(effect, &selection.names)?;
 

@@ -8,6 +8,7 @@ use motes::{Batch, Camera};
 use motes_render::Settings;
 use motes_wgpu::{Gpu, Offscreen};
 
+use super::Picture;
 use crate::simulation::Scenario;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -21,12 +22,6 @@ pub enum Choice {
 pub enum Painter {
     Software(Box<motes_render::Renderer>),
     Wgpu(Box<Offscreen>),
-}
-
-/// The pixels of a frame.
-pub enum Picture {
-    Linear(Vec<f32>),
-    Srgb(Vec<u8>),
 }
 
 impl Painter {

@@ -1,0 +1,133 @@
+//! The run that is drawn.
+
+mod length;
+mod painter;
+mod picture;
+mod quality;
+
+use anyhow::{Context, Result, bail};
+use motes::{Camera, Effect, Instance};
+use motes_render::Settings;
+use motes_wgpu::Gpu;
+
+use crate::preview::Request;
+use crate::simulation::Scenario;
+use crate::{console, files, interrupt};
+pub use length::Length;
+use painter::Painter;
+pub use picture::Picture;
+pub use quality::Quality;
+
+/// All that decides the pixels, apart from the camera.
+pub struct Film<'a> {
+    scenario: &'a Scenario,
+    /// What simulates it, unless the CPU does.
+    gpu: Option<Gpu>,
+    request: &'a Request,
+    settings: Settings,
+    quality: &'a Quality,
+    painter: Painter,
+}
+
+impl<'a> Film<'a> {
+    /// `background` is in the effect's blend space, and `None` is the one that its `view` gives.
+    pub fn new(
+        scenario: &'a Scenario,
+        request: &'a Request,
+        quality: &'a Quality,
+        background: Option<[f32; 4]>,
+    ) -> Result<Self> {
+        quality.check(request.size)?;
+        let settings = settings(&scenario.loaded.effect, request.size, background)?;
+        let gpu = scenario.find_gpu()?;
+        Ok(Self {
+            painter: Painter::new(quality.renderer, scenario, gpu.clone())?,
+            scenario,
+            gpu,
+            request,
+            settings,
+            quality,
+        })
+    }
+
+    /// Simulates from the beginning, draws the rising `frames`, and hands each to `take`. They are in
+    /// linear light if that is wanted, and may be so otherwise.
+    pub fn shoot(
+        mut self,
+        camera: &Camera,
+        frames: &[u32],
+        wants_linear: bool,
+        mut take: impl FnMut(u32, Picture, &Instance<&motes::World>) -> Result<()>,
+    ) -> Result<()> {
+        let reads_back =
+            matches!(self.painter, Painter::Software(_)) || self.quality.changes_batches();
+        let mut simulation = self.scenario.start_waiting(self.gpu.as_ref(), reads_back)?;
+        simulation.world.set_cameras(&[*camera])?;
+
+        let end = frames.last().map_or(0, |last| last + 1);
+        let mut is_blank = true;
+        let progress = console::progress("rendering", end);
+        for number in 0..end {
+            interrupt::check()?;
+            simulation.step(self.request.dt())?;
+            if frames.binary_search(&number).is_ok() {
+                let world = &mut simulation.world;
+                let (picture, has_particles) = self.quality.expose(
+                    world,
+                    camera,
+                    &mut self.painter,
+                    &self.settings,
+                    wants_linear,
+                )?;
+                is_blank &= !has_particles;
+                take(number, picture, &simulation.instance())?;
+            }
+            progress.inc(1);
+        }
+        interrupt::check()?;
+        drop(progress);
+
+        simulation.warn_of_overruns();
+        if is_blank {
+            let end = f64::from(end) / self.request.fps;
+            console::warning(format_args!(
+                "no particle is drawn in the output, which ends at {end:.2} s; does the effect have a `draw` block, is it in view, or does it need another --seconds?"
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn settings(
+    effect: &Effect,
+    [width, height]: [u32; 2],
+    background: Option<[f32; 4]>,
+) -> Result<Settings> {
+    let view = effect.preview();
+    let mut settings = Settings::new(width, height);
+    settings.blend_space = effect.blend_space();
+    settings.bloom = view.bloom.unwrap_or(settings.bloom);
+    settings.background = background
+        .or(view.background.map(over_black))
+        .unwrap_or(settings.background);
+    let checked = settings.check();
+    checked.with_context(|| format!("cannot use the `view` of {}", effect.name()))?;
+    Ok(settings)
+}
+
+/// An opaque colour, from one with straight alpha.
+pub fn over_black([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
+    [red * alpha, green * alpha, blue * alpha, 1.0]
+}
+
+/// Refuses an `output` that would replace one of the effect's own textures.
+pub fn spare_textures(scenario: &Scenario, output: &std::path::Path) -> Result<()> {
+    let mut textures = scenario.loaded.textures.keys();
+    if textures.any(|name| files::are_same(name.as_ref(), output)) {
+        bail!(
+            "cannot write {}: it is one of the effect's textures",
+            output.display()
+        );
+    }
+    Ok(())
+}
