@@ -64,7 +64,7 @@ pub mod shared {
     pub use crate::draw::{check_batch, mesh_of};
     pub use crate::error::require;
     pub use crate::frame::develop;
-    pub use crate::paint::light_direction;
+    pub use crate::paint::{light_direction, own_factors};
     pub use crate::texture::{Images, Layout, Planes, Sheet};
     pub use crate::triangles::Widened;
     pub use crate::view::View;

@@ -1,7 +1,7 @@
 //! From a particle's colour to what is blended.
 
 use glam::{DVec3, Vec3};
-use motes_core::{Blend, BlendSpace, Camera, Style};
+use motes_core::{Blend, BlendSpace, Camera, Factor, Style};
 
 use crate::canvas::{BRIGHTEST, Format};
 use crate::splat::Mode;
@@ -10,6 +10,25 @@ use crate::{Settings, srgb};
 
 /// What is opaque but thinner than this many pixels is blended, as a cut-out would flicker.
 pub(crate) const LEAST_CUTOUT_PIXELS: f64 = 4.0;
+
+/// Whether a style's factors come to its plain blend, with each texel's alpha applied a second time.
+/// That is done before the texture is filtered, so that a small sprite keeps its light.
+pub(crate) fn applies_alpha_twice(style: &Style) -> bool {
+    matches!(
+        (style.factors, style.blend),
+        (Some([Factor::SourceAlpha, Factor::One]), Blend::Add)
+            | (
+                Some([Factor::SourceAlpha, Factor::OneMinusSourceAlpha]),
+                Blend::Alpha
+            )
+    )
+}
+
+/// A style's factors, unless its plain blend serves for them.
+#[inline(always)]
+pub fn own_factors(style: &Style) -> Option<[Factor; 2]> {
+    style.factors.filter(|_| !applies_alpha_twice(style))
+}
 
 /// A particle's colour in the canvas's space, and within its range.
 #[inline(always)]

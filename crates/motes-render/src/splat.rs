@@ -5,7 +5,7 @@ use motes_core::{Filter, Sprites, Style};
 
 use crate::draw::{Draw, Scene};
 use crate::outline::{Edge, Outline, Shape, fills_a_pixel};
-use crate::paint::{LEAST_CUTOUT_PIXELS, on_canvas, paint};
+use crate::paint::{LEAST_CUTOUT_PIXELS, on_canvas, own_factors, paint};
 use crate::texture::{Detail, Lookup};
 use crate::view::{Projected, View, widen};
 
@@ -57,7 +57,7 @@ impl Splat {
         let shape = Shape::new(quad, pixel_art)?;
         let thin = shape.true_thickness < LEAST_CUTOUT_PIXELS;
         let strength = shape.dimming as f32;
-        let (mode, color) = match style.factors {
+        let (mode, color) = match own_factors(style) {
             Some(_) => (Mode::Over, on_canvas(sprite.rgba(), style, &scene.format)),
             None => {
                 let (mode, color) = paint(sprite.rgba(), style, thin, &scene.format);
@@ -70,7 +70,7 @@ impl Splat {
             }
         };
         // What lies beyond the frame must change nothing.
-        let may_spill = mode != Mode::Cutout && style.factors.is_none();
+        let may_spill = mode != Mode::Cutout && own_factors(style).is_none();
         let nearest = pixel_art && fills_a_pixel(shape.true_thickness);
         let lookup = Lookup {
             scale: extra.uv_scale,

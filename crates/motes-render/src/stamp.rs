@@ -10,6 +10,7 @@ use crate::blend::{blend, factor, shown};
 use crate::canvas::{TILE_ROWS, Tile};
 use crate::draw::Scene;
 use crate::outline::Gradient;
+use crate::paint::own_factors;
 use crate::runs::{Run, Runs};
 use crate::solids;
 use crate::splat::{Mode, Splat};
@@ -64,7 +65,7 @@ impl<V: Lanes> Stamp<V> {
                 next = runs.next::<V>();
             }
             let (fragments, colors) = (&mut self.0[..count], &mut *tile.colors);
-            if let Some(factors) = scene.draws[splat.draw as usize].style.factors {
+            if let Some(factors) = own_factors(scene.draws[splat.draw as usize].style) {
                 paint_by_factors(splat, factors, scene, &sampler, fragments, colors);
                 continue;
             }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use motes_core::{Blend, BlendSpace, Facing, Factor, Filter, Style, Wrap};
+use motes_render::shared::own_factors;
 
 use crate::records::{Kind, RecordLayout};
 use crate::sheet::Sheet;
@@ -57,9 +58,7 @@ impl Blending {
 }
 
 fn factors(style: &Style, kind: Kind) -> Option<[Factor; 2]> {
-    style
-        .factors
-        .filter(|_| matches!(kind, Kind::Sprites | Kind::Points))
+    own_factors(style).filter(|_| matches!(kind, Kind::Sprites | Kind::Points))
 }
 
 impl StyleUniform {

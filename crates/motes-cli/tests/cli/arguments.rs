@@ -141,7 +141,7 @@ fn every_command_refuses_a_bad_effect() {
         ("latin.motes", 1, &["latin.motes", "UTF-8"]),
         ("deep.motes", 1, &["deep.motes", "limit"]),
         ("lost.motes", 1, &["lost.motes:1:", "lost.png"]),
-        ("fire.PLIST", 1, &["fire.PLIST", "not supported yet"]),
+        ("fire.PLIST", 1, &["cannot load fire.PLIST"]),
         ("folder.motes", 1, &["cannot load folder.motes"]),
         ("none.motes", 1, &["cannot load none.motes"]),
         ("snow", 1, &["preset:snow"]),

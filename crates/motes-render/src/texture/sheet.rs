@@ -9,6 +9,7 @@ use motes_core::{Style, Wrap};
 use super::level::{Detail, Level};
 use super::planes::{Beyond, Planes, Taps};
 use crate::error::require;
+use crate::paint::applies_alpha_twice;
 use crate::{Error, Image, srgb};
 
 const MAX_FRAMES: u64 = 65536;
@@ -20,6 +21,7 @@ pub struct Layout {
     frames: [u32; 2],
     repeats: bool,
     srgb: bool,
+    applies_alpha_twice: bool,
 }
 
 impl Layout {
@@ -45,6 +47,7 @@ impl Layout {
             frames: style.frames,
             repeats: style.wrap == Wrap::Repeat,
             srgb,
+            applies_alpha_twice: applies_alpha_twice(style),
         })
     }
 }
@@ -73,9 +76,10 @@ impl Sheet {
     /// Cuts the frames out. Filtered copies are made as they are needed.
     pub fn new(image: &Image, layout: Layout) -> Self {
         let (rgba, _) = image.rgba().as_chunks::<4>();
-        let white = rgba
-            .iter()
-            .all(|texel| texel[..3] == [255; 3] || texel[3] == 0);
+        let white = !layout.applies_alpha_twice
+            && rgba
+                .iter()
+                .all(|texel| texel[..3] == [255; 3] || texel[3] == 0);
         let region = layout
             .region_bits
             .map(|bits| f64::from(f32::from_bits(bits)));
@@ -111,9 +115,14 @@ impl Sheet {
                 for y in sources(1, frame / columns) {
                     let row = &rgba[y * image.width() as usize..];
                     values.extend(sources(0, frame % columns).map(|x| {
-                        let color =
-                            channel.map_or(1.0, |channel| color[usize::from(row[x][channel])]);
-                        color * as_is[usize::from(row[x][3])]
+                        let alpha = as_is[usize::from(row[x][3])];
+                        let again = if layout.applies_alpha_twice {
+                            alpha
+                        } else {
+                            1.0
+                        };
+                        channel.map_or(1.0, |channel| color[usize::from(row[x][channel])] * again)
+                            * alpha
                     }));
                 }
             }

@@ -1,4 +1,4 @@
-use motes_core::{Blend, BlendSpace, BuiltinTexture};
+use motes_core::{Blend, BlendSpace, BuiltinTexture, Factor};
 
 use crate::stage::*;
 
@@ -19,6 +19,61 @@ fn each_blend_follows_its_formula() {
         assert_near(picture.at(16, 47), expected, 1e-5);
         assert_eq!(picture.at(15, 47), stage.settings.background);
     }
+}
+
+#[test]
+fn every_pair_of_factors_blends_as_a_gpu_does() {
+    use Factor::*;
+    let (color, behind, texel_alpha) = ([1.0, 0.5, 0.25, 0.75], [0.5, 0.25, 0.75, 1.0], 0.6);
+    let alpha = color[3] * texel_alpha;
+    let factors = |source: f32, destination: f32| {
+        [
+            (Zero, 0.0),
+            (One, 1.0),
+            (SourceColor, source),
+            (OneMinusSourceColor, 1.0 - source),
+            (SourceAlpha, alpha),
+            (OneMinusSourceAlpha, 1.0 - alpha),
+            (DestinationColor, destination),
+            (OneMinusDestinationColor, 1.0 - destination),
+        ]
+    };
+    let mut stage = Stage::new();
+    (stage.settings.background, stage.settings.bloom) = (behind, 0.0);
+    let textured = stage.textured(1, &[[1.0, 1.0, 1.0, texel_alpha]]);
+    for (pair, blend) in
+        (0..64).flat_map(|pair| [Blend::Add, Blend::Alpha].map(|blend| (pair, blend)))
+    {
+        let chosen = |channel: usize| {
+            [pair / 8, pair % 8]
+                .map(|it| factors(color[channel] * texel_alpha, behind[channel])[it])
+        };
+        let mut layer = Layer::square(blend, color);
+        layer.style.texture = textured.style.texture.clone();
+        layer.style.factors = Some(chosen(0).map(|factor| factor.0));
+        let mut expected = behind;
+        for channel in 0..3 {
+            let [(_, first), (_, second)] = chosen(channel);
+            expected[channel] = color[channel] * texel_alpha * first + behind[channel] * second;
+        }
+        let picture = stage.draw(&[&layer]);
+        assert_near(picture.at(16, 47), expected, 1e-5);
+        assert_eq!(picture.at(15, 47), behind);
+    }
+}
+
+#[test]
+fn a_small_sprite_keeps_its_light_when_alpha_counts_twice() {
+    let light = |size: f32| {
+        let mut layer = Layer::new(
+            BuiltinTexture::Soft,
+            Blend::Add,
+            &[sprite([32.0, 32.0, 0.0], size, WHITE)],
+        );
+        layer.style.factors = Some([Factor::SourceAlpha, Factor::One]);
+        Stage::new().draw(&[&layer]).light() / (size * size)
+    };
+    assert!((light(0.5) / light(40.0) - 1.0).abs() < 0.05);
 }
 
 #[test]

@@ -208,3 +208,56 @@ fn the_drawing_is_scaled_then_offset_and_sorts_where_it_is_drawn() {
         assert_eq!(batch.depth, 24.0);
     }
 }
+
+#[test]
+fn blend_factors_reach_the_style_with_the_nearest_mode() {
+    use motes::{Blend, Effect, Factor::*, World};
+
+    let parse =
+        |drawing: &str| Effect::parse(&format!("emitter p {{ spawn burst(1); draw {drawing} }}"));
+    for (words, factors, nearest) in [
+        ("source_alpha, one", [SourceAlpha, One], Blend::Add),
+        (
+            "one, source_alpha",
+            [One, SourceAlpha],
+            Blend::Premultiplied,
+        ),
+        (
+            "destination_color, zero",
+            [DestinationColor, Zero],
+            Blend::Multiply,
+        ),
+        (
+            "source_color, one_minus_source_alpha",
+            [SourceColor, OneMinusSourceAlpha],
+            Blend::Alpha,
+        ),
+    ] {
+        let mut world = World::new();
+        world
+            .spawn(
+                &parse(&format!("sprite(blend: factors({words}))")).unwrap(),
+                [0.0; 3],
+            )
+            .unwrap();
+        world.update(0.1).unwrap();
+        let style = world.draw(&crate::support::camera()).next().unwrap().style;
+        assert_eq!((style.factors, style.blend), (Some(factors), nearest));
+    }
+    for (drawing, words) in [
+        (
+            "ribbon(blend: factors(one, one))",
+            "only sprites and points",
+        ),
+        (
+            "sprite(blend: factors(one))",
+            "then one for the destination",
+        ),
+        ("sprite(blend: factors(one, src_alpha))", "source_alpha"),
+    ] {
+        assert!(
+            parse(drawing).unwrap_err().to_string().contains(words),
+            "{drawing}"
+        );
+    }
+}

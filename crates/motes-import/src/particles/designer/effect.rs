@@ -62,7 +62,7 @@ impl System {
 // Lengths are in pixels, angles are in degrees, and y points {way}.
 // A variance is how far a value may lie to either side.
 effect {{ {axis}blend_space: srgb, max_step: FOREVER }}
-
+{view}
 {params}
 var births = {births}
 
@@ -78,9 +78,22 @@ emitter particles {{
     draw sprite(texture: {texture}, blend: {blend}) {{ cocos_draw(){square} }}
 }}
 ",
+            view = self.view(),
             params = params.0,
             texture = picture.setting,
         )
+    }
+
+    /// A `view` item, if a preview of the usual length would end before much was born.
+    fn view(&self) -> String {
+        let first_birth = self.lifespan.mean / self.max_particles;
+        match self.player == Player::Cocos && (2.0..60.0).contains(&first_birth) {
+            true => format!(
+                "view {{ seconds: {} }}\n",
+                number((1.5 * first_birth).ceil())
+            ),
+            false => String::new(),
+        }
     }
 
     /// The arguments for size, rotation and colour, a line each.
