@@ -134,6 +134,9 @@ impl<'a> Checker<'a> {
             Some(object) if object.text == "_parent" => self.motion_of_parent(object, member),
             Some(camera) => self.member_of_camera(camera, member),
             None => {
+                if let Some(emitter) = self.counted_emitter(base, member) {
+                    return self.member_of_object(emitter, member);
+                }
                 let base = self.expr(base)?;
                 let picked: Vec<_> = self
                     .swizzle(base.ty, member)?

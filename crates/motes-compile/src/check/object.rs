@@ -140,6 +140,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The emitter in `NAME.count`, even if a value has its name: no value has a `count`.
+    pub(super) fn counted_emitter(&self, base: &ast::Expr, member: &Name) -> Option<Object> {
+        match &base.kind {
+            ExprKind::Name(name) if member.text == "count" => match self.items.emitter(name) {
+                Some(Item::Emitter(emitter)) => Some(Object::Emitter(emitter)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// The object that `expr` is the name of, if it is.
     pub(super) fn named_object(&mut self, expr: &ast::Expr) -> Option<Object> {
         let ExprKind::Name(name) = &expr.kind else {

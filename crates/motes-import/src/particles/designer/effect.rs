@@ -30,20 +30,25 @@ impl System {
         let (start, update) = self.motion_calls(&mut params);
         let looks = self.looks(&mut params);
 
+        let life_variance = match self.lifespan.variance == 0.0 {
+            true => "",
+            false => ", life_variance: lifespan_variance",
+        };
+
         let (origin, y_down, births, count, spawn) = match self.player {
             Player::Cocos => (
                 "Cocos2d",
                 false,
-                "0\nupdate { births = cocos_births(max_particles, lifespan, emission_time, particles.count) }",
+                "0\nupdate { births = cocos_births(max_particles, lifespan, emission_time, particles.count) }".into(),
                 "births",
-                "cocos_spawn(",
+                format!("cocos_spawn(\n            life: {life}"),
             ),
             Player::Starling { y_down } => (
                 "Starling",
                 y_down,
-                "vec3(0)\nupdate { births = starling_births(max_particles, lifespan, emission_time) }",
+                format!("vec3(0)\nupdate {{ births = starling_births(max_particles, lifespan, emission_time{life_variance}) }}"),
                 "births.x",
-                "starling_spawn(\n            births,",
+                format!("starling_spawn(\n            births, life: lifespan{life_variance}"),
             ),
         };
         let (way, axis) = if y_down {
@@ -69,8 +74,7 @@ var births = {births}
 emitter particles {{
     capacity: max_particles
     spawn each_step({count}) {{
-        {spawn}
-            life: {life},
+        {spawn},
 {looks}        )
         {start}
     }}

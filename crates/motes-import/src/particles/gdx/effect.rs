@@ -101,19 +101,29 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// A value that runs over the cycle. Its draws are the cycle's numbers from `first` on.
+    /// A newborn's value that runs over the cycle. Its draws are the cycle's numbers from `first` on.
     fn over_cycle(&mut self, curve: &Curve, quantity: &Quantity, first: usize) -> String {
+        self.at_share(
+            &format!("gdx_cycle({})", self.clock),
+            curve,
+            quantity,
+            first,
+        )
+    }
+
+    /// As [`over_cycle`](Self::over_cycle), when `share` of the cycle has passed.
+    fn at_share(
+        &mut self,
+        share: &str,
+        curve: &Curve,
+        quantity: &Quantity,
+        first: usize,
+    ) -> String {
         let draw = match curve.is_independent {
             true => Draw::InPlace,
             false => Draw::EachCycle(&self.clock, first),
         };
-        curve.formula(
-            quantity,
-            &format!("{}.x", self.clock),
-            draw,
-            &self.prefix,
-            &mut self.params,
-        )
+        curve.formula(quantity, share, draw, &self.prefix, &mut self.params)
     }
 
     /// A value that runs over a particle's life.
@@ -137,7 +147,12 @@ impl Writer<'_> {
     /// Its lines of the instance's `update`.
     fn timing(&mut self) -> String {
         let (emitter, name) = (self.emitter, self.name);
-        let rate = self.over_cycle(&emitter.emission, &EMISSION, 0);
+        let rate = self.at_share(
+            &format!("{}.x", self.clock),
+            &emitter.emission,
+            &EMISSION,
+            0,
+        );
         let delay = emitter
             .delay
             .map_or(String::new(), |delay| format!(", delay: {}", vector(delay)));
