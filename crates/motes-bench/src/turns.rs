@@ -28,7 +28,7 @@ impl Times {
 
 /// Gives each side `turns` turns. Their order changes in each round, since one may slow the next: a
 /// peer does, by a third.
-pub fn take_turns<const N: usize>(turns: usize, mut sides: [Side; N]) -> Result<[Times; N]> {
+pub fn take_turns<const N: usize>(turns: usize, sides: [Side; N]) -> Result<[Times; N]> {
     let mut times: [Times; N] = std::array::from_fn(|_| Times::default());
     let (mut order, mut rng) = (Vec::from_iter(0..N), fastrand::Rng::with_seed(1));
     for _ in 0..turns {

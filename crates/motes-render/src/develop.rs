@@ -45,7 +45,7 @@ impl Task for Develop<'_> {
         let mut halo = self.bloom.halo(&mut scratch);
         let mut blocks = vec![[[0; MAX_WIDTH]; 4]; format.width.div_ceil(MAX_WIDTH)];
         let mut pixels = vec![[[0; 4]; MAX_WIDTH]; blocks.len()];
-        let mut columns = 0..format.width;
+        let (mut columns, edge) = (0..format.width, blocks.len() * MAX_WIDTH);
         for (bytes, y) in self.bytes.chunks_exact_mut(4 * format.width).zip(top..) {
             let mut glow = None;
             if let Some((halo, strength)) = &mut halo {
@@ -77,7 +77,7 @@ impl Task for Develop<'_> {
             }
             // With no halo, the rest of the next row is as it is in this one.
             if glow.is_none() {
-                columns = drawn.clone();
+                columns = drawn.start.min(edge)..drawn.end.min(edge);
             }
             bytes.copy_from_slice(&pixels.as_flattened().as_flattened()[..bytes.len()]);
         }
