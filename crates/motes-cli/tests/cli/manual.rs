@@ -2,17 +2,12 @@
 
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, fenced};
 
 const MANUAL: &str = include_str!("../../../../docs/command-line.md");
 
-/// The text of each fenced block in this language.
 fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
-    let fenced = MANUAL.split("```").skip(1).step_by(2);
-    fenced.filter_map(move |block| {
-        let (label, text) = block.split_once('\n')?;
-        (label.trim() == language).then_some(text)
-    })
+    fenced(MANUAL, language)
 }
 
 #[test]
@@ -38,7 +33,7 @@ fn the_examples_run_and_print_what_is_shown() {
 #[test]
 fn every_option_is_in_the_manual() {
     let sandbox = Sandbox::empty();
-    for command in ["render", "sim", "check", "convert", "new", "doc", "bench"] {
+    for command in ["render", "bake", "sim", "check", "convert", "new", "doc", "bench"] {
         let help = sandbox.ok(&format!("{command} --help")).stdout;
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
         // The manual gives `--output` as `-o`.

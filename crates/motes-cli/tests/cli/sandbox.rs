@@ -154,3 +154,12 @@ pub fn extent(image: &RgbaImage, chosen: impl Fn([u8; 4]) -> bool) -> Option<[u3
 pub fn is_lit([red, green, blue, _]: [u8; 4]) -> bool {
     red.max(green).max(blue) > 127
 }
+
+/// The text of each of a page's fenced blocks in this language.
+pub fn fenced<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
+    let blocks = page.split("```").skip(1).step_by(2);
+    blocks.filter_map(move |block| {
+        let (label, text) = block.split_once('\n')?;
+        (label.trim() == language).then_some(text)
+    })
+}
