@@ -185,7 +185,7 @@ impl Scenario {
 /// A [`Scenario`] under way.
 pub struct Simulation<'a> {
     pub world: World,
-    handles: Vec<Handle>,
+    pub handles: Vec<Handle>,
     colliders: Colliders<'a>,
     script: &'a Script,
     steps: u32,

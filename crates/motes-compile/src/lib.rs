@@ -33,6 +33,8 @@ pub struct Options<'a> {
     pub assets: Option<&'a dyn Assets>,
     /// Textures that are no files, each with the name that the effect quotes.
     pub images: &'a [(String, motes_core::Image)],
+    /// Whether textures that are only drawn are decoded too.
+    pub decodes_textures: bool,
     /// The attributes that the host will read. An emitter that lacks one ignores it.
     pub keep: &'a [String],
     /// Whether the effect can be drawn between steps.

@@ -97,6 +97,15 @@ impl Camera {
         (Vec3::from(point) - Vec3::from(self.position)).dot(self.forward.into())
     }
 
+    /// The way from the eye to `point`, of any length.
+    #[inline]
+    pub(crate) fn sight(&self, point: Vec3) -> Vec3 {
+        match self.projection {
+            Projection::Perspective { .. } => point - Vec3::from(self.position),
+            Projection::Orthographic { .. } => self.forward.into(),
+        }
+    }
+
     /// Half of the distance from the bottom of the view to its top, at `depth`.
     pub fn half_height(&self, depth: f32) -> f32 {
         match self.projection {

@@ -15,8 +15,11 @@ mod mesh;
 mod meshes;
 mod quad;
 mod reach;
+#[doc(hidden)]
+pub mod srgb;
 mod strips;
 mod style;
+mod triangles;
 
 pub use assets::Assets;
 pub use band::StripVertex;
@@ -34,3 +37,4 @@ pub use strips::{StripPoint, Strips};
 pub use style::{
     Blend, BlendSpace, BuiltinTexture, Facing, Factor, Filter, Material, Style, Texture, Wrap,
 };
+pub use triangles::{TriangleVertex, Triangles};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Camera, Facing, Projection, Sprites, Style};
+use crate::{Camera, Facing, Sprites, Style};
 
 /// A sprite's rectangle, in the host's world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,10 +41,7 @@ impl Sprites<'_> {
         let position = Vec3::from(sprite.position);
         let [screen_right, screen_up, forward] =
             [camera.right, camera.up, camera.forward].map(Vec3::from);
-        let sight = || match camera.projection {
-            Projection::Perspective { .. } => position - Vec3::from(camera.position),
-            Projection::Orthographic { .. } => forward,
-        };
+        let sight = || camera.sight(position);
         let width = sprite.size * shape.stretch[0];
         let mut height = sprite.size * shape.stretch[1] * aspect;
 

@@ -8,6 +8,9 @@ use crate::{Image, Mesh};
 pub struct Style {
     /// The picture on each particle.
     pub texture: Texture,
+    /// For [`texture_size`](Self::texture_size).
+    #[doc(hidden)]
+    pub asset_size: Option<[u32; 2]>,
     /// The part of the texture in use, as x, y, width and height in texels from the top left.
     /// `None` is all of it.
     pub region: Option<[f32; 4]>,
@@ -66,6 +69,7 @@ impl Default for Style {
     fn default() -> Self {
         Self {
             texture: Texture::Builtin(BuiltinTexture::Soft),
+            asset_size: None,
             region: None,
             frames: [1, 1],
             filter: Filter::Linear,
@@ -85,6 +89,16 @@ impl Default for Style {
 }
 
 impl Style {
+    /// The texture's width and height in texels. Those of a file are known if
+    /// [`Assets::texture_size`](crate::Assets::texture_size) gave them.
+    pub fn texture_size(&self) -> Option<[u32; 2]> {
+        match &self.texture {
+            Texture::Builtin(builtin) => Some([builtin.side(); 2]),
+            Texture::Asset(_) => self.asset_size,
+            Texture::Image(image) => Some(image.size()),
+        }
+    }
+
     /// A frame's height over its width, given the texture's size in texels.
     pub fn aspect(&self, texture_size: [u32; 2]) -> f32 {
         let [width, height] = match self.region {
@@ -99,11 +113,11 @@ impl Style {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Texture {
-    /// One that `motes-render` draws by code.
+    /// One that Motes draws by code.
     Builtin(BuiltinTexture),
     /// A file, named as [`Assets`](crate::Assets) would be asked for it.
     Asset(Arc<str>),
-    /// The value of a `texture` parameter.
+    /// Texels: those of a parameter, of an imported file, or of a file that the compiler decoded.
     Image(Image),
 }
 

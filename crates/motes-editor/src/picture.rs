@@ -40,14 +40,10 @@ impl Picture {
 }
 
 fn settings(effect: &Effect, shot: Shot) -> Settings {
-    let [width, height] = shot.size.map(|side| side.min(Settings::MAX_SIDE));
-    let (mut settings, view) = (Settings::new(width, height), effect.preview());
-    let [red, green, blue, alpha] = view.background.unwrap_or(settings.background);
-    settings.background = [red * alpha, green * alpha, blue * alpha, 1.0];
-    settings.blend_space = effect.blend_space();
-    settings.bloom = match shot.blooms {
-        true => view.bloom.unwrap_or(settings.bloom),
-        false => 0.0,
-    };
+    let size = shot.size.map(|side| side.min(Settings::MAX_SIDE));
+    let mut settings = motes_host::preview_settings(effect, size);
+    if !shot.blooms {
+        settings.bloom = 0.0;
+    }
     settings
 }

@@ -39,13 +39,14 @@ mod settings;
 mod sighting;
 mod solids;
 mod splat;
-mod srgb;
 mod stamp;
 mod texture;
 mod triangles;
 mod view;
 mod wide;
 mod workers;
+
+use motes_core::srgb;
 
 pub use error::Error;
 pub use frame::Frame;
@@ -68,11 +69,7 @@ pub mod shared {
     pub use crate::texture::{Images, Layout, Planes, Sheet};
     pub use crate::triangles::Widened;
     pub use crate::view::View;
-
-    /// The sRGB transfer function.
-    pub mod srgb {
-        pub use crate::srgb::{decode, encode};
-    }
+    pub use motes_core::srgb;
 }
 
 #[cfg(doctest)]

@@ -59,6 +59,7 @@ mod load;
 #[cfg(feature = "presets")]
 mod presets;
 mod simd;
+mod textures;
 #[cfg(feature = "threads")]
 mod threads;
 mod transform;
@@ -88,7 +89,7 @@ pub use motes_core::{
     Assets, Batch, BatchData, Blend, BlendSpace, Bounds, BuiltinTexture, Camera, DataError,
     DeviceData, Facing, Factor, Filter, Image, Jobs, Material, Mesh, MeshShape, Meshes, OneThread,
     Projection, Quad, Sprite, SpriteShape, Sprites, StripPoint, StripVertex, Strips, Style,
-    Texture, Vertex, Wrap,
+    Texture, TriangleVertex, Triangles, Vertex, Wrap,
 };
 #[cfg(feature = "import")]
 pub use motes_import::psi;
@@ -96,6 +97,7 @@ pub use motes_ir::{Data, DataType, Preview, ValueType};
 #[cfg(feature = "presets")]
 pub use presets::Preset;
 pub use simd::Simd;
+pub use textures::texture_image;
 #[cfg(feature = "threads")]
 pub use threads::Threads;
 pub use transform::Transform;

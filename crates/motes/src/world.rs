@@ -18,6 +18,18 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle(DefaultKey);
 
+impl Handle {
+    /// It as a number, to keep in a script or in another language. It is never 0.
+    pub fn to_bits(self) -> u64 {
+        slotmap::Key::data(&self.0).as_ffi()
+    }
+
+    /// The handle that gave these [bits](Self::to_bits). Any other number is safe to use too.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(slotmap::KeyData::from_ffi(bits).into())
+    }
+}
+
 /// Running instances of any number of effects.
 ///
 /// The same calls on a new world give the same bits, on any CPU and any number of threads.

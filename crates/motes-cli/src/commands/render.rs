@@ -101,7 +101,7 @@ impl Render {
             return Ok(self.transparent.then_some([0.0; 4]));
         };
         let color = params::color(text, effect.blend_space());
-        Ok(Some(film::over_black(color.map_err(|cause| {
+        Ok(Some(motes_host::over_black(color.map_err(|cause| {
             usage(format!("--background: {cause}"))
         })?)))
     }

@@ -98,26 +98,12 @@ impl<'a> Film<'a> {
     }
 }
 
-fn settings(
-    effect: &Effect,
-    [width, height]: [u32; 2],
-    background: Option<[f32; 4]>,
-) -> Result<Settings> {
-    let view = effect.preview();
-    let mut settings = Settings::new(width, height);
-    settings.blend_space = effect.blend_space();
-    settings.bloom = view.bloom.unwrap_or(settings.bloom);
-    settings.background = background
-        .or(view.background.map(over_black))
-        .unwrap_or(settings.background);
+fn settings(effect: &Effect, size: [u32; 2], background: Option<[f32; 4]>) -> Result<Settings> {
+    let mut settings = motes_host::preview_settings(effect, size);
+    settings.background = background.unwrap_or(settings.background);
     let checked = settings.check();
     checked.with_context(|| format!("cannot use the `view` of {}", effect.name()))?;
     Ok(settings)
-}
-
-/// An opaque colour, from one with straight alpha.
-pub fn over_black([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
-    [red * alpha, green * alpha, blue * alpha, 1.0]
 }
 
 /// Refuses an `output` that would replace one of the effect's own textures.

@@ -36,14 +36,20 @@ const SHOT: &str = "--size 100x100 --fps 10 --seconds 0.5";
 fn frames_are_those_of_a_render_cropped_alike_and_padded() {
     let sandbox = Sandbox::empty();
     sandbox.write("dot.motes", square("", "color = #ff8000"));
-    let (description, frames) = bake(&sandbox, &format!("dot.motes {SHOT} --padding 3 --columns 2"));
+    let (description, frames) = bake(
+        &sandbox,
+        &format!("dot.motes {SHOT} --padding 3 --columns 2"),
+    );
     sandbox.ok(&format!("render dot.motes {SHOT} --transparent -o f%d.png"));
 
     let crop = &description["frames"]["a_0000"]["spriteSourceSize"];
     let [x, y, w, h] = ["x", "y", "w", "h"].map(|key| crop[key].as_u64().unwrap() as u32);
     assert!((60..=62).contains(&w) && (20..=22).contains(&h), "{crop}");
     assert_eq!(description["meta"]["motes"]["frames"], json!([2, 3]));
-    assert_eq!(sandbox.image("a.png").dimensions(), (2 * (w + 6), 3 * (h + 6)));
+    assert_eq!(
+        sandbox.image("a.png").dimensions(),
+        (2 * (w + 6), 3 * (h + 6))
+    );
     assert_eq!(frames.len(), 5);
     for (index, frame) in frames.iter().enumerate() {
         let whole = sandbox.image(&format!("f{index}.png"));
@@ -65,17 +71,19 @@ fn added_light_has_the_least_alpha_or_with_premultiplied_none() {
         let (_, frames) = bake(&sandbox, &format!("dot.motes {SHOT} {options}"));
         frames[2][(frames[2].width() / 2, frames[2].height() / 2)].0
     };
-    let is_near = |a: [u8; 4], b: [u8; 4]| a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 2);
-    let (straight, premultiplied) = (middle(""), middle("--premultiplied"));
-    assert!(is_near(straight, [255, 128, 0, 128]), "{straight:?}");
-    assert!(is_near(premultiplied, [128, 64, 0, 0]), "{premultiplied:?}");
+    // The light of the byte 64, over that of 128, is the light of 134.
+    assert_eq!(middle(""), [255, 134, 0, 128]);
+    assert_eq!(middle("--premultiplied"), [128, 67, 0, 0]);
 }
 
 #[test]
 fn a_loops_seam_is_no_greater_than_its_other_steps() {
     let sandbox = Sandbox::empty();
     let seam_over_greatest_step = |options: &str| {
-        let (_, frames) = bake(&sandbox, &format!("preset:smoke --size 48x48 --fps 15 {options}"));
+        let (_, frames) = bake(
+            &sandbox,
+            &format!("preset:smoke --size 48x48 --fps 15 {options}"),
+        );
         let step = |a: &RgbaImage, b: &RgbaImage| -> f64 {
             let alphas = a.pixels().zip(b.pixels()).map(|(a, b)| a[3].abs_diff(b[3]));
             alphas.map(f64::from).sum()
@@ -135,7 +143,7 @@ fn what_cannot_be_baked_is_refused_and_leaves_nothing() {
         ("-o a.png --emitters dot", 2, "--emitters applies only"),
         ("-o a.usda --emitters dit", 2, "`dit`"),
         ("-o a.png --size 8000x8000 --seconds 1", 2, "limit"),
-        ("-o a.png --size 8x8 --columns 9000", 1, "limit for a side"),
+        ("-o a.png --size 8x8 --columns 9000", 2, "limit for a side"),
         ("-o no/a.usda", 1, "no/a.usda"),
     ] {
         sandbox.fails(&format!("bake dots.motes {arguments}"), status, &[words]);

@@ -147,11 +147,15 @@ fn real_files_convert_and_run_alike() {
         let outcome = sandbox.ok(&format!("convert {file} -o new.motes --force"));
         for warning in outcome.stderr.lines() {
             let is_expected = ["stands in for a texture", "ignores", "`behind`"];
-            assert!(is_expected.iter().any(|it| warning.contains(it)), "{warning}");
+            assert!(
+                is_expected.iter().any(|it| warning.contains(it)),
+                "{warning}"
+            );
         }
         sandbox.ok("check new.motes --deny-warnings");
         sandbox.ok(&format!("render {file} -o a.png --size 64x64 --seconds 1"));
-        let [old, new] = [&file, "new.motes"].map(|it| sandbox.json(&format!("sim {it} --steps 90")));
+        let [old, new] =
+            [&file, "new.motes"].map(|it| sandbox.json(&format!("sim {it} --steps 90")));
         assert_eq!(old, new, "{file}");
         count += 1;
     }

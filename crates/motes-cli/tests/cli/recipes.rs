@@ -16,9 +16,18 @@ fn run(sandbox: &Sandbox, words: &str, variables: &[(&str, String)]) {
     let ours = Path::new(env!("CARGO_BIN_EXE_motes")).parent().unwrap();
     let path = format!("{}:{}", ours.display(), env::var("PATH").unwrap());
     let mut bash = Command::new("bash");
-    bash.args(["-e", "-c", script]).current_dir(sandbox.path(""));
-    let output = bash.env("PATH", path).envs(variables.iter().cloned()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    bash.args(["-e", "-c", script])
+        .current_dir(sandbox.path(""));
+    let output = bash
+        .env("PATH", path)
+        .envs(variables.iter().cloned())
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 #[test]
@@ -27,7 +36,10 @@ fn the_flipbook_plays_by_its_description() {
     run(&sandbox, "fire.png", &[]);
     let description: Value = serde_json::from_slice(&sandbox.read("fire.json")).unwrap();
     let facts = &description["meta"]["motes"];
-    assert_eq!((&facts["frames"], &facts["count"]), (&json!([5, 5]), &json!(24)));
+    assert_eq!(
+        (&facts["frames"], &facts["count"]),
+        (&json!([5, 5]), &json!(24))
+    );
     assert!((facts["size"].as_f64().unwrap() - 3.8).abs() < 0.05);
     assert!((facts["pivot"][1].as_f64().unwrap() - 0.2).abs() < 0.01);
     sandbox.write("fire.motes", fenced(PAGE, "motes").next().unwrap());
@@ -57,12 +69,19 @@ fn a_shot_split_by_parallel_or_slurm_is_the_shot_rendered_whole() {
     let array = Sandbox::empty();
     assert!(PAGE.contains("#SBATCH --array=0-3\n"));
     for task in [2, 0, 3, 1] {
-        run(&array, "#SBATCH", &[("SLURM_ARRAY_TASK_ID", task.to_string())]);
+        run(
+            &array,
+            "#SBATCH",
+            &[("SLURM_ARRAY_TASK_ID", task.to_string())],
+        );
     }
     assert_whole(&array);
 
     let has_parallel = Command::new("parallel").arg("--version").output().is_ok();
-    assert!(has_parallel || env::var_os("CI").is_none(), "CI must have GNU parallel");
+    assert!(
+        has_parallel || env::var_os("CI").is_none(),
+        "CI must have GNU parallel"
+    );
     if has_parallel {
         let split = Sandbox::empty();
         run(&split, "| parallel", &[]);

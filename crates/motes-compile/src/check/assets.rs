@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         Ok(Some(expr))
     }
 
-    /// A quoted file or a built-in texture, and its size if that is known. The file is not decoded.
+    /// A quoted file or a built-in texture, and its size if that is known.
     pub(super) fn fixed_texture(
         &mut self,
         expr: &ast::Expr,
@@ -91,6 +91,11 @@ impl<'a> Checker<'a> {
                 .word("texture", expr, BuiltinTexture::NAMED)
                 .map(builtin);
         };
+        if self.decodes_textures
+            && let Data::Texture(image) = self.load(DataType::Texture, Arc::clone(&name), expr)?
+        {
+            return Ok((Texture::Image(image.clone()), Some(image.size())));
+        }
         let size = (self.assets).map_or(Ok(None), |assets| assets.texture_size(&name));
         let size = size.map_err(|cause| self.unreadable(DataType::Texture, &name, cause, expr))?;
         Ok((Texture::Asset(name), size))

@@ -109,6 +109,7 @@ impl<'a> Checker<'a> {
         Ok(match self.fixed_texture(expr)?.0 {
             Texture::Builtin(builtin) => Some(builtin_texture(builtin).into()),
             Texture::Asset(name) => Some(self.load(DataType::Texture, name, expr)?),
+            Texture::Image(image) => Some(image.into()),
             _ => None,
         })
     }

@@ -15,6 +15,7 @@ fn makings(source: &str) -> (Vec<u64>, u64) {
         assets: None,
         keep: &[],
         images: &[],
+        decodes_textures: false,
         interpolates: false,
         load: |_, _, _| Err(String::new()),
     };

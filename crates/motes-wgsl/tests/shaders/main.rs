@@ -23,6 +23,7 @@ fn every_kernel_of_every_preset_is_valid() {
         assets: None,
         keep: &[],
         images: &[],
+        decodes_textures: false,
         interpolates: false,
         load: |_, name, _| Err(format!("no `{name}`")),
     };

@@ -18,6 +18,18 @@ use crate::{Error, ErrorKind, Result, Transform, World};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ColliderHandle(DefaultKey);
 
+impl ColliderHandle {
+    /// It as a number, to keep in a script or in another language. It is never 0.
+    pub fn to_bits(self) -> u64 {
+        slotmap::Key::data(&self.0).as_ffi()
+    }
+
+    /// The handle that gave these [bits](Self::to_bits). Any other number is safe to use too.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(slotmap::KeyData::from_ffi(bits).into())
+    }
+}
+
 /// A part of the host's scene that effects can hit, with `collide_world` or `sweep`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -16,6 +16,7 @@ pub struct EffectBuilder<'a> {
     assets: Option<&'a dyn Assets>,
     keep: Vec<String>,
     interpolates: bool,
+    decodes_textures: bool,
     pex_y_down: Option<bool>,
 }
 
@@ -26,6 +27,7 @@ impl<'a> EffectBuilder<'a> {
             assets: None,
             keep: Vec::new(),
             interpolates: false,
+            decodes_textures: false,
             pex_y_down: None,
         }
     }
@@ -56,6 +58,13 @@ impl<'a> EffectBuilder<'a> {
     /// nothing else reads that. It changes no hash.
     pub fn interpolate(mut self, interpolate: bool) -> Self {
         self.interpolates = interpolate;
+        self
+    }
+
+    /// Has the files that the effect draws decoded, so that each is a
+    /// [`Texture::Image`](crate::Texture::Image) and the host loads none. It needs the `images` feature.
+    pub fn decode_textures(mut self, decode: bool) -> Self {
+        self.decodes_textures = decode;
         self
     }
 
@@ -152,6 +161,7 @@ impl<'a> EffectBuilder<'a> {
         let options = Options {
             assets: self.assets,
             images,
+            decodes_textures: self.decodes_textures,
             keep: &self.keep,
             interpolates: self.interpolates,
             load: crate::load::data,
@@ -185,6 +195,7 @@ impl fmt::Debug for EffectBuilder<'_> {
             .field("name", &self.name)
             .field("keep", &self.keep)
             .field("interpolates", &self.interpolates)
+            .field("decodes_textures", &self.decodes_textures)
             .field("pex_y_down", &self.pex_y_down)
             .finish_non_exhaustive()
     }

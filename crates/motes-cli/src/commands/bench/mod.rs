@@ -10,10 +10,10 @@ use indicatif::HumanBytes;
 use motes::{Backend, Camera, Jobs, View, World};
 use motes_gpu::safety::wait;
 use motes_gpu::{Gpu, GpuSettings, Meter};
+use motes_host::Viewfinder;
 use serde::Serialize;
 
 use crate::console::{self, counted};
-use crate::preview::Viewfinder;
 use crate::simulation::RunOptions;
 use crate::source::Needs;
 use crate::{json, numbers};

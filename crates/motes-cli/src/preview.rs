@@ -1,17 +1,11 @@
 //! How an effect is shown: as its `view` item says, and otherwise as a trial run suggests.
 
-mod camera;
-mod trial;
-
 use anyhow::Result;
 use motes::Camera;
+use motes_host::{PREVIEW_SECONDS, Trial, Viewfinder};
 
 use crate::simulation::Scenario;
-pub use camera::Viewfinder;
-use trial::Trial;
-
-/// How long an effect with no `seconds` is shown, unless it ends sooner or its script is longer.
-const DEFAULT_SECONDS: f64 = 4.0;
+use crate::{console, interrupt};
 
 /// What the user asks of a preview.
 pub struct Request {
@@ -41,7 +35,7 @@ impl Request {
         let frames = |seconds: f64| ((seconds * self.fps).round() as u32).max(1);
         match self.stated_seconds(scenario) {
             Some(seconds) => frames(seconds),
-            None => frames(DEFAULT_SECONDS).max(scenario.script.last_step()),
+            None => frames(PREVIEW_SECONDS).max(scenario.script.last_step()),
         }
     }
 
@@ -58,8 +52,8 @@ impl Request {
         if is_timed && viewfinder.is_complete() {
             return Ok(shot);
         }
-        let trial = Trial::run(scenario, &shot.camera, self.dt(), frames)?;
-        shot.camera = viewfinder.framed(&trial.framing, trial.centroid());
+        let trial = self.try_out(scenario, &shot)?;
+        shot.camera = viewfinder.framed(&trial);
         if !is_timed && let Some(ending) = trial.ending() {
             (shot.frames, shot.poster) = (ending.frames, ending.middle);
         }
@@ -73,6 +67,25 @@ impl Request {
             Some(_) => Ok((frames, frames - 1)),
             None => self.plan(scenario).map(|shot| (shot.frames, shot.poster)),
         }
+    }
+
+    /// Runs through the shot with no pixels, or until the effect and its script are over.
+    fn try_out(&self, scenario: &Scenario, shot: &Shot) -> Result<Trial> {
+        let (mut simulation, mut trial) = (scenario.start(1)?, Trial::default());
+        let (handle, progress) = (
+            simulation.handles[0],
+            console::progress("framing", shot.frames),
+        );
+        for step in 1..=shot.frames {
+            interrupt::check()?;
+            simulation.step(self.dt())?;
+            let has_finished = trial.watch(&mut simulation.world, handle, &shot.camera);
+            if has_finished && step >= scenario.script.last_step() {
+                break;
+            }
+            progress.inc(1);
+        }
+        Ok(trial)
     }
 
     fn stated_seconds(&self, scenario: &Scenario) -> Option<f64> {

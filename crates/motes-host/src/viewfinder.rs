@@ -4,6 +4,8 @@ use glam::Vec3;
 use motes::{Camera, Effect, Preview, Projection};
 use motes_render::Framing;
 
+use crate::Trial;
+
 /// The field of view from an `eye` that has no `fov` or `ortho`.
 const DEFAULT_FOV: f32 = 50f32.to_radians();
 /// How far an untried camera stands from its target.
@@ -45,9 +47,9 @@ impl Viewfinder {
         self.aim(target, self.face_on(), distance, projection)
     }
 
-    /// The camera that keeps what is stated, and otherwise shows all that `framing` has seen.
-    /// `inside` is a point well within the effect.
-    pub fn framed(&self, framing: &Framing, inside: Vec3) -> Camera {
+    /// The camera that keeps what is stated, and otherwise shows all that `trial` has seen.
+    pub fn framed(&self, trial: &Trial) -> Camera {
+        let (framing, inside) = (&trial.framing, trial.centroid());
         let automatic = self.magnified(framing);
         let automatic = automatic.unwrap_or_else(|| framing.camera(self.size));
         let stated = self.stated_projection();
