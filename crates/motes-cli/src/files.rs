@@ -19,8 +19,10 @@ thread_local! {
 
 /// Runs `work`, and gives every file that it read or tried to, whichever loader asked for it.
 pub fn noting_reads<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
-    ASKED_FOR.set(Some(Vec::new()));
-    (work(), ASKED_FOR.take().unwrap_or_default())
+    let outer = ASKED_FOR.replace(Some(Vec::new()));
+    let (result, paths) = (work(), ASKED_FOR.replace(outer).unwrap_or_default());
+    paths.iter().for_each(|path| note(path));
+    (result, paths)
 }
 
 fn note(path: &Path) {
@@ -51,9 +53,21 @@ pub fn read_ordinary(path: &Path) -> io::Result<Vec<u8>> {
     read(path)
 }
 
-/// Whether both paths lead to one existing file.
-pub fn are_same(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+/// Whether writing `output`, which may be a numbered sequence, would replace the file `input` or put one in
+/// its place. Letter case does not count in the name, as it may not when the file is looked for.
+pub fn would_replace(output: &Path, input: &Path) -> bool {
+    let folder = |path: &Path| Path::new(".").join(path.parent()?).canonicalize().ok();
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+    };
+    let is_named = |input: &Path| {
+        folder(input).is_some_and(|it| Some(it) == folder(output))
+            && motes_export::is_among(&name(input), &name(output))
+    };
+    is_named(input) || input.canonicalize().is_ok_and(|target| is_named(&target))
 }
 
 /// Writes each file whole, in order. Unless `force` is set, it writes none if any would replace

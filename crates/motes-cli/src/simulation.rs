@@ -1,6 +1,6 @@
 //! The options of every command that runs an effect, and the run that they describe.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum, value_parser};
@@ -9,6 +9,7 @@ use motes_gpu::{Gpu, GpuSettings};
 
 use crate::data::DataFiles;
 use crate::failure::usage;
+use crate::files;
 use crate::params::{self, DataSetting, Setting};
 use crate::script::{Action, Colliders, Script};
 use crate::source::{ImportOptions, Loaded, Needs, Source};
@@ -73,6 +74,14 @@ enum Device {
 impl RunOptions {
     /// Loads and checks all that the run needs.
     pub fn prepare(&self, needs: Needs) -> Result<Scenario> {
+        let (scenario, inputs) = files::noting_reads(|| self.read(needs));
+        Ok(Scenario {
+            inputs,
+            ..scenario?
+        })
+    }
+
+    fn read(&self, needs: Needs) -> Result<Scenario> {
         let host = &self.host;
         self.import.check_against(&[&self.effect])?;
         let loaded = Source::read(&self.effect, &self.import)?.compile(needs)?;
@@ -113,6 +122,7 @@ impl RunOptions {
             seed: host.seed,
             at: host.at,
             loaded,
+            inputs: Vec::new(),
         })
     }
 }
@@ -129,9 +139,26 @@ pub struct Scenario {
     seed: u32,
     settings: Vec<Setting>,
     data: Vec<DataSetting>,
+    /// The files that it was made from, and those that were looked for.
+    inputs: Vec<PathBuf>,
 }
 
 impl Scenario {
+    /// Refuses an `output` that would change what the next run reads.
+    pub fn spare_inputs(&self, output: &Path) -> Result<()> {
+        let Some(input) = self
+            .inputs
+            .iter()
+            .find(|it| files::would_replace(output, it))
+        else {
+            return Ok(());
+        };
+        let (output, input) = (output.display(), input.display());
+        Err(anyhow!(
+            "cannot write {output}: {input} is the name of one of the effect's textures or other files"
+        ))
+    }
+
     /// The GPU, if the effect is to run on one.
     pub fn find_gpu(&self) -> Result<Option<Gpu>> {
         let found = self.wants_gpu.then(Gpu::find).transpose();

@@ -1,5 +1,7 @@
 use std::io;
 
+use crate::{Image, Mesh};
+
 /// The host's files: a folder, a pack file, or memory.
 ///
 /// A name uses `/` between its parts. Names inside an effect are joined to the folder of the file
@@ -15,5 +17,17 @@ pub trait Assets {
     fn texture_size(&self, name: &str) -> io::Result<Option<[u32; 2]>> {
         let _ = name;
         Ok(None)
+    }
+
+    /// The image of this name, if the host has decoded it. Then Motes neither reads nor decodes the file.
+    fn image(&self, name: &str) -> Option<Image> {
+        let _ = name;
+        None
+    }
+
+    /// The same for a mesh.
+    fn mesh(&self, name: &str) -> Option<Mesh> {
+        let _ = name;
+        None
     }
 }

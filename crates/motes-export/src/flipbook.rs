@@ -60,12 +60,18 @@ impl Sheet {
 }
 
 impl Flipbook {
-    /// Checks that a sheet and its description can be written at `path`.
+    /// Checks that a sheet can be written at `path`, and that its description would replace only another.
     pub fn check(path: &Path) -> Result<(), Error> {
-        [path, &description_of(path)]
-            .map(Draft::check)
-            .into_iter()
-            .collect()
+        let description = description_of(path);
+        Draft::check(path).and(Draft::check(&description))?;
+        let is_ours = |json: &[u8]| {
+            serde_json::from_slice(json).is_ok_and(|it: Value| it["meta"]["app"] == "Motes")
+        };
+        if description.is_file() && !std::fs::read(&description).is_ok_and(|json| is_ours(&json)) {
+            let cause = "it exists, and does not describe a flipbook of ours; choose another name for the sheet";
+            return Err(Cause::Unsupported(cause.into()).at(&description));
+        }
+        Ok(())
     }
 
     /// Writes the sheet as a PNG, and its description beside it. Every frame is cropped alike, so
@@ -107,9 +113,7 @@ impl Flipbook {
             .map(|range| range.len() as u32 + 2 * self.padding);
         let count = self.frames.len() as u32;
         let square = (f64::from(count) * f64::from(cell[1]) / f64::from(cell[0])).sqrt();
-        let columns = self
-            .columns
-            .unwrap_or((square.ceil() as u32).clamp(1, count));
+        let columns = self.columns.unwrap_or(square.ceil() as u32).clamp(1, count);
         Sheet {
             cell,
             grid: [columns, count.div_ceil(columns)],

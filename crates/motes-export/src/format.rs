@@ -71,7 +71,27 @@ impl Format {
 
 /// `path` with `frame` in place of the first `%d` or `%0Nd` in its file name, if there is one.
 pub(crate) fn numbered(path: &Path, frame: u32) -> Option<PathBuf> {
-    let name = path.file_name()?.to_str()?;
+    let (before, width, after) = parts(path.file_name()?.to_str()?)?;
+    Some(path.with_file_name(format!("{before}{frame:0width$}{after}")))
+}
+
+/// Whether the file `name` is the output of that name, or one of its frames.
+pub fn is_among(name: &str, output: &str) -> bool {
+    let Some((before, width, after)) = parts(output) else {
+        return name == output;
+    };
+    let digits = name
+        .strip_prefix(before)
+        .and_then(|it| it.strip_suffix(after));
+    digits.is_some_and(|digits| {
+        digits
+            .parse()
+            .is_ok_and(|frame: u32| format!("{frame:0width$}") == digits)
+    })
+}
+
+/// The text before a sequence's number, its least digits, and the text after it.
+fn parts(name: &str) -> Option<(&str, usize, &str)> {
     name.match_indices('%').find_map(|(at, _)| {
         let (width, after) = name[at + 1..].split_once('d')?;
         let width = match width {
@@ -79,6 +99,6 @@ pub(crate) fn numbered(path: &Path, frame: u32) -> Option<PathBuf> {
             _ if width.starts_with('0') => usize::from(width.parse::<u8>().ok()?),
             _ => return None,
         };
-        Some(path.with_file_name(format!("{}{frame:0width$}{after}", &name[..at])))
+        Some((&name[..at], width, after))
     })
 }

@@ -38,6 +38,14 @@ pub(crate) fn data(
         loaded.map(Into::into).map_err(|cause| cause.to_string())
     }
 
+    let decoded = match ty {
+        DataType::Texture => assets.image(name).map(Data::from),
+        DataType::Mesh => assets.mesh(name).map(Data::from),
+        _ => None,
+    };
+    if let Some(data) = decoded {
+        return Ok(data);
+    }
     match (ty, name, assets) {
         #[cfg(feature = "images")]
         (DataType::Texture, ..) => given(motes_import::image::load(name, assets)),

@@ -61,7 +61,10 @@ fn run(effort: Effort) -> Result<Report> {
             "×",
             AtMost(1.6),
         );
-        ratios.push(format!("{} at {particles}", figure(native.over(fused))));
+        ratios.push(format!(
+            "{} times as long at {particles}",
+            figure(native.over(fused))
+        ));
         let [native, portable, _, fused, classic, _, quarks] = medians;
         let sides = [
             ("Motes", native),
@@ -76,7 +79,7 @@ fn run(effort: Effort) -> Result<Report> {
     }
     let ratios = ratios.join(" particles, and ");
     report.headline = Some(format!(
-        "The fountain preset's time, over that of the same effect written by hand in AVX2, is {ratios}."
+        "Beside the same effect written by hand in AVX2, the fountain preset takes {ratios}."
     ));
     Ok(report)
 }

@@ -111,7 +111,7 @@ fn spawns(effects: &[Effect], effort: Effort, report: &mut Report) -> Result<()>
         &figure(500.0 * particle.median()),
     ]);
     report.judge(
-        "a spawn, in steps of a fountain's particle",
+        "a spawn with no births, in steps of a fountain's particle",
         alone.over(&particle),
         "",
         AtMost(500.0),

@@ -34,5 +34,9 @@ fn run(effort: Effort) -> Result<Report> {
     report.table.row([&small, &figure(many.median())]);
     let what = format!("fountains, {small}: time over one of {large}");
     report.judge(what, many.over(&one), "×", AtMost(1.5));
+    let ratio = figure(many.over(&one));
+    report.headline = Some(format!(
+        "In many small instances, {small}, a particle costs {ratio} times what it does in a large one."
+    ));
     Ok(report)
 }

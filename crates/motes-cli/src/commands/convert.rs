@@ -34,6 +34,9 @@ impl Convert {
         match Kind::of(&self.file) {
             _ if self.file.is_dir() => return self.convert_folder(),
             Kind::Preset(_) => return Err(usage(format!("to copy {name}, use `motes new`"))),
+            Kind::Text if !self.file.exists() && self.file.extension().is_none() => {
+                bail!("cannot convert {name}: there is no such file or folder");
+            }
             Kind::Text => {
                 return Err(usage(format!(
                     "cannot convert {name}: it is not a folder, or a {FORMATS} file"
@@ -122,7 +125,14 @@ impl Convert {
         let mut files = Vec::new();
         for entry in WalkDir::new(&self.file).sort_by_file_name() {
             let path = entry?.into_path();
-            if matches!(Kind::of(&path), Kind::Psi | Kind::Particles(_)) && path.is_file() {
+            // macOS leaves such a file beside each that it copies.
+            let is_metadata = path
+                .file_name()
+                .is_some_and(|it| it.as_encoded_bytes().starts_with(b"._"));
+            if matches!(Kind::of(&path), Kind::Psi | Kind::Particles(_))
+                && path.is_file()
+                && !is_metadata
+            {
                 files.push(path);
             }
         }

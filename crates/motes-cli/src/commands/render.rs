@@ -7,7 +7,7 @@ use motes_export::{Format, Pixels, Writer};
 
 use crate::console::{self, counted};
 use crate::failure::usage;
-use crate::film::{self, Film, Length, Picture, Quality};
+use crate::film::{Film, Length, Picture, Quality};
 use crate::overlay::{self, Overlay};
 use crate::preview::Request;
 use crate::simulation::RunOptions;
@@ -67,7 +67,7 @@ impl Render {
             zoom: self.zoom,
         };
         self.length.check(request.most_frames(&scenario))?;
-        film::spare_textures(&scenario, &self.output)?;
+        scenario.spare_inputs(&self.output)?;
         let background = self.background(&scenario.loaded.effect)?;
         let film = Film::new(&scenario, &request, &self.quality, background)?;
 
@@ -106,7 +106,13 @@ impl Render {
         })?)))
     }
 
-    fn write(&self, film: Film, request: &Request, camera: &Camera, frames: &[u32]) -> Result<()> {
+    fn write(
+        &self,
+        mut film: Film,
+        request: &Request,
+        camera: &Camera,
+        frames: &[u32],
+    ) -> Result<()> {
         let mut writer = self.writer(request, frames.len() as u32)?;
         let (wants_linear, mut has_grids) = (Format::of(&self.output)?.wants_linear(), false);
         film.shoot(camera, frames, wants_linear, |number, picture, instance| {

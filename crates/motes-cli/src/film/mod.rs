@@ -5,14 +5,14 @@ mod painter;
 mod picture;
 mod quality;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use motes::{Camera, Effect, Instance};
 use motes_render::Settings;
 use motes_wgpu::Gpu;
 
 use crate::preview::Request;
 use crate::simulation::Scenario;
-use crate::{console, files, interrupt};
+use crate::{console, interrupt};
 pub use length::Length;
 use painter::Painter;
 pub use picture::Picture;
@@ -27,6 +27,7 @@ pub struct Film<'a> {
     settings: Settings,
     quality: &'a Quality,
     painter: Painter,
+    has_drawn: bool,
 }
 
 impl<'a> Film<'a> {
@@ -47,13 +48,19 @@ impl<'a> Film<'a> {
             request,
             settings,
             quality,
+            has_drawn: false,
         })
+    }
+
+    /// Whether any frame so far has had a particle.
+    pub fn has_drawn(&self) -> bool {
+        self.has_drawn
     }
 
     /// Simulates from the beginning, draws the rising `frames`, and hands each to `take`. They are in
     /// linear light if that is wanted, and may be so otherwise.
     pub fn shoot(
-        mut self,
+        &mut self,
         camera: &Camera,
         frames: &[u32],
         wants_linear: bool,
@@ -65,7 +72,6 @@ impl<'a> Film<'a> {
         simulation.world.set_cameras(&[*camera])?;
 
         let end = frames.last().map_or(0, |last| last + 1);
-        let mut is_blank = true;
         let progress = console::progress("rendering", end);
         for number in 0..end {
             interrupt::check()?;
@@ -79,7 +85,7 @@ impl<'a> Film<'a> {
                     &self.settings,
                     wants_linear,
                 )?;
-                is_blank &= !has_particles;
+                self.has_drawn |= has_particles;
                 take(number, picture, &simulation.instance())?;
             }
             progress.inc(1);
@@ -88,7 +94,7 @@ impl<'a> Film<'a> {
         drop(progress);
 
         simulation.warn_of_overruns();
-        if is_blank {
+        if !self.has_drawn {
             let end = f64::from(end) / self.request.fps;
             console::warning(format_args!(
                 "no particle is drawn in the output, which ends at {end:.2} s; does the effect have a `draw` block, is it in view, or does it need another --seconds?"
@@ -104,16 +110,4 @@ fn settings(effect: &Effect, size: [u32; 2], background: Option<[f32; 4]>) -> Re
     let checked = settings.check();
     checked.with_context(|| format!("cannot use the `view` of {}", effect.name()))?;
     Ok(settings)
-}
-
-/// Refuses an `output` that would replace one of the effect's own textures.
-pub fn spare_textures(scenario: &Scenario, output: &std::path::Path) -> Result<()> {
-    let mut textures = scenario.loaded.textures.keys();
-    if textures.any(|name| files::are_same(name.as_ref(), output)) {
-        bail!(
-            "cannot write {}: it is one of the effect's textures",
-            output.display()
-        );
-    }
-    Ok(())
 }

@@ -143,9 +143,75 @@ fn what_cannot_be_baked_is_refused_and_leaves_nothing() {
         ("-o a.png --emitters dot", 2, "--emitters applies only"),
         ("-o a.usda --emitters dit", 2, "`dit`"),
         ("-o a.png --size 8000x8000 --seconds 1", 2, "limit"),
-        ("-o a.png --size 8x8 --columns 9000", 2, "limit for a side"),
+        ("-o a%d.usda", 2, "takes no number"),
+        ("-o a.png --padding 256 --columns 20", 2, "limit for a side"),
         ("-o no/a.usda", 1, "no/a.usda"),
     ] {
         sandbox.fails(&format!("bake dots.motes {arguments}"), status, &[words]);
+    }
+}
+
+#[test]
+fn a_view_that_cuts_the_effect_off_is_widened_or_warned_of() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("dot.motes", square("", "size = 8"));
+    let (description, _) = bake(&sandbox, &format!("dot.motes {SHOT}"));
+    assert_eq!(description["frames"]["a_0000"]["spriteSourceSize"]["h"], 64);
+    let outcome = sandbox.ok(&format!("bake dot.motes {SHOT} --zoom 10 -o a.png"));
+    assert!(outcome.stderr.contains("cut off"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_description_replaces_only_another() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", "{}");
+    sandbox.fails("bake dots.motes -o a.png", 2, &["a.json", "exists"]);
+}
+
+#[test]
+fn what_is_carried_or_placed_has_the_velocity_that_it_is_seen_to() {
+    let sandbox = Sandbox::empty();
+    for motion in [
+        "update { position.x = 8 * age }; draw sprite() {}",
+        "draw sprite() { position.x += 8 * age }",
+    ] {
+        sandbox.write(
+            "a.motes",
+            format!("emitter a {{ spawn burst(1) {{}}; {motion} }}"),
+        );
+        sandbox.ok("bake a.motes -o a.usda --fps 16 --seconds 1 --frames 2..3");
+        let text = String::from_utf8(sandbox.read("a.usda")).unwrap();
+        assert!(text.contains("2: [(8.0, 0.0, 0.0)]"), "{text}");
+    }
+}
+
+#[test]
+fn what_a_bake_leaves_out_is_warned_of() {
+    let sandbox = Sandbox::empty();
+    for (emitter, output, words) in [
+        (
+            "spawn burst(2) {}; draw sprite(copies: 3) {}",
+            "a.ply",
+            "2 of the 6",
+        ),
+        ("spawn burst(0) {}", "a.usda", "no particle"),
+        (
+            "spawn burst(1) {}; draw sprite(blend: factors(destination_color, one)) {}",
+            "a.png",
+            "is clear",
+        ),
+        (
+            "spawn burst(1) { lifetime = 1 }; draw sprite() {}",
+            "a.png --loop",
+            "--warmup",
+        ),
+    ] {
+        sandbox.write("a.motes", format!("emitter a {{ {emitter} }}"));
+        let outcome = sandbox.ok(&format!("bake a.motes --seconds 0.1 -o {output}"));
+        assert!(
+            outcome.stderr.contains(words),
+            "{emitter}: {}",
+            outcome.stderr
+        );
     }
 }

@@ -82,9 +82,17 @@ fn a_folder_keeps_its_layout_and_a_bad_file_stops_no_other() {
     sandbox.write("old/cut.pex", &pex("dot.png")[..90]);
     sandbox.write("old/Info.plist", "<plist><dict></dict></plist>");
 
+    sandbox.write("old/hello.p", "program hello;");
+    sandbox.write("old/._fire.pex", [0, 5, 22, 7]);
+
     let outcome = sandbox.run("convert old -o new");
     assert_eq!(outcome.status, Some(1));
-    for words in ["cut.pex", "skipped old/Info.plist", "1 of 6 files"] {
+    for words in [
+        "cut.pex",
+        "skipped old/Info.plist",
+        "skipped old/hello.p",
+        "1 of 7 files",
+    ] {
         assert!(outcome.stderr.contains(words), "{}", outcome.stderr);
     }
     sandbox.ok("check new/fire.motes new/fire.plist.motes new/puffs.motes new/deep/Smoke.motes --deny-warnings");
@@ -115,6 +123,48 @@ fn a_missing_texture_gets_a_warning_and_a_stand_in() {
     let outcome = sandbox.ok("render fire.plist -o fire.png --size 64x64");
     assert!(outcome.stderr.contains("`lost.png`"), "{}", outcome.stderr);
     assert!(extent(&sandbox.image("fire.png"), is_lit).is_some());
+}
+
+#[test]
+fn no_output_takes_the_name_of_a_texture() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("a.plist", plist("lost.png"));
+    sandbox.fails("bake a.plist -o Lost.png", 1, &["lost.png", "textures"]);
+    sandbox.write("a.plist", plist("dot07.png"));
+    sandbox.write_image("dot07.png", [2, 2], [255; 3]);
+    sandbox.fails("render a.plist -o ./dot%02d.png", 1, &["dot07.png"]);
+    sandbox.ok("render a.plist -o dot%d.png --seconds 0.2 --size 8x8");
+}
+
+#[test]
+fn what_a_player_would_pass_over_is_named() {
+    let (sandbox, pex) = (with_old_files(), pex("dot.png"));
+    let wind = GDX
+        .replace("- Velocity -", "- Was -")
+        .replace("- Wind -", "- Velocity -")
+        .replace("- Was -", "- Wind -");
+    for (name, text, words) in [
+        ("a.pex", pex.replace("\"30\"", "\"50000\""), "cut to 16383"),
+        (
+            "a.pex",
+            pex.replace("<speed", "<speed value=\"1\"/><speed"),
+            "`speed`",
+        ),
+        (
+            "a.plist",
+            plist("dot.png").replace("<dict>", "<dict><key>yCoordFlipped</key><real>2</real>"),
+            "neither 1 nor -1",
+        ),
+        ("a.p", format!("{GDX}other.png\n"), "images past the first"),
+        ("a.p", wind, "Wind, with no Velocity"),
+    ] {
+        sandbox.write(
+            &format!("old/{name}"),
+            text.replace("Image Path", "Image Paths"),
+        );
+        let warnings = sandbox.ok(&format!("check old/{name}")).stderr;
+        assert!(warnings.contains(words), "no {words:?} in {warnings}");
+    }
 }
 
 #[test]

@@ -26,11 +26,16 @@ pub struct Cloud {
 /// A different name of ASCII letters, digits and `_` for each of `names`, which any reader takes.
 fn plain_names(names: &[&str]) -> Vec<String> {
     let mut plain = Vec::<String>::new();
-    for name in names {
-        let mut name = name.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-        while plain.contains(&name)
-            || !name.starts_with(|it: char| it == '_' || it.is_ascii_alphabetic())
-        {
+    for (index, &name) in names.iter().enumerate() {
+        let is_plain = name
+            .chars()
+            .all(|it| it == '_' || it.is_ascii_alphanumeric());
+        let mut name = if is_plain {
+            name.to_owned()
+        } else {
+            format!("emitter_{index}")
+        };
+        while plain.contains(&name) {
             name.insert(0, '_');
         }
         plain.push(name);

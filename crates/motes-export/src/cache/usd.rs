@@ -148,7 +148,10 @@ fn extent(cloud: &Cloud) -> [[f32; 3]; 2] {
         [0, 1, 2].map(|axis| {
             let edges = (cloud.positions.iter().zip(&cloud.widths))
                 .map(|(at, width)| at[axis] + side * width.abs());
-            edges.reduce(outermost).unwrap_or(0.0)
+            edges
+                .filter(|edge| edge.is_finite())
+                .reduce(outermost)
+                .unwrap_or(0.0)
         })
     })
 }

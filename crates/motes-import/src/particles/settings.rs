@@ -39,10 +39,13 @@ impl Settings {
             value,
             is_read: Cell::new(false),
         };
-        match *self.by_key.entry(key(name)).or_insert(self.entries.len()) {
-            index if index < self.entries.len() => self.entries[index] = entry,
-            _ => self.entries.push(entry),
+        // One that is replaced stays unread, and so is named, unless it says the same.
+        if let Some(earlier) = self.by_key.insert(key(name), self.entries.len()) {
+            let earlier = &self.entries[earlier];
+            let is_same = matches!((&earlier.value, &entry.value), (Value::Text(a), Value::Text(b)) if a == b);
+            earlier.is_read.set(is_same);
         }
+        self.entries.push(entry);
     }
 
     fn entry(&self, name: &str) -> Option<&Entry> {

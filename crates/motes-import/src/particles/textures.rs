@@ -23,6 +23,8 @@ const MAX_TEXELS: usize = 1 << 26;
 /// The built-in texture that stands in for one that cannot be had.
 const STAND_IN: &str = "soft";
 
+const MISSING: &str = "it is not beside the file";
+
 /// A texture of an imported effect.
 #[derive(Debug)]
 pub struct Texture {
@@ -104,7 +106,14 @@ impl<'a> Finder<'a> {
             None => {}
         }
         match embedded.and_then(unpack) {
-            Some(Ok(decoded)) => return self.keep(made_name(self.file, "png"), decoded, false),
+            Some(Ok(decoded)) => {
+                let faults = causes.iter().filter(|cause| !cause.ends_with(MISSING));
+                self.warnings.extend(
+                    faults
+                        .map(|cause| format!("the embedded one stands in for a texture: {cause}")),
+                );
+                return self.keep(made_name(self.file, "png"), decoded, false);
+            }
             Some(Err(cause)) => causes.push(format!("the embedded one is damaged: {cause}")),
             None => {}
         }
@@ -166,7 +175,7 @@ impl<'a> Finder<'a> {
         }
         let bytes = self.assets.read(&format!("{}{name}", self.folder));
         let bytes = bytes.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => "it is not beside the file".into(),
+            io::ErrorKind::NotFound => MISSING.into(),
             _ => error.to_string(),
         })?;
         let image = decode(name, &bytes).map_err(|error| error.to_string())?;

@@ -190,7 +190,13 @@ impl<'a> Parser<'a> {
 
     /// An accent means the same whether it is saved with its letter or after it.
     fn name_at(&self, span: Span) -> Name {
-        let text = self.text_of(span).nfc().collect();
+        let text = self.text_of(span);
+        // The npm package has JavaScript normalise the whole text, and so needs no tables.
+        let text = if cfg!(motes_web) {
+            text.into()
+        } else {
+            text.nfc().collect()
+        };
         Name { text, span }
     }
 

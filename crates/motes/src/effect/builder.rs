@@ -62,7 +62,8 @@ impl<'a> EffectBuilder<'a> {
     }
 
     /// Has the files that the effect draws decoded, so that each is a
-    /// [`Texture::Image`](crate::Texture::Image) and the host loads none. It needs the `images` feature.
+    /// [`Texture::Image`](crate::Texture::Image) and the host loads none. It needs the `images` feature, or
+    /// [`Assets::image`].
     pub fn decode_textures(mut self, decode: bool) -> Self {
         self.decodes_textures = decode;
         self

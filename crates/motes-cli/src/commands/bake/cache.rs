@@ -1,7 +1,10 @@
 //! Bakes particles for other tools.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
-use motes::{BlendSpace, Effect, Instance, World};
+use glam::Vec3;
+use motes::{BlendSpace, Camera, Effect, Instance, View, World};
 use motes_export::{Cloud, Ply, Usd};
 use motes_render::shared::srgb;
 
@@ -40,6 +43,13 @@ impl Bake {
             zoom: None,
         };
         self.length.check(request.most_frames(&scenario))?;
+        scenario.spare_inputs(output)?;
+        let name = output.file_name().unwrap_or_default().to_string_lossy();
+        if matches!(cache, Cache::Usd) && !motes_export::is_among(&name, &name) {
+            return Err(usage(
+                "a .usda holds all the frames, so its name takes no number",
+            ));
+        }
         let gpu = scenario.find_gpu()?;
 
         interrupt::catch()?;
@@ -53,13 +63,25 @@ impl Bake {
 
         let mut simulation = scenario.start_waiting(gpu.as_ref(), false)?;
         let (progress, mut most) = (console::progress("baking", frames.end), 0);
+        let (mut clouds, mut most_drawn) = (vec![Cloud::default(); names.len()], 0);
         for number in 0..frames.end {
             interrupt::check()?;
             simulation.step(request.dt())?;
+            // Velocities may come from the frame before.
+            if number + 1 >= frames.start {
+                for (name, last) in names.iter().zip(&mut clouds) {
+                    *last = cloud(&simulation.instance(), name, last, request.dt())?;
+                }
+            }
             if frames.contains(&number) {
-                let clouds = names.iter().map(|name| cloud(&simulation.instance(), name));
-                let clouds = clouds.collect::<Result<Vec<_>>>()?;
-                most = most.max(clouds.iter().map(|cloud| cloud.ids.len()).sum());
+                let count = clouds.iter().map(|cloud| cloud.ids.len()).sum();
+                if count > most {
+                    let view = View::new(&Camera::screen(1.0, 1.0)).without_culling();
+                    (most, most_drawn) = (
+                        count,
+                        simulation.world.draw(view).map(|it| it.data.len()).sum(),
+                    );
+                }
                 match &mut writer {
                     Writer::Ply(ply) => ply.push(number, &clouds)?,
                     Writer::Usd(usd) => usd.push(number, &clouds)?,
@@ -72,6 +94,15 @@ impl Bake {
         }
         drop(progress);
         simulation.warn_of_overruns();
+        if most == 0 {
+            console::warning(
+                "the cache holds no particle; does it need another --seconds or --emitters?",
+            );
+        } else if most_drawn > most && self.emitters.is_empty() && gpu.is_none() {
+            console::warning(format_args!(
+                "a cache holds each particle once, with no copies, trails or further `draw` blocks: {most} of the {most_drawn} things that are drawn"
+            ));
+        }
         let (frames, most) = (counted(frames.len(), "frame"), counted(most, "particle"));
         console::results(|out| {
             writeln!(out, "wrote {}: {frames} of up to {most}", output.display())
@@ -97,8 +128,8 @@ impl Bake {
     }
 }
 
-/// An emitter's particles, as they are drawn.
-fn cloud(instance: &Instance<&World>, emitter: &str) -> Result<Cloud> {
+/// An emitter's particles, as they are drawn. They were as in `last`, `dt` seconds ago.
+fn cloud(instance: &Instance<&World>, emitter: &str, last: &Cloud, dt: f32) -> Result<Cloud> {
     let colors = instance
         .drawn_attribute::<[f32; 4]>(emitter, "color")?
         .into_iter();
@@ -107,7 +138,7 @@ fn cloud(instance: &Instance<&World>, emitter: &str) -> Result<Cloud> {
         rgb.map(|value| value * brightness)
             .map(|value| if is_srgb { srgb::decode(value) } else { value })
     };
-    Ok(Cloud {
+    let mut cloud = Cloud {
         ids: instance.attribute(emitter, "id")?,
         positions: instance.drawn_attribute(emitter, "position")?,
         velocities: instance.drawn_attribute(emitter, "velocity")?,
@@ -120,5 +151,17 @@ fn cloud(instance: &Instance<&World>, emitter: &str) -> Result<Cloud> {
             .zip(instance.drawn_attribute(emitter, "brightness")?)
             .map(light)
             .collect(),
-    })
+    };
+    // `velocity` is not the whole motion of what is carried, or placed by the effect's own code.
+    let own_places: Vec<[f32; 3]> = instance.attribute(emitter, "position")?;
+    let before = HashMap::<_, _>::from_iter(last.ids.iter().zip(&last.positions));
+    for (index, velocity) in cloud.velocities.iter_mut().enumerate() {
+        let place = cloud.positions[index];
+        if (place != own_places[index] || *velocity == [0.0; 3])
+            && let Some(&&before) = before.get(&cloud.ids[index])
+        {
+            *velocity = ((Vec3::from(place) - Vec3::from(before)) / dt).into();
+        }
+    }
+    Ok(cloud)
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use anyhow::Result;
 use clap::{Args, value_parser};
 use glam::Vec3;
-use motes::Camera;
+use motes::{Camera, Projection};
 use motes_export::{Flipbook, Format};
 
 use super::Bake;
 use crate::console::{self, counted};
 use crate::failure::usage;
-use crate::film::{self, Film, Picture};
+use crate::film::{Film, Picture};
 use crate::preview::Request;
 use crate::source::Needs;
 use crate::{interrupt, numbers};
@@ -20,6 +20,8 @@ const DEFAULT_FPS: f64 = 30.0;
 /// A loop's length, and how long an effect is given to settle before it, in seconds.
 const LOOP_SECONDS: f64 = 2.0;
 const LOOP_WARMUP: f64 = 4.0;
+/// How much more of the scene is tried, in turn, for an effect that is cut off.
+const WIDENINGS: [f32; 3] = [1.25, 1.6, 2.0];
 /// The most pixels in all the frames, before they are cropped.
 const MAX_PIXELS: u64 = 1 << 27;
 
@@ -75,8 +77,8 @@ impl Bake {
             zoom: options.zoom,
         };
         self.length.check(request.most_frames(&scenario))?;
-        film::spare_textures(&scenario, output)?;
-        let film = Film::new(&scenario, &request, &self.quality, Some([0.0; 4]))?;
+        scenario.spare_inputs(output)?;
+        let mut film = Film::new(&scenario, &request, &self.quality, Some([0.0; 4]))?;
         Flipbook::check(output)?;
 
         interrupt::catch()?;
@@ -90,9 +92,21 @@ impl Bake {
                 "the frames pass the limit of {MAX_PIXELS} pixels in all; lower --size, --seconds or --fps"
             )));
         }
-        let (origin, units_per_pixel) = seen(scenario.at, &shot.camera, options.size);
+        let (camera, frames) =
+            options.film_whole(&mut film, shot.camera, filmed, looped.as_ref())?;
+        if film.has_drawn() && frames.iter().flatten().all(|&byte| byte == 0) {
+            console::warning(
+                "the sheet is clear; a blend that multiplies shows only on a background",
+            );
+        }
+        if self.sheet.loops && !film.has_drawn() {
+            console::warning(
+                "a loop begins after --warmup, so it suits an effect that does not end",
+            );
+        }
+        let (origin, units_per_pixel) = seen(scenario.at, &camera, options.size);
         let flipbook = Flipbook {
-            frames: options.film(film, &shot.camera, filmed, looped)?,
+            frames,
             size: options.size,
             fps,
             loops: options.loops,
@@ -117,12 +131,38 @@ impl Bake {
 }
 
 impl SheetOptions {
+    /// The frames, from a view that is widened if that keeps the effect off their edges; and its camera.
+    fn film_whole(
+        &self,
+        film: &mut Film,
+        camera: Camera,
+        filmed: Range<u32>,
+        looped: Option<&Loop>,
+    ) -> Result<(Camera, Vec<Vec<u8>>)> {
+        let is_cut = |frames: &[Vec<u8>]| frames.iter().any(|frame| is_cut_off(frame, self.size));
+        let frames = self.film(film, &camera, filmed.clone(), looped)?;
+        if !is_cut(&frames) {
+            return Ok((camera, frames));
+        }
+        for factor in WIDENINGS.into_iter().filter(|_| self.zoom.is_none()) {
+            let wider = widened(camera, factor);
+            let frames = self.film(film, &wider, filmed.clone(), looped)?;
+            if !is_cut(&frames) {
+                return Ok((wider, frames));
+            }
+        }
+        console::warning(
+            "the effect is cut off at the edge of its frames; lower --zoom, or change its `view`",
+        );
+        Ok((camera, frames))
+    }
+
     fn film(
         &self,
-        film: Film,
+        film: &mut Film,
         camera: &Camera,
         filmed: Range<u32>,
-        looped: Option<Loop>,
+        looped: Option<&Loop>,
     ) -> Result<Vec<Vec<u8>>> {
         let (mut frames, mut fading_in) = (Vec::new(), Vec::new());
         let wants_linear = self.loops || self.premultiplied;
@@ -132,7 +172,7 @@ impl SheetOptions {
             wants_linear,
             |number, picture, _| {
                 let index = (number - filmed.start) as usize;
-                match (picture, &looped) {
+                match (picture, looped) {
                     (Picture::Linear(light), Some(looped)) if index < looped.overlap => {
                         fading_in.push(light);
                         frames.push(Vec::new());
@@ -200,6 +240,30 @@ impl Loop {
         (later.iter_mut().zip(own)).for_each(|(later, own)| *later += (own - *later) * eased);
         later
     }
+}
+
+/// Whether more than a stray spark or a faint glow lies on the edges of a frame.
+fn is_cut_off(frame: &[u8], [width, height]: [u32; 2]) -> bool {
+    const FAINT: u8 = 16;
+    let is_on_edge = |index: u32| {
+        [0, width - 1].contains(&(index % width)) || [0, height - 1].contains(&(index / width))
+    };
+    let pixels = frame.as_chunks::<4>().0.iter().zip(0..);
+    let shown = pixels.filter(|&(pixel, index)| pixel[3] > FAINT && is_on_edge(index));
+    shown.count() as u32 > (width + height) / 50
+}
+
+fn widened(mut camera: Camera, factor: f32) -> Camera {
+    let half_height = factor * camera.half_height(1.0);
+    camera.projection = match camera.projection {
+        Projection::Perspective { .. } => Projection::Perspective {
+            fov: 2.0 * half_height.atan(),
+        },
+        _ => Projection::Orthographic {
+            height: 2.0 * half_height,
+        },
+    };
+    camera
 }
 
 /// The pixel at which `point` is seen, from the top left, and the units that a pixel spans there.

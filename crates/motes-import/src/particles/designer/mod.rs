@@ -84,6 +84,16 @@ pub fn import(
     let system = System::read(&settings, player)?;
     let picture = finder.named_or_embedded(settings.text(name), settings.value(data));
     let blend = blend::setting(&settings, player, &picture, warnings)?;
+    if player != Player::Cocos && settings.number("maxParticles")? > Some(MOST_IN_STARLING) {
+        warnings.push(format!("`maxParticles` is cut to {MOST_IN_STARLING}, as in Starling; `max_particles` can be raised"));
+    }
+    if player == Player::Cocos
+        && settings
+            .number("yCoordFlipped")?
+            .is_some_and(|it| it.abs() != 1.0)
+    {
+        warnings.push("`yCoordFlipped` is neither 1 nor -1, and is taken as 1".into());
+    }
     let player = if player == Player::Cocos {
         "Cocos2d"
     } else {

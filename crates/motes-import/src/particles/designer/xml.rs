@@ -58,7 +58,7 @@ pub fn children(text: &str, path: &[&str]) -> Result<Vec<Element>, Error> {
                         resolve_predefined_entity(&name.xml10_content()).unwrap_or("\u{fffd}")
                 }
             },
-            (Event::Eof, _) if depth == 0 => return Err(Error::new("it is not XML")),
+            (Event::Eof, _) if depth == 0 => return Err(Error::other_kind("it is not XML")),
             (Event::Eof, _) => return Err(Error::at(line, "the file is cut short")),
             _ => {}
         }

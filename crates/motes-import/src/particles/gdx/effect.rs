@@ -161,7 +161,14 @@ impl Writer<'_> {
         } else {
             ""
         };
-        let ([least, most], duration) = (emitter.count.map(number), vector(emitter.duration));
+        let (least, duration) = (number(emitter.count[0]), vector(emitter.duration));
+        let most = format!("{}max_particles", self.prefix);
+        self.params.float(
+            &most,
+            "The most particles alive at once",
+            emitter.count[1],
+            [0.0, 2000.0],
+        );
         let Self { clock, births, .. } = self;
         format!(
             "    {clock} = gdx_clock(duration: {duration}{delay}{continuous})

@@ -61,7 +61,7 @@ impl Curve {
         } else {
             params.vector(
                 &name,
-                &format!("{}: from x to y", quantity.doc),
+                &format!("{}: drawn between these two", quantity.doc),
                 high,
                 quantity.slider,
             );

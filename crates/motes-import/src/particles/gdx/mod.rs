@@ -86,7 +86,9 @@ pub fn import(
 ) -> Result<String, Error> {
     let (mut emitters, mut unread) = (Vec::new(), Vec::new());
     for sections in sections::split(text)? {
-        emitters.push(Emitter::read(&sections)?);
+        let emitter = Emitter::read(&sections)?;
+        unread.extend(emitter.idle_parts(&sections)?);
+        emitters.push(emitter);
         if sections
             .required(Heading::Options)?
             .settings
@@ -103,6 +105,35 @@ pub fn import(
 }
 
 impl Emitter {
+    /// What is set in its `sections`, and yet does nothing in libGDX.
+    fn idle_parts(&self, sections: &Sections) -> Result<Vec<String>, Error> {
+        let has_high_end = |heading| match sections.active(heading)? {
+            Some(section) if section.settings.text("highMin").is_some() => {
+                Ok(section.range("high")? != [0.0; 2])
+            }
+            _ => Ok::<_, Error>(false),
+        };
+        let is_still = self.speed.is_none();
+        let parts = [
+            ("Wind, with no Velocity", is_still && self.wind.is_some()),
+            (
+                "Gravity, with no Velocity",
+                is_still && self.gravity.is_some(),
+            ),
+            ("the high end of X Offset", has_high_end(Heading::XOffset)?),
+            ("the high end of Y Offset", has_high_end(Heading::YOffset)?),
+            (
+                "images past the first",
+                self.sprite_mode == SpriteMode::Single && self.images.len() > 1,
+            ),
+        ];
+        Ok(parts
+            .into_iter()
+            .filter(|part| part.1)
+            .map(|part| part.0.into())
+            .collect())
+    }
+
     fn read(sections: &Sections) -> Result<Self, Error> {
         use Heading::*;
         let curve = |heading| sections.required(heading)?.curve();

@@ -193,8 +193,8 @@ pub fn split(text: &str) -> Result<Vec<Sections>, Error> {
     match emitters.last_mut() {
         Some(emitter) => take_images(emitter, &mut loose)?,
         None => {
-            return Err(Error::new(
-                "it is not an effect of libGDX's 2D particle editor: it has no `- Duration -`",
+            return Err(Error::other_kind(
+                "it has no `- Duration -`, as one from libGDX's 2D editor has",
             ));
         }
     }

@@ -1,0 +1,147 @@
+//! Drawing a world.
+
+use motes::{Batches, Camera, Triangles, View};
+
+use crate::batch::{MotesBatch, MotesTexture};
+use crate::instance::MotesInstance;
+use crate::pointers::{Growing, Strings, give_sized, not_null, read_sized};
+use crate::space::MotesCamera;
+use crate::status::{MotesStatus, Result, invalid, listed};
+use crate::world::{MotesWorld, Stage};
+
+/// What is drawn, and how.
+#[repr(C)]
+pub struct MotesView {
+    pub size: usize,
+    pub camera: MotesCamera,
+    /// Whether each batch also comes as vertices and indices, so that the host needs no shader of ours.
+    pub triangles: bool,
+    /// With `triangles`, the viewport's height in pixels, by which points are sized.
+    pub pixel_height: f32,
+    /// Whether instances that are out of view are drawn too.
+    pub no_culling: bool,
+    /// Whether only the layers from `first_layer` to `last_layer` are drawn, both included.
+    pub has_layers: bool,
+    pub first_layer: i32,
+    pub last_layer: i32,
+    /// For effects that `interpolate`: how far back through the last update to draw them, from 0 to 1.
+    pub rewind: f32,
+}
+
+// SAFETY: it starts with its size, and its zeros are numbers and falses.
+unsafe impl Growing for MotesView {}
+
+impl MotesView {
+    fn view(&self) -> Result<View> {
+        if !(self.camera.aspect > 0.0 && self.camera.aspect.is_finite()) {
+            return Err(invalid("the view's `camera` is not set"));
+        }
+        if self.triangles && !(self.pixel_height > 0.0 && self.pixel_height.is_finite()) {
+            return Err(invalid("`triangles` needs a `pixel_height`"));
+        }
+        let mut view = View::new(&self.camera.into()).fraction(1.0 - self.rewind);
+        if self.has_layers {
+            view = view.layers(self.first_layer..=self.last_layer);
+        }
+        Ok(if self.no_culling {
+            view.without_culling()
+        } else {
+            view
+        })
+    }
+}
+
+/// The last draw's batches, and the memory that they point to apart from the world's.
+#[derive(Default)]
+pub struct Drawn {
+    batches: Vec<MotesBatch>,
+    rooms: Vec<(Triangles, Vec<MotesTexture>)>,
+}
+
+// SAFETY: its pointers are into its own world or itself, and only C follows them.
+unsafe impl Send for Drawn {}
+
+impl Drawn {
+    pub fn forget(&mut self) {
+        self.batches.clear();
+    }
+
+    fn fill(&mut self, batches: Batches, view: &MotesView, strings: &mut Strings) {
+        let camera = Camera::from(view.camera);
+        for (index, batch) in batches.enumerate() {
+            self.rooms
+                .resize_with(self.rooms.len().max(index + 1), Default::default);
+            let (triangles, textures) = &mut self.rooms[index];
+            match view.triangles {
+                true => triangles.fill(&batch, &camera, view.pixel_height),
+                false => *triangles = Triangles::default(),
+            }
+            let further = batch.style.material.iter().flat_map(|it| &it.textures);
+            textures.clear();
+            textures.extend(further.map(|it| MotesTexture::new(it, strings)));
+            self.batches
+                .extend(MotesBatch::new(&batch, triangles, textures, strings));
+        }
+    }
+}
+
+/// Makes the batches that `motes_world_batch` then gives. They and all that they point to live until the world,
+/// or anything in it, is next drawn or changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motes_world_draw(
+    world: MotesWorld,
+    view: *const MotesView,
+) -> MotesStatus {
+    world.change(
+        |Stage {
+             world,
+             drawn,
+             strings,
+             ..
+         }| {
+            // SAFETY: `view` is as long as its size says.
+            let view = unsafe { read_sized("view", not_null("view", view)?) }?;
+            drawn.fill(world.draw(view.view()?), &view, strings);
+            Ok(())
+        },
+    )
+}
+
+/// As `motes_world_draw`, for one instance alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motes_instance_draw(
+    instance: MotesInstance,
+    view: *const MotesView,
+) -> MotesStatus {
+    instance.world.change(
+        |Stage {
+             world,
+             drawn,
+             strings,
+             ..
+         }| {
+            // SAFETY: `view` is as long as its size says.
+            let view = unsafe { read_sized("view", not_null("view", view)?) }?;
+            drawn.fill(
+                world.get_mut(instance.handle())?.draw(view.view()?),
+                &view,
+                strings,
+            );
+            Ok(())
+        },
+    )
+}
+
+/// Gives the last draw's batch at `index`, or MOTES_STATUS_END past the last. Once the world has changed, there
+/// are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motes_world_batch(
+    world: MotesWorld,
+    index: usize,
+    out: *mut MotesBatch,
+) -> MotesStatus {
+    // SAFETY: `out` is as long as its size says.
+    world.read(|stage| unsafe {
+        give_sized(out, || listed(stage.drawn.batches.get(index).copied()))
+    })
+}
