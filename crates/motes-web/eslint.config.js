@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+const globals = ["console", "process", "URL", "TextEncoder", "document", "window"];
+
+export default [
+  { ignores: ["dist", "src/wasm"] },
+  js.configs.recommended,
+  ...typescript.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { globals: Object.fromEntries(globals.map((name) => [name, "readonly"])) } },
+];

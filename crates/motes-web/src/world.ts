@@ -1,0 +1,153 @@
+import { type Batch, batchesOf, type Kind, KINDS } from "./batch.js";
+import { Collider, rawShape, type Shape } from "./collider.js";
+import type { Data } from "./data.js";
+import type { Effect, Value } from "./effect.js";
+import { MotesError } from "./error.js";
+import { type Counts, Instance } from "./instance.js";
+import { type Camera, cameraNumbers, type Transform, transformNumbers, type Vector, xyz } from "./space.js";
+import { RawWorld } from "./wasm/motes_web.js";
+
+export interface WorldOptions {
+  /** Positions, cameras and what is drawn are converted to and from these. By default nothing is. */
+  axes?: "y_up" | "y_down" | "z_up" | "y_up_left_handed" | "z_up_left_handed";
+  /** How many of your units make one of an effect's. */
+  unit?: number;
+  /** Past this many, births are dropped. */
+  maxParticles?: number;
+}
+
+export interface SpawnOptions {
+  seed?: number;
+  params?: Record<string, Value | Data>;
+  /** Whether it waits to be started, and is kept when it finishes. */
+  stopped?: boolean;
+}
+
+export interface View {
+  /** The kinds of batch that also come as vertices and indices, or `true` for all. */
+  triangles?: boolean | readonly Kind[];
+  /** For the triangles of points: the viewport's height in pixels. */
+  pixelHeight?: number;
+  /** The first and the last layer to draw. */
+  layers?: [number, number];
+  /** For effects that interpolate: how far through the last update to draw them, from 0 to 1. */
+  fraction?: number;
+  /** Whether instances that are out of view are left out, as they are by default. */
+  cull?: boolean;
+}
+
+/** An event that an effect exports. */
+export interface Exported {
+  /** Such as "spark.hit". */
+  name: string;
+  instance: Instance;
+  values: Record<string, Value>;
+}
+
+/** Running instances of any number of effects. */
+export class World {
+  #raw?: RawWorld;
+
+  constructor({ axes, unit, maxParticles }: WorldOptions = {}) {
+    this.#raw = new RawWorld(axes, unit, maxParticles);
+  }
+
+  /** @internal */
+  get raw(): RawWorld {
+    if (!this.#raw) throw new MotesError("stale_handle", "the world has been disposed of");
+    return this.#raw;
+  }
+
+  /** Starts an instance. Unless it is kept, it is removed when it finishes. */
+  spawn(effect: Effect, at: Vector | Transform = {}, { seed, params = {}, stopped }: SpawnOptions = {}): Instance {
+    const instance = new Instance(this, this.raw.spawn(effect.raw, transformNumbers(at), stopped ?? false));
+    try {
+      if (seed !== undefined) instance.seed = seed;
+      for (const [name, value] of Object.entries(params)) instance.set(name, value);
+    } catch (error) {
+      instance.kill();
+      throw error;
+    }
+    return instance;
+  }
+
+  /** Advances every instance by `dt` seconds. */
+  update(dt: number): void {
+    this.raw.update(dt);
+  }
+
+  /** Its draw calls, in order. */
+  draw(camera: Camera, view: View = {}): Batch[] {
+    const { triangles = false, pixelHeight = 1080, layers = [-Infinity, Infinity], fraction = 1, cull = true } = view;
+    const kinds = triangles === true ? KINDS : triangles || [];
+    const mask = kinds.reduce((mask: number, kind) => mask | (1 << KINDS.indexOf(kind)), 0);
+    const numbers = Float64Array.of(...layers, fraction, pixelHeight);
+    return batchesOf(this.raw, this.raw.draw(Float32Array.from(cameraNumbers(camera)), numbers, cull, mask));
+  }
+
+  /** Those that the last update exported. */
+  get events(): Exported[] {
+    const events: (Exported & { id: bigint })[] = this.raw.exported();
+    return events.map(({ id, name, values }) => ({ name, values, instance: new Instance(this, id) }));
+  }
+
+  /** Those that are alive. */
+  get instances(): Instance[] {
+    return Array.from(this.raw.handles(), (id) => new Instance(this, id));
+  }
+
+  /** The particles of all its instances. */
+  counts(): Counts {
+    return this.raw.world_counts();
+  }
+
+  /** How often a limit has cut work short. */
+  get overruns(): number {
+    return this.raw.overruns();
+  }
+
+  /** The factor on the births of all instances, from 0 to 1. */
+  get quality(): number {
+    return this.raw.quality();
+  }
+
+  set quality(quality: number) {
+    this.raw.set_quality(quality);
+  }
+
+  /** Sets those by which instances sleep and lose detail, and that effects read as they update. */
+  setCameras(cameras: readonly Camera[]): void {
+    this.raw.set_cameras(Float32Array.from(cameras.flatMap(cameraNumbers)));
+  }
+
+  /** Places a collider, which effects meet if their mask shares a bit with its own. */
+  addCollider(shape: Shape, at: Vector | Transform = {}, { mask = 1, tag = 0 } = {}): Collider {
+    const raw = rawShape(shape);
+    try {
+      return new Collider(this, this.raw.add_collider(raw, transformNumbers(at), mask, tag));
+    } finally {
+      raw.free();
+    }
+  }
+
+  /** Makes every instance of `from` one of `to`. Its particles survive if they can. */
+  reload(from: Effect, to: Effect): void {
+    this.raw.reload(from.raw, to.raw);
+  }
+
+  /** Moves every instance, particle and camera, for a game that moves its origin. */
+  shift(offset: Vector): void {
+    this.raw.shift(...xyz(offset));
+  }
+
+  /** Removes every instance at once. */
+  killAll(): void {
+    this.raw.kill_all();
+  }
+
+  /** Frees its memory now, and not when it is collected. */
+  dispose(): void {
+    this.#raw?.free();
+    this.#raw = undefined;
+  }
+}
