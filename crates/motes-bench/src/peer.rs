@@ -26,11 +26,11 @@ pub fn love() -> Command {
     command
 }
 
-/// The command that runs three.quarks.
-pub fn quarks() -> Command {
+/// The command that runs one of the programs for Node.js.
+pub fn in_node(program: &str) -> Command {
     let mut command = Command::new("node");
     command.arg("--single-threaded-gc");
-    command.arg(format!("{PROGRAMS}/quarks.js"));
+    command.arg(format!("{PROGRAMS}/{program}"));
     command
 }
 

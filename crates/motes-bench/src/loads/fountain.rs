@@ -40,7 +40,7 @@ fn run(effort: Effort) -> Result<Report> {
         let has_quarks = particles <= MOST_FOR_QUARKS && effort != Effort::Quick;
         let flow = fountain_flow(particles).to_string();
         let quarks = has_quarks
-            .then(|| Peer::start("three.quarks", peer::quarks().arg(flow)))
+            .then(|| Peer::start("three.quarks", peer::in_node("quarks.js").arg(flow)))
             .flatten();
         if let Some(quarks) = &quarks {
             report.peers = vec![quarks.name.clone()];

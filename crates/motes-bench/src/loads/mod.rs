@@ -20,6 +20,7 @@ mod sleep;
 mod threads;
 #[cfg(target_arch = "x86_64")]
 mod trig;
+mod web;
 
 use anyhow::Result;
 
@@ -54,6 +55,7 @@ pub const LOADS: &[Load] = &[
     trig::LOAD,
     flyweights::LOAD,
     presets::LOAD,
+    web::LOAD,
     #[cfg(feature = "renderer")]
     renderer::LOAD,
 ];

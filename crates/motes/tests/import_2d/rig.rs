@@ -215,7 +215,9 @@ pub fn assert_statistics(effect: &Effect, dt: f32, expected: &Statistics) {
 /// The same against a player, at two frame rates.
 #[track_caller]
 pub fn assert_plays_like<P: Player>(effect: &Effect, new: impl Fn(fastrand::Rng) -> P) {
-    let unexpected = warnings(effect).into_iter().filter(|it| !it.contains("with no Velocity"));
+    let unexpected = warnings(effect)
+        .into_iter()
+        .filter(|it| !it.contains("with no Velocity"));
     assert_eq!(Vec::from_iter(unexpected), [""; 0]);
     for dt in [DT, 1.0 / 37.0] {
         let expected = statistics(dt, |seed| new(fastrand::Rng::with_seed(seed.into())));

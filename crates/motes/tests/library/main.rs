@@ -29,6 +29,7 @@ mod sleep;
 mod storage;
 mod survival;
 mod threads;
+mod triangles;
 mod units;
 mod unordered;
 mod worlds;

@@ -1,0 +1,169 @@
+"""The installed wheel. `scripts/check-bindings` runs this."""
+
+import io
+import pickle
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+from IPython.core.formatters import DisplayFormatter
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import motes
+
+HERE = Path(__file__).parent
+CAMERA = motes.Camera.orthographic((0, 0, 5), (0, 0, 0), 10, aspect=1)
+RED = np.array([[[255, 0, 0, 255]] * 2], np.uint8)
+
+
+def running(effect: motes.Effect) -> tuple[motes.World, motes.Instance]:
+    world = motes.World()
+    instance = world.spawn(effect, seed=0, kept=True)
+    world.update(0.1)
+    return world, instance
+
+
+def test_the_guides_examples_run() -> None:
+    blocks = re.findall(r"```python\n(.*?)```", (HERE / "python.md").read_text(), re.DOTALL)
+    assert len(blocks) >= 2
+    exec("\n".join(blocks), {})
+
+
+def test_parameters_are_described_set_and_checked() -> None:
+    effect = motes.Effect("/// Drops.\nparam flow = 5 in 0..9; param kind: int = 1; param wind = vec3(0)")
+    assert effect.params["flow"] == motes.Param("float", 5, (0, 9), "Drops.")
+    world, instance = running(effect)
+    instance["kind"], instance["wind"] = np.int64(2**30 + 1), np.arange(3)
+    assert (instance["kind"], instance["wind"]) == (2**30 + 1, (0, 1, 2))
+    for name, value, error in [
+        ("kind", 1.5, motes.WrongTypeError),
+        ("flow", np.nan, motes.InvalidArgumentError),
+        ("flow", "much", motes.InvalidArgumentError),
+        ("flaw", 1, motes.UnknownNameError),
+    ]:
+        with pytest.raises(error, match=name):
+            world.spawn(effect, params={name: value})
+    assert world.instances == [instance]
+    instance.kill()
+    with pytest.raises(motes.StaleError):
+        instance.start()
+
+
+def test_settings_read_back() -> None:
+    world, instance = running(motes.Effect("emitter a { spawn rate(100) { lifetime = 9 }; draw sprite() {} }"))
+    settings = {"seed": 7, "speed": 2, "kept": False, "visible": False, "tint": (1, 0.5, 0, 1), "layer": -3}
+    settings |= {"order": 4, "priority": 1, "sleep_radius": 5, "detail_range": (1, 2), "min_detail": 1}
+    for name, value in settings.items():
+        setattr(instance, name, value)
+        assert getattr(instance, name) == value
+    instance.carry_to((3, 4))
+    instance.stop()
+    assert (instance.state, instance.position) == ("stopped", (3, 4, 0))
+    assert instance.duplicate().hash() == instance.hash()
+    assert (instance.counts("a"), world.counts().alive) == (motes.Counts(10, 10, 0), 20)
+
+
+def test_attributes_batches_and_pictures_are_arrays() -> None:
+    text = """param look: texture = disc
+        emitter a {
+            attr odd = false
+            spawn burst(3) { position.x = nth; odd = nth == 1 }
+            draw sprite(texture: look) { size = 2 }
+        }"""
+    world, instance = running(motes.Effect(text, keep=["position", "id", "odd"]))
+    instance["look"] = RED
+    assert_array_equal(instance.attribute("a", "position"), np.float32([[0, 0, 0], [1, 0, 0], [2, 0, 0]]), strict=True)
+    assert_array_equal(instance.attribute("a", "id"), np.int32([0, 1, 2]), strict=True)
+    assert instance.attribute("a", "odd").tolist() == [False, True, False]
+
+    [batch] = world.draw(CAMERA, triangles=100)
+    assert batch.instances["size"].tolist() == [2] * 3
+    assert batch.instances["color"].tolist() == [[1] * 4] * 3
+    assert (batch.vertices["position"][0].tolist(), batch.triangles.shape) == ([-1, 0.5, 0], (6, 3))
+    assert_array_equal(batch.style.texture, RED)
+    assert world.render(CAMERA, (100, 100))[50, 50].tolist() == [255, 0, 0, 255]
+    assert world.render(CAMERA, (100, 100), linear=True)[50, 50] == pytest.approx([1, 0, 0, 1], abs=1e-3)
+
+
+def test_every_presets_batches_can_be_read() -> None:
+    kinds = set()
+    for name in motes.presets():
+        world, _ = running(motes.Effect.preset(name))
+        for batch in world.draw(CAMERA, triangles=100, cull=False):
+            assert np.isfinite(batch.vertices["position"]).all(), name
+            kinds.add(batch.kind)
+    assert kinds >= {"sprites", "strips", "meshes"}
+
+
+def test_events_go_in_and_come_out_from_a_colliders_hit() -> None:
+    effect = motes.Effect("""event shot { position = vec3(0) }
+        export spark.hit { hit_position }
+        emitter spark { spawn burst(1) on shot { velocity.y = -20; lifetime = 1 }; update { collide_world() } }""")
+    floor = motes.Mesh([[-9, 0, -9], [9, 0, -9], [0, 0, 90]], [[0, 2, 1]])
+    for shape in [motes.Shape.mesh(floor), motes.Shape.height_field(np.zeros((2, 3)), (9, 9))]:
+        world, instance = running(effect)
+        world.add_collider(shape, (0, 5)).teleport((0, 0.5))
+        instance.send("shot", position=(4, 1, 0))
+        world.update(0.1)
+        [event] = world.events
+        assert (event.name, event.instance) == ("spark.hit", instance)
+        assert event.values["hit_position"] == pytest.approx((4, 0.5, 0), abs=1e-4)
+
+
+def test_a_pickle_holds_the_files_that_were_read(tmp_path: Path) -> None:
+    Image.fromarray(RED).save(tmp_path / "red.png")
+    (tmp_path / "a.motes").write_text('emitter a { spawn burst(1); draw sprite(texture: "red.png") {} }')
+    pickled = pickle.dumps((motes.Effect.load(tmp_path / "a.motes", keep=["id"]), CAMERA))
+    (tmp_path / "red.png").unlink()
+    effect, camera = pickle.loads(pickled)
+    world, instance = running(effect)
+    assert_array_equal(world.draw(camera)[0].style.texture, RED)
+    assert camera == CAMERA and len(instance.attribute("a", "id")) == 1
+
+    with pytest.raises(motes.CompileError, match="red.png") as caught:
+        motes.Effect.load(tmp_path / "a.motes")
+    assert pickle.loads(pickle.dumps(caught.value)).diagnostics[0].line == 1
+    with pytest.raises(OSError, match="none.motes"):
+        motes.Effect.load(tmp_path / "none.motes")
+
+
+def test_a_notebook_is_given_an_animation() -> None:
+    shown, _ = DisplayFormatter().format(motes.Effect.preset("pickup"))
+    picture = Image.open(io.BytesIO(shown["image/png"]))
+    assert picture.n_frames > 10 and picture.info["duration"] == pytest.approx(40)
+
+
+def test_other_threads_run_during_an_update() -> None:
+    world, started, updated = motes.World(threads=1), threading.Event(), threading.Event()
+    world.spawn(motes.Effect.preset("fountain"), params={"flow": 200_000})
+
+    def update() -> None:
+        started.set()
+        world.update(5)
+        updated.set()
+
+    # With no switches between threads, this one gets a turn only if the other gives up the GIL.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        thread = threading.Thread(target=update)
+        thread.start()
+        started.wait()
+        assert not updated.is_set()
+        thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_a_cluster_renders_the_shot_that_one_process_does(tmp_path: Path) -> None:
+    printed = subprocess.check_output([sys.executable, HERE / "cluster.py", tmp_path], text=True)
+    assert len(re.findall(r"highest drop is at [45]\.\d\d", printed)) == 3
+    parts = np.concatenate([np.load(path) for path in sorted(tmp_path.glob("part*.npy"))])
+    whole = motes.Effect.preset("fireworks").render(10, fps=24, size=(320, 180)).frames
+    assert whole.shape == (240, 180, 320, 4) and whole[100, :, :, :3].max() > 200
+    assert np.array_equal(parts, whole)

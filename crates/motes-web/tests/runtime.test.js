@@ -1,0 +1,110 @@
+// The installed package, in Node.js. `scripts/check-bindings` runs this.
+
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { Effect, MotesError, orthographic, screen, World } from "motes";
+
+const camera = orthographic([0, 0, 5], [0, 0, 0], 10, 1);
+const red = { width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 255, 0, 0, 0) };
+const failure = (kind, words) => (error) => error instanceof MotesError && error.kind === kind && error.message.includes(words);
+
+function running(source, options) {
+  const world = new World();
+  const instance = world.spawn(Effect.parse(source, options));
+  world.update(0.1);
+  return { world, instance };
+}
+
+test("the guide's example runs", async () => {
+  const [, code] = readFileSync("web.md", "utf8").match(/```js\n(import \{ Effect, World[^`]*)```/);
+  writeFileSync("guide.js", code);
+  await import(pathToFileURL("guide.js"));
+});
+
+test("parameters are described, set and read back", () => {
+  const source = "/// How many.\nparam flow = 5 in 0..9; param kind: int = 1; param lit = false; param wind = vec3(0)";
+  assert.deepEqual(Effect.parse(source).params[0], { name: "flow", doc: "How many.", type: "float", default: 5, range: [0, 9] });
+  const kept = new World().spawn(Effect.parse(source), [0, 0], { stopped: true, params: { kind: 2 ** 30 + 1, lit: true, wind: [1, 2, 3] } });
+  assert.deepEqual(["kind", "lit", "wind"].map((name) => kept.get(name)), [2 ** 30 + 1, true, [1, 2, 3]]);
+  assert.throws(() => kept.set("kind", 1.5), failure("wrong_type", "`int`"));
+  assert.throws(() => kept.set("flow", NaN), failure("invalid_argument", "finite"));
+  assert.throws(() => kept.set("flaw", 1), failure("unknown_name", "`flow`"));
+  kept.kill();
+  assert.throws(() => kept.age, failure("stale_handle", ""));
+});
+
+test("an instance's settings read back, and it moves, stops and is copied", () => {
+  const { world, instance } = running("emitter a { spawn rate(100) { lifetime = 9 }; draw sprite() {} }");
+  const settings = { seed: 2 ** 32 - 1, speed: 2, kept: true, visible: false, tint: [1, 0.5, 0, 1], layer: -3, order: 4 };
+  const budget = { priority: 1, sleepRadius: 5, detailRange: [1, 2], minDetail: 1 };
+  for (const [name, value] of Object.entries({ ...settings, ...budget })) {
+    instance[name] = value;
+    assert.deepEqual(instance[name], value);
+  }
+  instance.carryTo([3, 4]);
+  instance.stop();
+  assert.deepEqual([instance.state, instance.position, instance.counts("a").alive], ["stopped", [3, 4, 0], 10]);
+  assert.equal(instance.duplicate().hash(), instance.hash());
+  assert.deepEqual([world.instances.length, world.counts().alive], [2, 20]);
+  world.dispose();
+  assert.throws(() => world.update(1), failure("stale_handle", "disposed"));
+});
+
+test("instances are views of the module's memory, and triangles come when asked for", () => {
+  const source = 'emitter a { spawn burst(3) { position.x = nth }; draw sprite(texture: "a.png", blend: add) { size = 2 } }';
+  const { world, instance } = running(source, { files: { "a.png": red }, keep: ["position", "id"] });
+  const [{ instances, count, style, vertices }] = world.draw(camera);
+  assert.deepEqual([count, [...instances.subarray(16, 20)], vertices.length], [3, [2, 0, 0, 2], 0]);
+  assert.ok(instances.buffer.byteLength > 1 << 20);
+  assert.deepEqual([style.blend, style.texture], ["add", red]);
+
+  const [batch] = world.draw(camera, { triangles: true });
+  assert.equal(batch.style, style);
+  assert.deepEqual([[...batch.vertices.subarray(0, 5)], batch.indices.length], [[-1, 0.5, 0, 0, 0], 18]);
+  assert.deepEqual(world.draw(camera, { layers: [1, 2] }), []);
+  assert.deepEqual(instance.attribute("a", "id"), Int32Array.of(0, 1, 2));
+  assert.deepEqual(instance.attribute("a", "position").subarray(3, 6), Float32Array.of(1, 0, 0));
+});
+
+test("events go in and come out, from a collider's hit", () => {
+  const world = new World();
+  const source = `event shot { position = vec3(0) }
+    export spark.hit { hit_position }
+    emitter spark { spawn burst(1) on shot { velocity.y = -20; lifetime = 1 }; update { collide_world() } }`;
+  const instance = world.spawn(Effect.parse(source));
+  const floor = world.addCollider({ plane: [0, 1, 0] }, [0, 5, 0]);
+  floor.teleport([0, 0.5, 0]);
+  instance.send("shot", { position: [4, 1, 0] });
+  world.update(0.1);
+  const [{ name, values, instance: from }] = world.events;
+  assert.deepEqual([name, values.hit_position, from.id], ["spark.hit", [4, 0.5, 0], instance.id]);
+});
+
+test("data, units and reloads work", () => {
+  const text = "param look: texture = disc; emitter a { spawn burst(1) { position.y = 1 }; draw sprite(texture: look) {} }";
+  const [world, old] = [new World({ axes: "y_down", unit: 64 }), Effect.parse(text)];
+  world.spawn(old, [100, 100], { params: { look: red } });
+  world.update(0.1);
+  world.reload(old, Effect.parse(text.replace("{} }", "{ size = 2 } }")));
+  const [{ instances, style }] = world.draw(screen(200, 200));
+  assert.deepEqual([instances[1], instances[3], style.texture], [36, 128, red]);
+});
+
+test("errors say where they are, and an accent may be saved either way", () => {
+  assert.throws(() => Effect.parse("\nemitter a { spawn burst(oops) }"), (error) => error.diagnostics[0].line === 2);
+  assert.throws(() => Effect.parse('emitter a { draw sprite(texture: "a.png") {} }'), failure("load", "a.png"));
+  assert.equal(Effect.parse("param e\u0301 = 1; emitter a { spawn rate(\u00e9) }").params[0].name, "\u00e9");
+});
+
+test("a load follows `use`, but not out of its base", async () => {
+  mkdirSync("fx/deep", { recursive: true });
+  writeFileSync("fx/lib.motes", "\ufeffconst COUNT = 3\r\n");
+  writeFileSync("fx/deep/a b.motes", 'use "../lib.motes"\nemitter a { spawn burst(COUNT) }');
+  const url = pathToFileURL("fx/deep/a b.motes");
+  assert.equal((await Effect.load(url, { base: pathToFileURL("fx/") })).name, "deep/a b.motes");
+  await assert.rejects(Effect.load(url), failure("load", "outside"));
+  await assert.rejects(Effect.load(pathToFileURL("fx/none.motes")), failure("load", "none.motes"));
+});
