@@ -22,6 +22,7 @@ pub struct MotesCollider {
 /// The kinds of collider, each with the options that it reads.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
+#[allow(dead_code, reason = "only C makes one")]
 pub enum MotesShape {
     /// `normal`
     Plane,

@@ -62,6 +62,7 @@ impl MotesWorld {
 /// The host's axes.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
+#[allow(dead_code, reason = "only C makes one")]
 pub enum MotesAxes {
     /// Those of each effect: nothing is converted.
     AsTheEffect,

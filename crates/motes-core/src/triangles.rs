@@ -210,12 +210,13 @@ fn bytes(mut color: [f32; 4], style: &Style) -> [u8; 4] {
         return color.map(byte);
     }
     if style.blend == Blend::Add {
-        // Alpha takes no part in the encoding, so the light that it stands for must.
+        // What is past white goes into alpha, encoded roughly, so that the hue stays.
+        let peak = color[..3].iter().copied().fold(1.0, f32::max);
         color = [
-            color[0] * color[3],
-            color[1] * color[3],
-            color[2] * color[3],
-            1.0,
+            color[0] / peak,
+            color[1] / peak,
+            color[2] / peak,
+            color[3] * peak.sqrt(),
         ];
     }
     [

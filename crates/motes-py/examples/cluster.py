@@ -10,10 +10,9 @@ import itertools
 import sys
 from pathlib import Path
 
+import motes
 import numpy as np
 from distributed import Client, LocalCluster
-
-import motes
 
 SEEDS, FLOWS = range(4), [500, 2000, 8000]
 SECONDS, FPS, SIZE = 10, 24, (320, 180)

@@ -328,6 +328,28 @@ impl Instance {
         self.with(py, |it| it.set_order(order))
     }
 
+    /// It is drawn scaled by this about the world's origin. The effect does not see that.
+    #[getter]
+    fn draw_scale(&self, py: Python) -> Result<f32> {
+        self.with(py, |it| it.draw_scale())
+    }
+
+    #[setter]
+    fn set_draw_scale(&self, py: Python, scale: f32) -> Result {
+        Ok(self.with(py, |it| it.set_draw_scale(scale))??)
+    }
+
+    /// It is then drawn this far from where it is.
+    #[getter]
+    fn draw_offset(&self, py: Python) -> Result<Triple> {
+        self.with(py, |it| it.draw_offset().into())
+    }
+
+    #[setter]
+    fn set_draw_offset(&self, py: Python, offset: Point) -> Result {
+        Ok(self.with(py, |it| it.set_draw_offset(offset.0))??)
+    }
+
     /// Its claim on the particles of a full world.
     #[getter]
     fn priority(&self, py: Python) -> Result<i32> {

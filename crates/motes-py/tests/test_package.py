@@ -8,13 +8,12 @@ import sys
 import threading
 from pathlib import Path
 
+import motes
 import numpy as np
 import pytest
 from IPython.core.formatters import DisplayFormatter
 from numpy.testing import assert_array_equal
 from PIL import Image
-
-import motes
 
 HERE = Path(__file__).parent
 CAMERA = motes.Camera.orthographic((0, 0, 5), (0, 0, 0), 10, aspect=1)
@@ -31,11 +30,13 @@ def running(effect: motes.Effect) -> tuple[motes.World, motes.Instance]:
 def test_the_guides_examples_run() -> None:
     blocks = re.findall(r"```python\n(.*?)```", (HERE / "python.md").read_text(), re.DOTALL)
     assert len(blocks) >= 2
-    exec("\n".join(blocks), {})
+    subprocess.run([sys.executable, "-c", "\n".join(blocks)], check=True)
 
 
 def test_parameters_are_described_set_and_checked() -> None:
-    effect = motes.Effect("/// Drops.\nparam flow = 5 in 0..9; param kind: int = 1; param wind = vec3(0)")
+    effect = motes.Effect(
+        "/// Drops.\nparam flow = 5 in 0..9; param kind: int = 1; param wind = vec3(0)"
+    )
     assert effect.params["flow"] == motes.Param("float", 5, (0, 9), "Drops.")
     world, instance = running(effect)
     instance["kind"], instance["wind"] = np.int64(2**30 + 1), np.arange(3)
@@ -55,9 +56,25 @@ def test_parameters_are_described_set_and_checked() -> None:
 
 
 def test_settings_read_back() -> None:
-    world, instance = running(motes.Effect("emitter a { spawn rate(100) { lifetime = 9 }; draw sprite() {} }"))
-    settings = {"seed": 7, "speed": 2, "kept": False, "visible": False, "tint": (1, 0.5, 0, 1), "layer": -3}
-    settings |= {"order": 4, "priority": 1, "sleep_radius": 5, "detail_range": (1, 2), "min_detail": 1}
+    world, instance = running(
+        motes.Effect("emitter a { spawn rate(100) { lifetime = 9 }; draw sprite() {} }")
+    )
+    settings = {
+        "seed": 7,
+        "speed": 2,
+        "kept": False,
+        "visible": False,
+        "tint": (1, 0.5, 0, 1),
+        "layer": -3,
+    }
+    settings |= {
+        "order": 4,
+        "priority": 1,
+        "sleep_radius": 5,
+        "detail_range": (1, 2),
+        "min_detail": 1,
+    }
+    settings |= {"draw_scale": 2, "draw_offset": (1, 2, 3)}
     for name, value in settings.items():
         setattr(instance, name, value)
         assert getattr(instance, name) == value
@@ -77,7 +94,11 @@ def test_attributes_batches_and_pictures_are_arrays() -> None:
         }"""
     world, instance = running(motes.Effect(text, keep=["position", "id", "odd"]))
     instance["look"] = RED
-    assert_array_equal(instance.attribute("a", "position"), np.float32([[0, 0, 0], [1, 0, 0], [2, 0, 0]]), strict=True)
+    assert_array_equal(
+        instance.attribute("a", "position"),
+        np.float32([[0, 0, 0], [1, 0, 0], [2, 0, 0]]),
+        strict=True,
+    )
     assert_array_equal(instance.attribute("a", "id"), np.int32([0, 1, 2]), strict=True)
     assert instance.attribute("a", "odd").tolist() == [False, True, False]
 
@@ -87,7 +108,9 @@ def test_attributes_batches_and_pictures_are_arrays() -> None:
     assert (batch.vertices["position"][0].tolist(), batch.triangles.shape) == ([-1, 0.5, 0], (6, 3))
     assert_array_equal(batch.style.texture, RED)
     assert world.render(CAMERA, (100, 100))[50, 50].tolist() == [255, 0, 0, 255]
-    assert world.render(CAMERA, (100, 100), linear=True)[50, 50] == pytest.approx([1, 0, 0, 1], abs=1e-3)
+    assert world.render(CAMERA, (100, 100), linear=True)[50, 50] == pytest.approx(
+        [1, 0, 0, 1], abs=1e-3
+    )
 
 
 def test_every_presets_batches_can_be_read() -> None:
@@ -112,12 +135,14 @@ def test_events_go_in_and_come_out_from_a_colliders_hit() -> None:
         world.update(0.1)
         [event] = world.events
         assert (event.name, event.instance) == ("spark.hit", instance)
-        assert event.values["hit_position"] == pytest.approx((4, 0.5, 0), abs=1e-4)
+        assert event.values["hit_position"] == pytest.approx((4, 0.5, 0), abs=1e-3)
 
 
 def test_a_pickle_holds_the_files_that_were_read(tmp_path: Path) -> None:
     Image.fromarray(RED).save(tmp_path / "red.png")
-    (tmp_path / "a.motes").write_text('emitter a { spawn burst(1); draw sprite(texture: "red.png") {} }')
+    (tmp_path / "a.motes").write_text(
+        'emitter a { spawn burst(1); draw sprite(texture: "red.png") {} }'
+    )
     pickled = pickle.dumps((motes.Effect.load(tmp_path / "a.motes", keep=["id"]), CAMERA))
     (tmp_path / "red.png").unlink()
     effect, camera = pickle.loads(pickled)

@@ -1,12 +1,12 @@
 //! The calls on one instance of a world.
 
 use js_sys::{Array, Float64Array};
-use motes::{Handle, Instance, Value, World};
+use motes::{Handle, Instance, Value, ValueType, World};
 use motes_host::{Word, numbers_of};
 use wasm_bindgen::prelude::*;
 
 use crate::data::RawData;
-use crate::failure::Result;
+use crate::failure::{Result, invalid};
 use crate::plain::{counts, fixed, from_value, list, object, to_transform, to_value};
 use crate::world::RawWorld;
 
@@ -95,7 +95,7 @@ impl RawWorld {
             .flat_map(numbers_of);
         Ok(
             match instance.effect().emitter(emitter)?.attribute(name)?.ty() {
-                motes::ValueType::Int | motes::ValueType::Bool => {
+                ValueType::Int | ValueType::Bool => {
                     Box::from_iter(numbers.map(|it| it as i32)).into()
                 }
                 _ => Box::from_iter(numbers.map(|it| it as f32)).into(),
@@ -138,6 +138,8 @@ impl RawWorld {
             "priority": it.priority(),
             "sleepRadius": it.sleep_radius(),
             "detailRange": it.detail_range().map(list),
+            "drawScale": it.draw_scale(),
+            "drawOffset": list(it.draw_offset()),
             "minDetail": it.min_detail(),
         })
     }
@@ -160,11 +162,11 @@ impl RawWorld {
             "sleepRadius" => it.set_sleep_radius(floats.first().copied())?,
             "detailRange" if floats.is_empty() => it.set_detail_range(None)?,
             "detailRange" => it.set_detail_range(Some(fixed(name, &floats)?))?,
+            "drawScale" => it.set_draw_scale(float()?)?,
+            "drawOffset" => it.set_draw_offset(fixed(name, &floats)?)?,
             "minDetail" => it.set_min_detail(float()?)?,
             _ => {
-                return Err(crate::failure::invalid(format!(
-                    "an instance has no setting `{name}`"
-                )));
+                return Err(invalid(format!("an instance has no setting `{name}`")));
             }
         }
         Ok(())

@@ -13,7 +13,7 @@ export interface Counts {
 const READ_ONLY = ["state", "age", "position", "asleep"];
 const SETTINGS = [
   ...["seed", "speed", "kept", "visible", "tint", "layer", "order", "priority"],
-  ...["sleepRadius", "detailRange", "minDetail"],
+  ...["sleepRadius", "detailRange", "minDetail", "drawScale", "drawOffset"],
 ];
 
 function numbers(value: Value | undefined): Float64Array {
@@ -40,6 +40,9 @@ export class Instance {
   /** Lower layers are drawn first, and within one, lower orders. */
   declare layer: number;
   declare order: number;
+  /** It is drawn scaled about the world's origin, and then moved. The effect sees neither. */
+  declare drawScale: number;
+  declare drawOffset: Vector;
   /** Its claim on the particles of a full world. */
   declare priority: number;
   /** It sleeps while a ball of this radius is out of view of the world's cameras. */

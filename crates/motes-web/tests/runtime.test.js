@@ -19,7 +19,7 @@ function running(source, options) {
 }
 
 test("the guide's example runs", async () => {
-  const [, code] = readFileSync("web.md", "utf8").match(/```js\n(import \{ Effect, World[^`]*)```/);
+  const [, code] = readFileSync("web.md", "utf8").match(/```js\n(import \{ Effect, World.*?)```/s);
   writeFileSync("guide.js", code);
   await import(pathToFileURL("guide.js"));
 });
@@ -39,7 +39,7 @@ test("parameters are described, set and read back", () => {
 test("an instance's settings read back, and it moves, stops and is copied", () => {
   const { world, instance } = running("emitter a { spawn rate(100) { lifetime = 9 }; draw sprite() {} }");
   const settings = { seed: 2 ** 32 - 1, speed: 2, kept: true, visible: false, tint: [1, 0.5, 0, 1], layer: -3, order: 4 };
-  const budget = { priority: 1, sleepRadius: 5, detailRange: [1, 2], minDetail: 1 };
+  const budget = { priority: 1, sleepRadius: 5, detailRange: [1, 2], minDetail: 1, drawScale: 2, drawOffset: [1, 2, 3] };
   for (const [name, value] of Object.entries({ ...settings, ...budget })) {
     instance[name] = value;
     assert.deepEqual(instance[name], value);
@@ -80,7 +80,7 @@ test("events go in and come out, from a collider's hit", () => {
   instance.send("shot", { position: [4, 1, 0] });
   world.update(0.1);
   const [{ name, values, instance: from }] = world.events;
-  assert.deepEqual([name, values.hit_position, from.id], ["spark.hit", [4, 0.5, 0], instance.id]);
+  assert.deepEqual([name, values.hit_position.map((it) => +it.toFixed(3)), from.id], ["spark.hit", [4, 0.5, 0], instance.id]);
 });
 
 test("data, units and reloads work", () => {

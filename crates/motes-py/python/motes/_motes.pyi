@@ -7,7 +7,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._types import Batch, Counts, Diagnostic, Event, Param, Value
 
-__all__ = ["Animation", "Camera", "Collider", "Effect", "Instance", "Mesh", "Shape", "World", "presets"]
+__all__ = [
+    "Animation",
+    "Camera",
+    "Collider",
+    "Effect",
+    "Instance",
+    "Mesh",
+    "Shape",
+    "World",
+    "presets",
+]
 
 _Vector: TypeAlias = Sequence[float] | NDArray[np.floating[Any]]
 _Triple: TypeAlias = tuple[float, float, float]
@@ -19,9 +29,23 @@ def presets() -> list[str]: ...
 
 @final
 class Effect:
-    def __new__(cls, source: str, *, keep: Sequence[str] = ..., interpolate: bool = False, files: dict[str, bytes] = ..., folder: _Path | None = None) -> Effect: ...
+    def __new__(
+        cls,
+        source: str,
+        *,
+        keep: Sequence[str] = ...,
+        interpolate: bool = False,
+        files: dict[str, bytes] = ...,
+        folder: _Path | None = None,
+    ) -> Effect: ...
     @staticmethod
-    def load(path: _Path, *, keep: Sequence[str] = ..., interpolate: bool = False, folder: _Path | None = None) -> Effect: ...
+    def load(
+        path: _Path,
+        *,
+        keep: Sequence[str] = ...,
+        interpolate: bool = False,
+        folder: _Path | None = None,
+    ) -> Effect: ...
     @staticmethod
     def preset(name: str, *, keep: Sequence[str] = ..., interpolate: bool = False) -> Effect: ...
     @property
@@ -36,7 +60,18 @@ class Effect:
     def events(self) -> dict[str, dict[str, Param]]: ...
     @property
     def warnings(self) -> list[Diagnostic]: ...
-    def render(self, seconds: float | None = None, *, fps: float = 30.0, size: tuple[int, int] = ..., seed: int = 0, params: dict[str, _Setting] | None = None, frames: Sequence[int] | None = None, camera: Camera | None = None, transparent: bool = False) -> Animation: ...
+    def render(
+        self,
+        seconds: float | None = None,
+        *,
+        fps: float = 30.0,
+        size: tuple[int, int] = ...,
+        seed: int = 0,
+        params: dict[str, _Setting] | None = None,
+        frames: Sequence[int] | None = None,
+        camera: Camera | None = None,
+        transparent: bool = False,
+    ) -> Animation: ...
 
 @final
 class Animation:
@@ -50,16 +85,26 @@ class Animation:
 @final
 class Camera:
     @staticmethod
-    def perspective(eye: _Vector, target: _Vector, *, fov: float = 0.9, aspect: float = ..., up: _Vector = ...) -> Camera: ...
+    def perspective(
+        eye: _Vector, target: _Vector, *, fov: float = 0.9, aspect: float = ..., up: _Vector = ...
+    ) -> Camera: ...
     @staticmethod
-    def orthographic(eye: _Vector, target: _Vector, height: float, *, aspect: float = ..., up: _Vector = ...) -> Camera: ...
+    def orthographic(
+        eye: _Vector, target: _Vector, height: float, *, aspect: float = ..., up: _Vector = ...
+    ) -> Camera: ...
     @staticmethod
     def screen(width: float, height: float) -> Camera: ...
     def __eq__(self, other: object, /) -> bool: ...
 
 @final
 class Mesh:
-    def __new__(cls, positions: ArrayLike, triangles: ArrayLike, normals: ArrayLike | None = None, uvs: ArrayLike | None = None) -> Mesh: ...
+    def __new__(
+        cls,
+        positions: ArrayLike,
+        triangles: ArrayLike,
+        normals: ArrayLike | None = None,
+        uvs: ArrayLike | None = None,
+    ) -> Mesh: ...
 
 @final
 class Shape:
@@ -78,15 +123,37 @@ class Shape:
 
 @final
 class Collider:
-    def move_to(self, position: _Vector, *, rotation: _Vector | None = None, scale: _Vector | None = None) -> None: ...
-    def teleport(self, position: _Vector, *, rotation: _Vector | None = None, scale: _Vector | None = None) -> None: ...
+    def move_to(
+        self, position: _Vector, *, rotation: _Vector | None = None, scale: _Vector | None = None
+    ) -> None: ...
+    def teleport(
+        self, position: _Vector, *, rotation: _Vector | None = None, scale: _Vector | None = None
+    ) -> None: ...
     def remove(self) -> None: ...
 
 @final
 class World:
     quality: float
-    def __new__(cls, *, axes: _Axes | None = None, unit: float = 1.0, threads: int | None = None, jit: bool = True, max_particles: int | None = None) -> World: ...
-    def spawn(self, effect: Effect, position: _Vector = ..., *, rotation: _Vector | None = None, scale: _Vector | None = None, seed: int | None = None, params: dict[str, _Setting] | None = None, kept: bool = False) -> Instance: ...
+    def __new__(
+        cls,
+        *,
+        axes: _Axes | None = None,
+        unit: float = 1.0,
+        threads: int | None = None,
+        jit: bool = True,
+        max_particles: int | None = None,
+    ) -> World: ...
+    def spawn(
+        self,
+        effect: Effect,
+        position: _Vector = ...,
+        *,
+        rotation: _Vector | None = None,
+        scale: _Vector | None = None,
+        seed: int | None = None,
+        params: dict[str, _Setting] | None = None,
+        kept: bool = False,
+    ) -> Instance: ...
     def update(self, dt: float) -> None: ...
     @property
     def instances(self) -> list[Instance]: ...
@@ -99,9 +166,35 @@ class World:
     def reload(self, old: Effect, new: Effect) -> None: ...
     def shift(self, offset: _Vector) -> None: ...
     def kill_all(self) -> None: ...
-    def add_collider(self, shape: Shape, position: _Vector = ..., *, rotation: _Vector | None = None, scale: _Vector | None = None, mask: int = 1, tag: int = 0) -> Collider: ...
-    def draw(self, camera: Camera, *, triangles: float | None = None, layers: tuple[int, int] | None = None, fraction: float = 1.0, cull: bool = True) -> list[Batch]: ...
-    def render(self, camera: Camera, size: tuple[int, int] = ..., *, background: _Vector = ..., bloom: float | None = None, srgb: bool = False, linear: bool = False) -> NDArray[Any]: ...
+    def add_collider(
+        self,
+        shape: Shape,
+        position: _Vector = ...,
+        *,
+        rotation: _Vector | None = None,
+        scale: _Vector | None = None,
+        mask: int = 1,
+        tag: int = 0,
+    ) -> Collider: ...
+    def draw(
+        self,
+        camera: Camera,
+        *,
+        triangles: float | None = None,
+        layers: tuple[int, int] | None = None,
+        fraction: float = 1.0,
+        cull: bool = True,
+    ) -> list[Batch]: ...
+    def render(
+        self,
+        camera: Camera,
+        size: tuple[int, int] = ...,
+        *,
+        background: _Vector = ...,
+        bloom: float | None = None,
+        srgb: bool = False,
+        linear: bool = False,
+    ) -> NDArray[Any]: ...
 
 @final
 class Instance:
@@ -112,6 +205,8 @@ class Instance:
     tint: tuple[float, float, float, float]
     layer: int
     order: int
+    draw_scale: float
+    draw_offset: _Triple
     priority: int
     sleep_radius: float | None
     detail_range: tuple[float, float] | None
@@ -136,7 +231,9 @@ class Instance:
     def clear(self) -> None: ...
     def kill(self) -> None: ...
     def duplicate(self) -> Instance: ...
-    def move_to(self, position: _Vector, *, rotation: _Vector | None = None, scale: _Vector | None = None) -> None: ...
+    def move_to(
+        self, position: _Vector, *, rotation: _Vector | None = None, scale: _Vector | None = None
+    ) -> None: ...
     def teleport(self, position: _Vector) -> None: ...
     def carry_to(self, position: _Vector) -> None: ...
     def send(self, event: str, /, **fields: ArrayLike) -> None: ...

@@ -46,7 +46,9 @@ interface Layer {
 export class Film {
   readonly #gl: WebGL2RenderingContext;
   readonly #programs: Program[];
-  readonly #depth: WebGLRenderbuffer;
+  /** What is drawn into. It has several samples a pixel, for the edges of strips and meshes. */
+  readonly #scene: WebGLFramebuffer;
+  readonly #colorAndDepth: WebGLRenderbuffer[];
   /** The frame, and then each half of the last. */
   #layers: Layer[] = [];
 
@@ -57,7 +59,8 @@ export class Film {
   }
 
   private constructor(gl: WebGL2RenderingContext) {
-    [this.#gl, this.#depth] = [gl, gl.createRenderbuffer()];
+    [this.#gl, this.#scene] = [gl, gl.createFramebuffer()];
+    this.#colorAndDepth = [gl.createRenderbuffer(), gl.createRenderbuffer()];
     this.#programs = [SHRINK, GROW, DEVELOP].map((fragment) => new Program(gl, COVER, fragment));
   }
 
@@ -65,13 +68,16 @@ export class Film {
   bind(): void {
     const { drawingBufferWidth: width, drawingBufferHeight: height } = this.#gl;
     if (this.#layers[0]?.width !== width || this.#layers[0].height !== height) this.#resize(width, height);
-    this.#aim(this.#layers[0]);
+    this.#aim({ width, height, framebuffer: this.#scene });
   }
 
   /** Shows it on the canvas, over a premultiplied `background`. */
   develop(bloom: number, background: Vector): void {
     const [gl, layers, [shrink, grow, develop]] = [this.#gl, this.#layers, this.#programs];
     const [frame] = layers;
+    const whole = [0, 0, frame.width, frame.height] as const;
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, frame.framebuffer);
+    gl.blitFramebuffer(...whole, ...whole, gl.COLOR_BUFFER_BIT, gl.NEAREST);
     gl.disable(gl.DEPTH_TEST);
     gl.disable(gl.BLEND);
     const count = bloom > 0 ? layers.length : 0;
@@ -97,7 +103,8 @@ export class Film {
   dispose(): void {
     this.#free();
     this.#programs.forEach((program) => program.dispose());
-    this.#gl.deleteRenderbuffer(this.#depth);
+    this.#colorAndDepth.forEach((buffer) => this.#gl.deleteRenderbuffer(buffer));
+    this.#gl.deleteFramebuffer(this.#scene);
   }
 
   #aim({ width, height, framebuffer }: Target): void {
@@ -130,10 +137,14 @@ export class Film {
       gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, layer.texture, 0);
       return layer;
     });
-    this.#aim(this.#layers[0]);
-    gl.bindRenderbuffer(gl.RENDERBUFFER, this.#depth);
-    gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT24, fullWidth, fullHeight);
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, this.#depth);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.#scene);
+    const offered: Int32Array | null = gl.getInternalformatParameter(gl.RENDERBUFFER, gl.RGBA16F, gl.SAMPLES);
+    const samples = offered?.find((count) => count <= 4) ?? 0;
+    this.#colorAndDepth.forEach((buffer, isDepth) => {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, samples, isDepth ? gl.DEPTH_COMPONENT24 : gl.RGBA16F, fullWidth, fullHeight);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, isDepth ? gl.DEPTH_ATTACHMENT : gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, buffer);
+    });
   }
 
   #free(): void {

@@ -30,7 +30,7 @@ export class Player {
   #film?: Film;
 
   constructor(canvas: HTMLCanvasElement, options: PlayerOptions = {}) {
-    const gl = canvas.getContext("webgl2", { alpha: options.transparent ?? false, antialias: false });
+    const gl = canvas.getContext("webgl2", { alpha: options.transparent ?? false });
     if (!gl) throw new Error("this browser or canvas has no WebGL2");
     [this.#canvas, this.#gl, this.#isTransparent] = [canvas, gl, options.transparent ?? false];
     [this.world, this.#renderer, this.#film] = [new World(options), new Renderer(gl), Film.of(gl)];

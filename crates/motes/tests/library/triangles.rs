@@ -63,16 +63,16 @@ fn a_lit_mesh_has_its_light_in_its_colours() {
 }
 
 #[test]
-fn bytes_are_srgb_and_hold_the_alpha_of_added_light() {
+fn bytes_are_srgb_and_added_light_keeps_its_hue() {
     let bytes = |blend: &str| {
         triangles(&format!(
-            "sprite(blend: {blend}) {{ color = vec4(1, 0.216, 0, 0.216) }}"
+            "sprite(blend: {blend}) {{ color = vec4(4, 0.864, 0, 0.2) }}"
         ))
         .vertices[0]
             .srgb
     };
-    assert_eq!(bytes("alpha"), [255, 128, 0, 55]);
-    assert_eq!(bytes("add"), [128, 61, 0, 255]);
+    assert_eq!(bytes("alpha"), [255, 239, 0, 51]);
+    assert_eq!(bytes("add"), [255, 128, 0, 102]);
 }
 
 /// A host that decodes its own images.
