@@ -25,7 +25,7 @@
 #endif
 
 // How a call went. Later releases may add failures.
-typedef enum MotesStatus {
+typedef enum {
   // It succeeded.
   MOTES_STATUS_OK,
   // The index is past the end of a list.
@@ -78,7 +78,7 @@ typedef uint32_t MotesShape;
 #endif // __cplusplus
 
 // What a batch holds. Skip one of a kind that you do not know.
-typedef enum MotesKind {
+typedef enum {
   // `sprites`, and perhaps `shapes`.
   MOTES_KIND_SPRITES,
   // The same, parallel to the screen, with sizes in pixels.
@@ -90,7 +90,7 @@ typedef enum MotesKind {
 } MotesKind;
 
 // How a colour `c` and its alpha `a`, each times the texel's, change the colour `d` behind.
-typedef enum MotesBlend {
+typedef enum {
   // c * a + d * (1 - a)
   MOTES_BLEND_ALPHA,
   // c * a + d
@@ -104,7 +104,7 @@ typedef enum MotesBlend {
 } MotesBlend;
 
 // A factor of a GPU's blending, whose source is the colour times the premultiplied texel.
-typedef enum MotesFactor {
+typedef enum {
   // The batch has no factors.
   MOTES_FACTOR_NONE,
   MOTES_FACTOR_ZERO,
@@ -118,7 +118,7 @@ typedef enum MotesFactor {
 } MotesFactor;
 
 // Which way a sprite turns.
-typedef enum MotesFacing {
+typedef enum {
   // It is parallel to the screen.
   MOTES_FACING_CAMERA,
   // Its top points along its shape's `up`, as that is seen.
@@ -130,7 +130,7 @@ typedef enum MotesFacing {
 } MotesFacing;
 
 // Where an instance is in its life.
-typedef enum MotesState {
+typedef enum {
   // Its timed births run.
   MOTES_STATE_PLAYING,
   // They do not, but it has particles or events left.
@@ -167,76 +167,76 @@ typedef uint32_t MotesAxes;
 #endif // __cplusplus
 
 // Running instances of any number of effects, on the CPU.
-typedef struct MotesWorld {
+typedef struct {
   uint64_t id;
 } MotesWorld;
 
 // A point or a direction, in the host's axes and units.
-typedef struct MotesVec3 {
+typedef struct {
   float x;
   float y;
   float z;
 } MotesVec3;
 
 // A texture, a mesh or a list of points, which any number of instances may share.
-typedef struct MotesData {
+typedef struct {
   uint64_t id;
 } MotesData;
 
 // What a collider is, in the host's axes and units.
-typedef struct MotesColliderOptions {
+typedef struct {
   size_t size;
   MotesShape shape;
   // Effects meet it only if their mask shares a bit with this: 1 by default.
   uint32_t mask;
   // A number that the particles that hit it can read.
   int32_t tag;
-  struct MotesVec3 normal;
+  MotesVec3 normal;
   float radius;
   // A box's full size.
-  struct MotesVec3 extent;
-  struct MotesVec3 start;
-  struct MotesVec3 end;
+  MotesVec3 extent;
+  MotesVec3 start;
+  MotesVec3 end;
   // Row by row, centred on zero. A row runs along +x.
   const float *heights;
   size_t columns;
   size_t rows;
   // The distance between columns, and between rows.
   float spacing[2];
-  struct MotesData mesh;
+  MotesData mesh;
 } MotesColliderOptions;
 
 // A scale, then a turn, then a move.
-typedef struct MotesTransform {
-  struct MotesVec3 position;
+typedef struct {
+  MotesVec3 position;
   // A quaternion: x, y, z, w.
   float rotation[4];
-  struct MotesVec3 scale;
+  MotesVec3 scale;
 } MotesTransform;
 
 // A collider in a world, which `collide_world` and `sweep` meet.
-typedef struct MotesCollider {
-  struct MotesWorld world;
+typedef struct {
+  MotesWorld world;
   uint64_t id;
 } MotesCollider;
 
 // A vertex of a mesh.
-typedef struct MotesMeshVertex {
-  struct MotesVec3 position;
+typedef struct {
+  MotesVec3 position;
   // Zero stands for that of its triangle.
-  struct MotesVec3 normal;
+  MotesVec3 normal;
   float uv[2];
 } MotesMeshVertex;
 
 // A point of view.
-typedef struct MotesCamera {
-  struct MotesVec3 position;
+typedef struct {
+  MotesVec3 position;
   // The unit vector into the screen.
-  struct MotesVec3 forward;
+  MotesVec3 forward;
   // The unit vector up the screen.
-  struct MotesVec3 up;
+  MotesVec3 up;
   // The unit vector to the right of the screen.
-  struct MotesVec3 right;
+  MotesVec3 right;
   // The angle from the bottom of the view to its top, in radians; or 0 if it is orthographic.
   float fov;
   // If it is orthographic, the distance from the bottom of the view to its top.
@@ -250,9 +250,9 @@ typedef struct MotesCamera {
 } MotesCamera;
 
 // What is drawn, and how.
-typedef struct MotesView {
+typedef struct {
   size_t size;
-  struct MotesCamera camera;
+  MotesCamera camera;
   // Whether each batch also comes as vertices and indices, so that the host needs no shader of ours.
   bool triangles;
   // With `triangles`, the viewport's height in pixels, by which points are sized.
@@ -268,13 +268,13 @@ typedef struct MotesView {
 } MotesView;
 
 // One playing copy of an effect. It goes stale when it is killed, or has finished and is not kept.
-typedef struct MotesInstance {
-  struct MotesWorld world;
+typedef struct {
+  MotesWorld world;
   uint64_t id;
 } MotesInstance;
 
 // A picture. It has either texels, or the name of a file that the host loads.
-typedef struct MotesTexture {
+typedef struct {
   // A key for the host's own copy of the texels, which no other texture has.
   uint64_t id;
   // Four bytes a texel: sRGB with straight alpha, top row first.
@@ -286,8 +286,8 @@ typedef struct MotesTexture {
 } MotesTexture;
 
 // A corner of a triangle that is ready to draw.
-typedef struct MotesVertex {
-  struct MotesVec3 position;
+typedef struct {
+  MotesVec3 position;
   // Its place in the whole texture, from 0 at the top left to 1.
   float uv[2];
   // Red, green, blue and alpha, in the batch's blend space. Colours may exceed 1.
@@ -297,9 +297,9 @@ typedef struct MotesVertex {
 } MotesVertex;
 
 // A drawn particle.
-typedef struct MotesSprite {
+typedef struct {
   // Where its pivot is.
-  struct MotesVec3 position;
+  MotesVec3 position;
   // Its width; in pixels, for a point. Its height follows from the aspect of its frame.
   float size;
   // In radians: anticlockwise on screen, or clockwise if the batch is `y_down`.
@@ -311,11 +311,11 @@ typedef struct MotesSprite {
 } MotesSprite;
 
 // What only some effects say of a sprite, or of a point of a strip.
-typedef struct MotesSpriteShape {
+typedef struct {
   // The way to the top of the picture, of any length.
-  struct MotesVec3 up;
+  MotesVec3 up;
   // The way to its right, for MOTES_FACING_FREE.
-  struct MotesVec3 right;
+  MotesVec3 right;
   // Factors on the width and the height.
   float stretch[2];
   // Added to the place in the frame, after `uv_scale`.
@@ -324,15 +324,15 @@ typedef struct MotesSpriteShape {
 } MotesSpriteShape;
 
 // How a copy of a mesh is turned and stretched. A vertex is at `position + size * (x, y, z) * axes`.
-typedef struct MotesMeshShape {
-  struct MotesVec3 axes[3];
+typedef struct {
+  MotesVec3 axes[3];
   float uv_offset[2];
   float uv_scale[2];
 } MotesMeshShape;
 
 // A point of a ribbon or a trail.
-typedef struct MotesStripPoint {
-  struct MotesVec3 position;
+typedef struct {
+  MotesVec3 position;
   float width;
   // How far from left to right the picture has come there, in frames.
   float u;
@@ -343,17 +343,17 @@ typedef struct MotesStripPoint {
 
 // One draw call. Draw batches in order, with both sides of each triangle, and with depth writes off unless the
 // blend is opaque. Arrays that do not apply are null.
-typedef struct MotesBatch {
+typedef struct {
   size_t size;
-  enum MotesKind kind;
+  MotesKind kind;
   int32_t layer;
   int32_t order;
   // How far its first instance is in front of the camera.
   float depth;
-  struct MotesTexture texture;
-  enum MotesBlend blend;
+  MotesTexture texture;
+  MotesBlend blend;
   // The exact factors on the source and the destination, of an imported effect. `blend` is the nearest to them.
-  enum MotesFactor factors[2];
+  MotesFactor factors[2];
   // Whether colours are sRGB and blend as such, and not as linear light.
   bool is_srgb;
   // Whether texels are not interpolated.
@@ -363,18 +363,18 @@ typedef struct MotesBatch {
   // The distance over which it should fade into the scene's depth.
   float soft;
   // With the view's `triangles`, all that it draws. Then the rest is not needed.
-  const struct MotesVertex *vertices;
+  const MotesVertex *vertices;
   size_t vertex_count;
   // Three for each triangle.
   const uint32_t *indices;
   size_t index_count;
   // How many sprites, points of strips or meshes it has.
   size_t count;
-  const struct MotesSprite *sprites;
-  const struct MotesSpriteShape *shapes;
-  const struct MotesMeshShape *mesh_shapes;
+  const MotesSprite *sprites;
+  const MotesSpriteShape *shapes;
+  const MotesMeshShape *mesh_shapes;
   // Those of all its strips, end to end.
-  const struct MotesStripPoint *points;
+  const MotesStripPoint *points;
   // How many points each strip has.
   const uint32_t *lengths;
   size_t strip_count;
@@ -382,7 +382,7 @@ typedef struct MotesBatch {
   float region[4];
   // The columns and rows of a flipbook in the region, read left to right, then down.
   uint32_t frames[2];
-  enum MotesFacing facing;
+  MotesFacing facing;
   // The point of the frame that lies at the particle, from 0 at the top left to 1.
   float pivot[2];
   bool y_down;
@@ -390,13 +390,13 @@ typedef struct MotesBatch {
   bool is_lit;
   // A key for the host's own copy of the mesh.
   uint64_t mesh_id;
-  const struct MotesMeshVertex *mesh_vertices;
+  const MotesMeshVertex *mesh_vertices;
   size_t mesh_vertex_count;
   const uint32_t *mesh_indices;
   size_t mesh_index_count;
   // The name of a shader of the host's, or null.
   const char *material;
-  const struct MotesTexture *material_textures;
+  const MotesTexture *material_textures;
   size_t material_texture_count;
   // What the effect sends it: `value_stride` floats for each of the `count`.
   const float *values;
@@ -405,7 +405,7 @@ typedef struct MotesBatch {
 
 // Hooks through which an effect reads its files, such as from a pack. They are called only while it is
 // compiled, on that thread. Names are relative to the effect's own, with `/` between folders.
-typedef struct MotesAssets {
+typedef struct {
   // It is handed to each hook.
   void *user;
   // Gives a file's bytes, or false if there is none. They are copied before any hook is called again.
@@ -415,13 +415,13 @@ typedef struct MotesAssets {
 } MotesAssets;
 
 // How an effect is compiled.
-typedef struct MotesEffectOptions {
+typedef struct {
   size_t size;
   // The folder that names are relative to, outside which no file is read. By default, that of the file that
   // is loaded; and text can then read none.
   const char *folder;
   // If its `read` is set, files come from there and not from a folder.
-  struct MotesAssets assets;
+  MotesAssets assets;
   // The attributes that `motes_instance_attribute` will read, with commas between them.
   const char *keep;
   // Whether it can be drawn between steps, by a view's `rewind`.
@@ -431,37 +431,37 @@ typedef struct MotesEffectOptions {
 } MotesEffectOptions;
 
 // A compiled effect. Any number of worlds may play it.
-typedef struct MotesEffect {
+typedef struct {
   uint64_t id;
 } MotesEffect;
 
 // A number or a vector. It is taken as whichever type is wanted, if it fits that: an `int` must be whole, and
 // a `bool` 0 or 1. So `{1, {2.5}}` is a `float`, and `{3, {0, 1, 0}}` a `vec3`.
-typedef struct MotesValue {
+typedef struct {
   // How many `numbers` it has, from 1 to 4.
   uint32_t count;
   double numbers[4];
 } MotesValue;
 
 // A named value of an event.
-typedef struct MotesField {
+typedef struct {
   const char *name;
-  struct MotesValue value;
+  MotesValue value;
 } MotesField;
 
 // An event that an effect exports. What it points to lives until the world's next update.
-typedef struct MotesEvent {
+typedef struct {
   size_t size;
   // It may have finished since.
-  struct MotesInstance instance;
+  MotesInstance instance;
   // Such as "spark.hit".
   const char *name;
-  const struct MotesField *fields;
+  const MotesField *fields;
   size_t field_count;
 } MotesEvent;
 
 // An effect as a whole. Its strings live as long as the effect.
-typedef struct MotesEffectInfo {
+typedef struct {
   size_t size;
   const char *name;
   // Its text. That of an imported file is what it was converted to.
@@ -476,20 +476,20 @@ typedef struct MotesEffectInfo {
 
 // A parameter, an emitter, an attribute, an event or a field. Its strings live as long as the effect, and are
 // empty where they do not apply.
-typedef struct MotesItem {
+typedef struct {
   size_t size;
   const char *name;
   const char *doc;
   // As the effect language spells it: "float", "vec3", "texture" and so on.
   const char *type_name;
   // That of a parameter or a field. The `count` of an attribute is its components; and otherwise it is 0.
-  struct MotesValue default_value;
+  MotesValue default_value;
   // The ends of its slider. They are both 0 if it has none.
   float range[2];
 } MotesItem;
 
 // Counts of particles.
-typedef struct MotesCounts {
+typedef struct {
   uint64_t alive;
   uint64_t born;
   // Births that found no room.
@@ -497,13 +497,13 @@ typedef struct MotesCounts {
 } MotesCounts;
 
 // An instance as it stands.
-typedef struct MotesInstanceInfo {
+typedef struct {
   size_t size;
-  enum MotesState state;
+  MotesState state;
   // Seconds since its last start.
   double age;
-  struct MotesTransform transform;
-  struct MotesCounts counts;
+  MotesTransform transform;
+  MotesCounts counts;
   // How often a limit has cut its work short.
   uint64_t overruns;
   uint32_t seed;
@@ -527,7 +527,7 @@ typedef void (*MotesJob)(void *context, size_t index);
 typedef void (*MotesRunJobs)(void *user, size_t count, MotesJob job, void *context);
 
 // How a world is made.
-typedef struct MotesWorldOptions {
+typedef struct {
   size_t size;
   // Positions, transforms, cameras and what is drawn are converted to and from these. Parameters are not.
   MotesAxes axes;
@@ -545,7 +545,7 @@ typedef struct MotesWorldOptions {
 } MotesWorldOptions;
 
 // The limits on a world's work, which docs/library.md explains. Each that is 0 stays as it was.
-typedef struct MotesLimits {
+typedef struct {
   size_t size;
   size_t world_particles;
   size_t instance_particles;
@@ -560,10 +560,10 @@ typedef struct MotesLimits {
 } MotesLimits;
 
 // A world as a whole.
-typedef struct MotesWorldInfo {
+typedef struct {
   size_t size;
   size_t instances;
-  struct MotesCounts counts;
+  MotesCounts counts;
   // How often a limit has cut work short.
   uint64_t overruns;
   // The memory that its particles take.
@@ -576,264 +576,231 @@ extern "C" {
 #endif // __cplusplus
 
 // Places a collider.
-enum MotesStatus motes_world_add_collider(struct MotesWorld world,
-                                          const struct MotesColliderOptions *options,
-                                          struct MotesTransform at,
-                                          struct MotesCollider *out);
+MotesStatus motes_world_add_collider(MotesWorld world,
+                                     const MotesColliderOptions *options,
+                                     MotesTransform at,
+                                     MotesCollider *out);
 
 // Has it travel there during the next update, and strike the particles on its way.
-enum MotesStatus motes_collider_move(struct MotesCollider collider, struct MotesTransform to);
+MotesStatus motes_collider_move(MotesCollider collider, MotesTransform to);
 
 // Has it jump there, with nothing struck on the way.
-enum MotesStatus motes_collider_teleport(struct MotesCollider collider, struct MotesTransform to);
+MotesStatus motes_collider_teleport(MotesCollider collider, MotesTransform to);
 
 // Takes it out of its world.
-enum MotesStatus motes_collider_remove(struct MotesCollider collider);
+MotesStatus motes_collider_remove(MotesCollider collider);
 
 // Makes a texture from four bytes a texel: sRGB with straight alpha, top row first. A side is at most 8192.
-enum MotesStatus motes_data_texture(uint32_t width,
-                                    uint32_t height,
-                                    const uint8_t *rgba,
-                                    struct MotesData *out);
+MotesStatus motes_data_texture(uint32_t width, uint32_t height, const uint8_t *rgba, MotesData *out);
 
 // Makes a mesh. `indices` has three for each triangle.
-enum MotesStatus motes_data_mesh(const struct MotesMeshVertex *vertices,
-                                 size_t vertex_count,
-                                 const uint32_t *indices,
-                                 size_t triangle_count,
-                                 struct MotesData *out);
+MotesStatus motes_data_mesh(const MotesMeshVertex *vertices,
+                            size_t vertex_count,
+                            const uint32_t *indices,
+                            size_t triangle_count,
+                            MotesData *out);
 
 // Makes a list of `count` points.
-enum MotesStatus motes_data_points(const struct MotesVec3 *points, size_t count, struct MotesData *out);
+MotesStatus motes_data_points(const MotesVec3 *points, size_t count, MotesData *out);
 
 // Lets go of data. The instances and colliders that have it keep it.
-enum MotesStatus motes_data_release(struct MotesData data);
+MotesStatus motes_data_release(MotesData data);
 
 // Makes the batches that `motes_world_batch` then gives. They and all that they point to live until the world,
 // or anything in it, is next drawn or changed.
-enum MotesStatus motes_world_draw(struct MotesWorld world,
-                                  const struct MotesView *view);
+MotesStatus motes_world_draw(MotesWorld world,
+                             const MotesView *view);
 
 // As `motes_world_draw`, for one instance alone.
-enum MotesStatus motes_instance_draw(struct MotesInstance instance, const struct MotesView *view);
+MotesStatus motes_instance_draw(MotesInstance instance, const MotesView *view);
 
 // Gives the last draw's batch at `index`, or MOTES_STATUS_END past the last. Once the world has changed, there
 // are none.
-enum MotesStatus motes_world_batch(struct MotesWorld world,
-                                   size_t index,
-                                   struct MotesBatch *out);
+MotesStatus motes_world_batch(MotesWorld world,
+                              size_t index,
+                              MotesBatch *out);
 
 // Compiles a .motes, .psi, .plist, .pex or .p file. `options` may be null.
-enum MotesStatus motes_effect_load(const char *name,
-                                   const struct MotesEffectOptions *options,
-                                   struct MotesEffect *out);
+MotesStatus motes_effect_load(const char *name, const MotesEffectOptions *options, MotesEffect *out);
 
 // Compiles an effect's text. `options` may be null.
-enum MotesStatus motes_effect_parse(const char *source,
-                                    const struct MotesEffectOptions *options,
-                                    struct MotesEffect *out);
+MotesStatus motes_effect_parse(const char *source, const MotesEffectOptions *options, MotesEffect *out);
 
 // Compiles a built-in effect, such as "fireworks". `options` may be null.
-enum MotesStatus motes_effect_preset(const char *name,
-                                     const struct MotesEffectOptions *options,
-                                     struct MotesEffect *out);
+MotesStatus motes_effect_preset(const char *name, const MotesEffectOptions *options, MotesEffect *out);
 
 // The name of a built-in effect, which stays valid; or null past the last.
 const char *motes_preset_name(size_t index);
 
 // Lets go of an effect, and of the strings that it gave. Its instances play on.
-enum MotesStatus motes_effect_release(struct MotesEffect effect);
+MotesStatus motes_effect_release(MotesEffect effect);
 
 // Sends an event, which happens as the instance's next step begins. Fields that are left out have their defaults.
-enum MotesStatus motes_instance_send(struct MotesInstance instance,
-                                     const char *name,
-                                     const struct MotesField *fields,
-                                     size_t field_count);
+MotesStatus motes_instance_send(MotesInstance instance,
+                                const char *name,
+                                const MotesField *fields,
+                                size_t field_count);
 
 // Gives the event at `index` of those that the last update exported, or MOTES_STATUS_END past the last.
-enum MotesStatus motes_world_event(struct MotesWorld world, size_t index, struct MotesEvent *out);
+MotesStatus motes_world_event(MotesWorld world, size_t index, MotesEvent *out);
 
 // Finds a value by its name, among the `fields` of an event.
-enum MotesStatus motes_field_find(const struct MotesField *fields,
-                                  size_t field_count,
-                                  const char *name,
-                                  struct MotesValue *out);
+MotesStatus motes_field_find(const MotesField *fields,
+                             size_t field_count,
+                             const char *name,
+                             MotesValue *out);
 
 // Starts an instance. Nothing runs before the next update or draw, so there is time to set it up. `out` may be
 // null, for an effect that is fired and forgotten.
-enum MotesStatus motes_world_spawn(struct MotesWorld world,
-                                   struct MotesEffect effect,
-                                   struct MotesTransform at,
-                                   struct MotesInstance *out);
+MotesStatus motes_world_spawn(MotesWorld world,
+                              MotesEffect effect,
+                              MotesTransform at,
+                              MotesInstance *out);
 
 // Makes an instance that waits to be started, and is kept when it finishes.
-enum MotesStatus motes_world_spawn_stopped(struct MotesWorld world,
-                                           struct MotesEffect effect,
-                                           struct MotesTransform at,
-                                           struct MotesInstance *out);
+MotesStatus motes_world_spawn_stopped(MotesWorld world,
+                                      MotesEffect effect,
+                                      MotesTransform at,
+                                      MotesInstance *out);
 
 // Copies an instance as it runs, with its particles.
-enum MotesStatus motes_instance_duplicate(struct MotesInstance instance, struct MotesInstance *out);
+MotesStatus motes_instance_duplicate(MotesInstance instance, MotesInstance *out);
 
 // Removes an instance and its particles at once.
-enum MotesStatus motes_instance_kill(struct MotesInstance instance);
+MotesStatus motes_instance_kill(MotesInstance instance);
 
 // Advances it alone by `dt` seconds. The world's events are then its own.
-enum MotesStatus motes_instance_update(struct MotesInstance instance, float dt);
+MotesStatus motes_instance_update(MotesInstance instance, float dt);
 
 // Sets a parameter, in the effect's own units.
-enum MotesStatus motes_instance_set(struct MotesInstance instance,
-                                    const char *name,
-                                    struct MotesValue value);
+MotesStatus motes_instance_set(MotesInstance instance, const char *name, MotesValue value);
 
 // Sets a parameter of type `texture`, `mesh` or `vec3[]`. A handle of zero gives it its default.
-enum MotesStatus motes_instance_set_data(struct MotesInstance instance,
-                                         const char *name,
-                                         struct MotesData data);
+MotesStatus motes_instance_set_data(MotesInstance instance, const char *name, MotesData data);
 
 // Plays it from time 0, and keeps its particles.
-enum MotesStatus motes_instance_start(struct MotesInstance instance);
+MotesStatus motes_instance_start(MotesInstance instance);
 
 // Halts its timed births. Its particles live on.
-enum MotesStatus motes_instance_stop(struct MotesInstance instance);
+MotesStatus motes_instance_stop(MotesInstance instance);
 
 // Removes its particles.
-enum MotesStatus motes_instance_clear(struct MotesInstance instance);
+MotesStatus motes_instance_clear(MotesInstance instance);
 
 // Has it travel there during the next update, with births spread along the way.
-enum MotesStatus motes_instance_move_to(struct MotesInstance instance, struct MotesVec3 position);
+MotesStatus motes_instance_move_to(MotesInstance instance, MotesVec3 position);
 
 // Has it jump there, with no births on the way.
-enum MotesStatus motes_instance_teleport(struct MotesInstance instance, struct MotesVec3 position);
+MotesStatus motes_instance_teleport(MotesInstance instance, MotesVec3 position);
 
 // Has it jump there, and take its particles along.
-enum MotesStatus motes_instance_carry_to(struct MotesInstance instance, struct MotesVec3 position);
+MotesStatus motes_instance_carry_to(MotesInstance instance, MotesVec3 position);
 
 // As `motes_instance_move_to`, with a turn and a scale.
-enum MotesStatus motes_instance_set_transform(struct MotesInstance instance, struct MotesTransform transform);
+MotesStatus motes_instance_set_transform(MotesInstance instance, MotesTransform transform);
 
 // Sets the seed of its random numbers, which otherwise differs for each instance.
-enum MotesStatus motes_instance_set_seed(struct MotesInstance instance, uint32_t seed);
+MotesStatus motes_instance_set_seed(MotesInstance instance, uint32_t seed);
 
 // Scales its time: 1 by default. At 0 it is paused, and still drawn.
-enum MotesStatus motes_instance_set_speed(struct MotesInstance instance, float speed);
+MotesStatus motes_instance_set_speed(MotesInstance instance, float speed);
 
 // Says whether it stays when it has finished, to be started again.
-enum MotesStatus motes_instance_set_kept(struct MotesInstance instance, bool kept);
+MotesStatus motes_instance_set_kept(MotesInstance instance, bool kept);
 
 // Says whether it is drawn.
-enum MotesStatus motes_instance_set_visible(struct MotesInstance instance, bool visible);
+MotesStatus motes_instance_set_visible(MotesInstance instance, bool visible);
 
 // Multiplies its colours, in the effect's blend space.
-enum MotesStatus motes_instance_set_tint(struct MotesInstance instance,
-                                         float red,
-                                         float green,
-                                         float blue,
-                                         float alpha);
+MotesStatus motes_instance_set_tint(MotesInstance instance, float red, float green, float blue, float alpha);
 
 // Sets its layer. Lower layers are drawn first, and a view can pick some.
-enum MotesStatus motes_instance_set_layer(struct MotesInstance instance, int32_t layer);
+MotesStatus motes_instance_set_layer(MotesInstance instance, int32_t layer);
 
 // Sets its order within the layer. Lower orders are drawn first.
-enum MotesStatus motes_instance_set_order(struct MotesInstance instance, int32_t order);
+MotesStatus motes_instance_set_order(MotesInstance instance, int32_t order);
 
 // Draws it scaled about the world's origin. The effect does not see this.
-enum MotesStatus motes_instance_set_draw_scale(struct MotesInstance instance, float scale);
+MotesStatus motes_instance_set_draw_scale(MotesInstance instance, float scale);
 
 // Draws it moved, after that scale. The effect does not see this.
-enum MotesStatus motes_instance_set_draw_offset(struct MotesInstance instance, struct MotesVec3 offset);
+MotesStatus motes_instance_set_draw_offset(MotesInstance instance, MotesVec3 offset);
 
 // Sets its claim on the particles of a full world: 0 by default.
-enum MotesStatus motes_instance_set_priority(struct MotesInstance instance, int32_t priority);
+MotesStatus motes_instance_set_priority(MotesInstance instance, int32_t priority);
 
 // Lets it sleep while a ball of this radius, or its `bounds`, is out of view of the world's cameras. With a
 // negative one, the default, it never sleeps.
-enum MotesStatus motes_instance_set_sleep_radius(struct MotesInstance instance, float radius);
+MotesStatus motes_instance_set_sleep_radius(MotesInstance instance, float radius);
 
 // Has its births fall from all to nothing between two distances from the nearest of the world's cameras. With
 // both 0, the default, distance does not count.
-enum MotesStatus motes_instance_set_detail_range(struct MotesInstance instance, float full, float none);
+MotesStatus motes_instance_set_detail_range(MotesInstance instance, float full, float none);
 
 // Sets the least share of its births that distance and quality leave it, from 0, the default, to 1.
-enum MotesStatus motes_instance_set_min_detail(struct MotesInstance instance, float least);
+MotesStatus motes_instance_set_min_detail(MotesInstance instance, float least);
 
 // Describes an effect.
-enum MotesStatus motes_effect_info(struct MotesEffect effect, struct MotesEffectInfo *out);
+MotesStatus motes_effect_info(MotesEffect effect, MotesEffectInfo *out);
 
 // Gives the parameter at `index`, or MOTES_STATUS_END past the last. Those that take data come last.
-enum MotesStatus motes_effect_param(struct MotesEffect effect, size_t index, struct MotesItem *out);
+MotesStatus motes_effect_param(MotesEffect effect, size_t index, MotesItem *out);
 
 // Gives the emitter at `index`, or MOTES_STATUS_END past the last.
-enum MotesStatus motes_effect_emitter(struct MotesEffect effect, size_t index, struct MotesItem *out);
+MotesStatus motes_effect_emitter(MotesEffect effect, size_t index, MotesItem *out);
 
 // Gives an emitter's attribute at `index`, or MOTES_STATUS_END past the last.
-enum MotesStatus motes_effect_attribute(struct MotesEffect effect,
-                                        const char *emitter,
-                                        size_t index,
-                                        struct MotesItem *out);
+MotesStatus motes_effect_attribute(MotesEffect effect, const char *emitter, size_t index, MotesItem *out);
 
 // Gives the event at `index` of those that can be sent, or MOTES_STATUS_END past the last.
-enum MotesStatus motes_effect_event(struct MotesEffect effect, size_t index, struct MotesItem *out);
+MotesStatus motes_effect_event(MotesEffect effect, size_t index, MotesItem *out);
 
 // Gives an event's field at `index`, or MOTES_STATUS_END past the last.
-enum MotesStatus motes_effect_field(struct MotesEffect effect,
-                                    const char *event,
-                                    size_t index,
-                                    struct MotesItem *out);
+MotesStatus motes_effect_field(MotesEffect effect, const char *event, size_t index, MotesItem *out);
 
 // Whether the handle is not stale.
-bool motes_instance_is_alive(struct MotesInstance instance);
+bool motes_instance_is_alive(MotesInstance instance);
 
 // Describes an instance.
-enum MotesStatus motes_instance_info(struct MotesInstance instance, struct MotesInstanceInfo *out);
+MotesStatus motes_instance_info(MotesInstance instance, MotesInstanceInfo *out);
 
 // Gives a parameter's value.
-enum MotesStatus motes_instance_get(struct MotesInstance instance, const char *name, struct MotesValue *out);
+MotesStatus motes_instance_get(MotesInstance instance, const char *name, MotesValue *out);
 
 // Counts one emitter's particles.
-enum MotesStatus motes_instance_counts(struct MotesInstance instance,
-                                       const char *emitter,
-                                       struct MotesCounts *out);
+MotesStatus motes_instance_counts(MotesInstance instance, const char *emitter, MotesCounts *out);
 
 // Gives a digest of its counts and of all that it would draw. It is the same on every machine and in every binding.
-enum MotesStatus motes_instance_hash(struct MotesInstance instance,
-                                     uint64_t *out);
+MotesStatus motes_instance_hash(MotesInstance instance,
+                                uint64_t *out);
 
 // Gives a box around all that it draws, or MOTES_STATUS_END if that is nothing. It visits every particle.
-enum MotesStatus motes_instance_bounds(struct MotesInstance instance,
-                                       struct MotesVec3 *least,
-                                       struct MotesVec3 *greatest);
+MotesStatus motes_instance_bounds(MotesInstance instance, MotesVec3 *least, MotesVec3 *greatest);
 
 // Copies an attribute of an emitter's particles to `numbers`, in order of id, with each one's components in
 // turn. The effect must `keep` it. If `drawn` is set, it is as the first `draw` block leaves it.
 //
 // `count` gets how many numbers there are, of which the first `capacity` are copied. So `numbers` may be null if
 // `capacity` is 0.
-enum MotesStatus motes_instance_attribute(struct MotesInstance instance,
-                                          const char *emitter,
-                                          const char *name,
-                                          bool drawn,
-                                          double *numbers,
-                                          size_t capacity,
-                                          size_t *count);
+MotesStatus motes_instance_attribute(MotesInstance instance,
+                                     const char *emitter,
+                                     const char *name,
+                                     bool drawn,
+                                     double *numbers,
+                                     size_t capacity,
+                                     size_t *count);
 
 // The transform that only moves to this position.
-struct MotesTransform motes_at(float x, float y, float z);
+MotesTransform motes_at(float x, float y, float z);
 
 // A camera in a right-handed world with +y up. `fov` is vertical, in radians.
-struct MotesCamera motes_camera_perspective(struct MotesVec3 eye,
-                                            struct MotesVec3 target,
-                                            float fov,
-                                            float aspect);
+MotesCamera motes_camera_perspective(MotesVec3 eye, MotesVec3 target, float fov, float aspect);
 
 // The same, but orthographic: it sees `height` units from bottom to top.
-struct MotesCamera motes_camera_orthographic(struct MotesVec3 eye,
-                                             struct MotesVec3 target,
-                                             float height,
-                                             float aspect);
+MotesCamera motes_camera_orthographic(MotesVec3 eye, MotesVec3 target, float height, float aspect);
 
 // The camera of a 2D game whose screen runs from (0, 0) at the top left to (`width`, `height`).
-struct MotesCamera motes_camera_screen(float width, float height);
+MotesCamera motes_camera_screen(float width, float height);
 
 // Why this thread's last failed call failed, in words that are fit to show to a user. It is never null, and is
 // valid until the thread's next failure.
@@ -843,39 +810,37 @@ const char *motes_error_message(void);
 const char *motes_version(void);
 
 // Makes an empty world. `options` may be null.
-enum MotesStatus motes_world_create(const struct MotesWorldOptions *options, struct MotesWorld *out);
+MotesStatus motes_world_create(const MotesWorldOptions *options, MotesWorld *out);
 
 // Frees a world, with its instances, colliders, batches and strings.
-enum MotesStatus motes_world_destroy(struct MotesWorld world);
+MotesStatus motes_world_destroy(MotesWorld world);
 
 // Advances every instance by `dt` seconds, and removes those that have finished, unless they are kept.
-enum MotesStatus motes_world_update(struct MotesWorld world, float dt);
+MotesStatus motes_world_update(MotesWorld world, float dt);
 
 // Makes every instance of `from` one of `to`, under the same handle. Its particles survive if they can.
-enum MotesStatus motes_world_reload(struct MotesWorld world, struct MotesEffect from, struct MotesEffect to);
+MotesStatus motes_world_reload(MotesWorld world, MotesEffect from, MotesEffect to);
 
 // Removes every instance at once.
-enum MotesStatus motes_world_kill_all(struct MotesWorld world);
+MotesStatus motes_world_kill_all(MotesWorld world);
 
 // Moves every instance, particle and camera, for a game that moves its origin.
-enum MotesStatus motes_world_shift(struct MotesWorld world, struct MotesVec3 offset);
+MotesStatus motes_world_shift(MotesWorld world, MotesVec3 offset);
 
 // Draws all present and future instances this far from where they are.
-enum MotesStatus motes_world_set_draw_offset(struct MotesWorld world, struct MotesVec3 offset);
+MotesStatus motes_world_set_draw_offset(MotesWorld world, MotesVec3 offset);
 
 // Scales the births of all instances, from 0 to 1, the default.
-enum MotesStatus motes_world_set_quality(struct MotesWorld world, float quality);
+MotesStatus motes_world_set_quality(MotesWorld world, float quality);
 
 // Sets the `count` cameras by which instances sleep and lose detail, and that effects read as they update.
-enum MotesStatus motes_world_set_cameras(struct MotesWorld world,
-                                         const struct MotesCamera *cameras,
-                                         size_t count);
+MotesStatus motes_world_set_cameras(MotesWorld world, const MotesCamera *cameras, size_t count);
 
 // Changes some of a world's limits.
-enum MotesStatus motes_world_set_limits(struct MotesWorld world, const struct MotesLimits *limits);
+MotesStatus motes_world_set_limits(MotesWorld world, const MotesLimits *limits);
 
 // Describes a world.
-enum MotesStatus motes_world_info(struct MotesWorld world, struct MotesWorldInfo *out);
+MotesStatus motes_world_info(MotesWorld world, MotesWorldInfo *out);
 
 #ifdef __cplusplus
 }  // extern "C"

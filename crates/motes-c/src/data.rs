@@ -55,14 +55,10 @@ pub unsafe extern "C" fn motes_data_texture(
     } else {
         4 * width as usize * height as usize
     };
-    // SAFETY: it has four bytes for each texel.
     add(out, || {
-        Ok(Image::new(
-            width,
-            height,
-            unsafe { array("rgba", rgba, length) }?.to_vec(),
-        )?
-        .into())
+        // SAFETY: it has four bytes for each texel.
+        let rgba = unsafe { array("rgba", rgba, length) }?;
+        Ok(Image::new(width, height, rgba.to_vec())?.into())
     })
 }
 
@@ -99,14 +95,10 @@ pub unsafe extern "C" fn motes_data_points(
     count: usize,
     out: Option<&mut MaybeUninit<MotesData>>,
 ) -> MotesStatus {
-    // SAFETY: there are `count` of them.
     add(out, || {
-        Ok(Data::Points(
-            unsafe { array("points", points, count) }?
-                .iter()
-                .map(|&it| it.into())
-                .collect(),
-        ))
+        // SAFETY: there are `count` of them.
+        let points = unsafe { array("points", points, count) }?;
+        Ok(Data::Points(points.iter().map(|&it| it.into()).collect()))
     })
 }
 

@@ -201,6 +201,10 @@ fn cut(row: Row, lanes: usize, cuts: &mut Vec<Cut>, mut at: usize) -> usize {
     fn grow(cuts: &mut Vec<Cut>) {
         cuts.resize(2 * (cuts.len() + CUTS), Cut::default());
     }
+    #[expect(
+        clippy::manual_div_ceil,
+        reason = "that guards against an overflow, in more instructions"
+    )]
     let end = at + ((row.end - row.start) as usize + lanes - 1) / lanes;
     let mut next = u64::from(row.end) << 32 | u64::from(row.start);
     loop {
