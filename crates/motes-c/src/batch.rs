@@ -8,7 +8,7 @@ use motes::{
 };
 
 use crate::data::MotesMeshVertex;
-use crate::pointers::{Growing, Strings, Text, first_of};
+use crate::pointers::{Strings, Text, first_of, growing};
 use crate::space::MotesVec3;
 
 /// A drawn particle.
@@ -223,10 +223,10 @@ pub struct MotesBatch {
     /// What the effect sends it: `value_stride` floats for each of the `count`.
     pub values: *const f32,
     pub value_stride: usize,
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are numbers, nulls, falses and first variants.
-unsafe impl Growing for MotesBatch {}
+growing!(MotesBatch);
 
 impl MotesTexture {
     pub(crate) fn new(texture: &Texture, strings: &mut Strings) -> Self {
@@ -283,6 +283,7 @@ impl MotesBatch {
             });
         Some(Self {
             size: 0,
+            reserved: 0,
             kind,
             layer: batch.layer,
             order: batch.order,

@@ -6,7 +6,7 @@ use bytemuck::CheckedBitPattern;
 use motes::{Collider, ColliderHandle, ColliderShape, Data};
 
 use crate::data::{DATA, MotesData};
-use crate::pointers::{Growing, array, give, not_null, read_sized, variant};
+use crate::pointers::{array, give, growing, not_null, read_sized, variant};
 use crate::space::{MotesTransform, MotesVec3};
 use crate::status::{MotesStatus, Result, invalid};
 use crate::world::MotesWorld;
@@ -60,10 +60,10 @@ pub struct MotesColliderOptions {
     /// The distance between columns, and between rows.
     pub spacing: [f32; 2],
     pub mesh: MotesData,
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are numbers and nulls.
-unsafe impl Growing for MotesColliderOptions {}
+growing!(MotesColliderOptions);
 
 impl MotesColliderOptions {
     fn shape(&self) -> Result<ColliderShape> {

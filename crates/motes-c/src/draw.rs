@@ -4,10 +4,10 @@ use motes::{Batches, Camera, Triangles, View};
 
 use crate::batch::{MotesBatch, MotesTexture};
 use crate::instance::MotesInstance;
-use crate::pointers::{Growing, Strings, give_sized, not_null, read_sized};
+use crate::pointers::{Strings, give_sized, growing, not_null, read_sized};
 use crate::space::MotesCamera;
-use crate::status::{MotesStatus, Result, invalid, listed};
-use crate::world::{MotesWorld, Stage};
+use crate::status::{Failure, MotesStatus, Result, invalid, listed};
+use crate::world::MotesWorld;
 
 /// What is drawn, and how.
 #[repr(C)]
@@ -26,20 +26,21 @@ pub struct MotesView {
     pub last_layer: i32,
     /// For effects that `interpolate`: how far back through the last update to draw them, from 0 to 1.
     pub rewind: f32,
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are numbers and falses.
-unsafe impl Growing for MotesView {}
+growing!(MotesView);
 
 impl MotesView {
     fn view(&self) -> Result<View> {
-        if !(self.camera.aspect > 0.0 && self.camera.aspect.is_finite()) {
-            return Err(invalid("the view's `camera` is not set"));
-        }
-        if self.triangles && !(self.pixel_height > 0.0 && self.pixel_height.is_finite()) {
-            return Err(invalid("`triangles` needs a `pixel_height`"));
-        }
-        let mut view = View::new(&self.camera.into()).fraction(1.0 - self.rewind);
+        let (camera, fraction) = (self.camera.into(), 1.0 - self.rewind);
+        let pixel_height = if self.triangles {
+            self.pixel_height
+        } else {
+            1.0
+        };
+        motes_host::check_view(&camera, fraction, pixel_height).map_err(invalid)?;
+        let mut view = View::new(&camera).fraction(fraction);
         if self.has_layers {
             view = view.layers(self.first_layer..=self.last_layer);
         }
@@ -66,14 +67,16 @@ impl Drawn {
         self.batches.clear();
     }
 
-    fn fill(&mut self, batches: Batches, view: &MotesView, strings: &mut Strings) {
+    fn fill(&mut self, batches: Batches, view: &MotesView, strings: &mut Strings) -> Result {
+        self.forget();
         let camera = Camera::from(view.camera);
         for (index, batch) in batches.enumerate() {
             self.rooms
                 .resize_with(self.rooms.len().max(index + 1), Default::default);
             let (triangles, textures) = &mut self.rooms[index];
             match view.triangles {
-                true => triangles.fill(&batch, &camera, view.pixel_height),
+                true => (triangles.fill(&batch, &camera, view.pixel_height))
+                    .map_err(|cause| Failure(MotesStatus::Limit, cause.to_string()))?,
                 false => *triangles = Triangles::default(),
             }
             let further = batch.style.material.iter().flat_map(|it| &it.textures);
@@ -82,29 +85,26 @@ impl Drawn {
             self.batches
                 .extend(MotesBatch::new(&batch, triangles, textures, strings));
         }
+        Ok(())
     }
 }
 
 /// Makes the batches that `motes_world_batch` then gives. They and all that they point to live until the world,
 /// or anything in it, is next drawn or changed.
+///
+/// A batch that could need over 2^23 vertices gives MOTES_STATUS_LIMIT, and only those before it are made.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motes_world_draw(
     world: MotesWorld,
     view: *const MotesView,
 ) -> MotesStatus {
-    world.change(
-        |Stage {
-             world,
-             drawn,
-             strings,
-             ..
-         }| {
-            // SAFETY: `view` is as long as its size says.
-            let view = unsafe { read_sized("view", not_null("view", view)?) }?;
-            drawn.fill(world.draw(view.view()?), &view, strings);
-            Ok(())
-        },
-    )
+    world.read(|stage| {
+        // SAFETY: `view` is as long as its size says.
+        let view = unsafe { read_sized("view", not_null("view", view)?) }?;
+        stage
+            .drawn
+            .fill(stage.world.draw(view.view()?), &view, &mut stage.strings)
+    })
 }
 
 /// As `motes_world_draw`, for one instance alone.
@@ -113,23 +113,12 @@ pub unsafe extern "C" fn motes_instance_draw(
     instance: MotesInstance,
     view: *const MotesView,
 ) -> MotesStatus {
-    instance.world.change(
-        |Stage {
-             world,
-             drawn,
-             strings,
-             ..
-         }| {
-            // SAFETY: `view` is as long as its size says.
-            let view = unsafe { read_sized("view", not_null("view", view)?) }?;
-            drawn.fill(
-                world.get_mut(instance.handle())?.draw(view.view()?),
-                &view,
-                strings,
-            );
-            Ok(())
-        },
-    )
+    instance.world.read(|stage| {
+        // SAFETY: `view` is as long as its size says.
+        let view = unsafe { read_sized("view", not_null("view", view)?) }?;
+        let batches = stage.world.get_mut(instance.handle())?.draw(view.view()?);
+        stage.drawn.fill(batches, &view, &mut stage.strings)
+    })
 }
 
 /// Gives the last draw's batch at `index`, or MOTES_STATUS_END past the last. Once the world has changed, there

@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex};
 use motes::{Assets, Effect, Folder, Preset};
 
 use crate::assets::MotesAssets;
-use crate::pointers::{Growing, Strings, Text, c_string, give, read_sized};
+use crate::pointers::{Strings, Text, c_string, give, growing, read_sized};
 use crate::registry::Registry;
 use crate::status::{MotesStatus, Result, guard};
 
@@ -41,10 +41,10 @@ pub struct MotesEffectOptions {
     pub interpolate: bool,
     /// Whether the host loads the files that are drawn, by their names. By default Motes decodes them.
     pub host_textures: bool,
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are nulls and falses.
-unsafe impl Growing for MotesEffectOptions {}
+growing!(MotesEffectOptions);
 
 impl MotesEffectOptions {
     /// Compiles `source`, or else the file `name`.

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use motes::Handle;
 
 use crate::instance::MotesInstance;
-use crate::pointers::{Growing, Text, array, first_of, give_sized, needed};
+use crate::pointers::{Text, array, first_of, give_sized, growing, needed};
 use crate::status::{Failure, MotesStatus, Result, guard, listed};
 use crate::value::MotesValue;
 use crate::world::{MotesWorld, Stage};
@@ -27,10 +27,10 @@ pub struct MotesEvent {
     pub name: Text,
     pub fields: *const MotesField,
     pub field_count: usize,
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are numbers and nulls.
-unsafe impl Growing for MotesEvent {}
+growing!(MotesEvent);
 
 /// The last update's events, once they have been asked for.
 #[derive(Default)]
@@ -96,6 +96,7 @@ pub unsafe extern "C" fn motes_world_event(
                 let (handle, name, fields) = listed(events.get(index))?;
                 Ok(MotesEvent {
                     size: 0,
+                    reserved: 0,
                     instance: MotesInstance::new(world, *handle),
                     name: *name,
                     fields: first_of(fields),

@@ -118,8 +118,9 @@ pub extern "C" fn motes_instance_kill(instance: MotesInstance) -> MotesStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn motes_instance_update(instance: MotesInstance, dt: f32) -> MotesStatus {
     instance.world.change(|stage| {
+        stage.world.get_mut(instance.handle())?.update(dt)?;
         stage.inbox.forget();
-        Ok(stage.world.get_mut(instance.handle())?.update(dt)?)
+        Ok(())
     })
 }
 

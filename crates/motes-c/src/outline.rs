@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 use motes::{BlendSpace, Effect, Param};
 
 use crate::effect::{EFFECTS, MotesEffect};
-use crate::pointers::{Growing, Strings, Text, give_sized};
+use crate::pointers::{Growing, Strings, Text, give_sized, growing};
 use crate::status::{MotesStatus, Result, guard, listed};
 use crate::value::MotesValue;
 
@@ -22,6 +22,7 @@ pub struct MotesEffectInfo {
     pub y_down: bool,
     /// Whether its colours are sRGB, and not linear.
     pub is_srgb: bool,
+    pub reserved: u64,
 }
 
 /// A parameter, an emitter, an attribute, an event or a field. Its strings live as long as the effect, and are
@@ -37,16 +38,15 @@ pub struct MotesItem {
     pub default_value: MotesValue,
     /// The ends of its slider. They are both 0 if it has none.
     pub range: [f32; 2],
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are nulls and falses.
-unsafe impl Growing for MotesEffectInfo {}
-// SAFETY: likewise.
-unsafe impl Growing for MotesItem {}
+growing!(MotesEffectInfo, MotesItem);
 
 fn item(strings: &mut Strings, name: &str, doc: &str, ty: impl ToString) -> MotesItem {
     MotesItem {
         size: 0,
+        reserved: 0,
         name: strings.keep(name),
         doc: strings.keep(doc),
         type_name: strings.keep(&ty.to_string()),
@@ -93,6 +93,7 @@ pub unsafe extern "C" fn motes_effect_info(
         let warnings = Vec::from_iter(effect.warnings().iter().map(ToString::to_string));
         Ok(MotesEffectInfo {
             size: 0,
+            reserved: 0,
             name: strings.keep(effect.name()),
             source: strings.keep(effect.source()),
             warnings: strings.keep(&warnings.join("\n\n")),

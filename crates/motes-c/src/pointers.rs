@@ -105,6 +105,18 @@ pub fn variant<E: CheckedBitPattern>(what: &str, given: MaybeUninit<E>) -> Resul
 /// It starts with its size as a `usize`, and may be all zeros.
 pub unsafe trait Growing {}
 
+/// Marks structs as [`Growing`]. None may end in padding, or a later field could lie there, and not change its size.
+macro_rules! growing {
+    ($($name:ident),*) => {$(
+        // SAFETY: each starts with its size, and its zeros are numbers, nulls, falses and first variants.
+        unsafe impl crate::pointers::Growing for $name {}
+        const _: () = assert!(
+            std::mem::offset_of!($name, size) == 0 && std::mem::offset_of!($name, reserved) + size_of::<u64>() == size_of::<$name>()
+        );
+    )*};
+}
+pub(crate) use growing;
+
 /// The bytes that both the caller's version of a struct and ours have.
 unsafe fn shared_size<T: Growing>(what: &str, theirs: *const T) -> Result<usize> {
     // SAFETY: every version starts with its size.

@@ -6,7 +6,7 @@ use motes::{Instance, State, Value, World};
 use motes_host::numbers_of;
 
 use crate::instance::MotesInstance;
-use crate::pointers::{Growing, Text, give, give_sized, needed};
+use crate::pointers::{Text, give, give_sized, growing, needed};
 use crate::space::{MotesTransform, MotesVec3};
 use crate::status::{MotesStatus, Result, invalid, listed};
 use crate::value::MotesValue;
@@ -45,10 +45,10 @@ pub struct MotesInstanceInfo {
     pub is_kept: bool,
     pub is_visible: bool,
     pub is_asleep: bool,
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are numbers, falses and the first state.
-unsafe impl Growing for MotesInstanceInfo {}
+growing!(MotesInstanceInfo);
 
 impl MotesInstance {
     fn read(self, body: impl FnOnce(Instance<&World>) -> Result) -> MotesStatus {
@@ -72,6 +72,7 @@ pub unsafe extern "C" fn motes_instance_info(
     instance.read(|it| {
         let info = MotesInstanceInfo {
             size: 0,
+            reserved: 0,
             state: match it.state() {
                 State::Playing => MotesState::Playing,
                 State::Finished => MotesState::Finished,

@@ -11,7 +11,7 @@ use crate::draw::Drawn;
 use crate::effect::{EFFECTS, MotesEffect};
 use crate::events::Inbox;
 use crate::jobs::{HostJobs, MotesRunJobs};
-use crate::pointers::{Growing, Strings, array, give, give_sized, not_null, read_sized, variant};
+use crate::pointers::{Strings, array, give, give_sized, growing, not_null, read_sized, variant};
 use crate::registry::Registry;
 use crate::space::{MotesCamera, MotesVec3};
 use crate::status::{Failure, MotesStatus, Result, guard, invalid};
@@ -36,7 +36,7 @@ pub struct MotesWorld {
 }
 
 impl MotesWorld {
-    /// Runs the body of a function that leaves the last draw's batches as they are.
+    /// Runs the body of a function that leaves the last draw's batches as they are, or replaces them.
     pub(crate) fn read(self, body: impl FnOnce(&mut Stage) -> Result) -> MotesStatus {
         guard(|| {
             let stage = WORLDS.get(self.id)?;
@@ -50,11 +50,12 @@ impl MotesWorld {
         })
     }
 
-    /// Runs that of one that may free what they point to.
+    /// Runs that of one that may free what they point to, if it succeeds.
     pub(crate) fn change(self, body: impl FnOnce(&mut Stage) -> Result) -> MotesStatus {
         self.read(|stage| {
+            body(stage)?;
             stage.drawn.forget();
-            body(stage)
+            Ok(())
         })
     }
 }
@@ -84,7 +85,7 @@ pub struct MotesWorldOptions {
     pub size: usize,
     /// Positions, transforms, cameras and what is drawn are converted to and from these. Parameters are not.
     pub axes: MaybeUninit<MotesAxes>,
-    /// With `axes`, how many of the host's units make one of an effect's: 1 by default.
+    /// How many of the host's units make one of an effect's: 1 by default. With no `axes`, it sets them to y up.
     pub unit: f32,
     /// How many threads it may use, up to 1024. By default worlds share one for each core.
     pub threads: u32,
@@ -95,6 +96,7 @@ pub struct MotesWorldOptions {
     pub user: *mut c_void,
     /// Whether to make no native code, for a platform that forbids that. The results are the same.
     pub no_jit: bool,
+    pub reserved: u64,
 }
 
 /// Counts of particles.
@@ -127,6 +129,7 @@ pub struct MotesWorldInfo {
     /// The memory that its particles take.
     pub simulation_bytes: usize,
     pub quality: f32,
+    pub reserved: u64,
 }
 
 /// The limits on a world's work, which docs/library.md explains. Each that is 0 stays as it was.
@@ -143,24 +146,17 @@ pub struct MotesLimits {
     pub exported_events: usize,
     pub particle_turns: u32,
     pub block_turns: u64,
+    pub reserved: u64,
 }
 
-// SAFETY: it starts with its size, and its zeros are numbers, nulls and falses.
-unsafe impl Growing for MotesWorldOptions {}
-// SAFETY: likewise.
-unsafe impl Growing for MotesWorldInfo {}
-// SAFETY: likewise.
-unsafe impl Growing for MotesLimits {}
+growing!(MotesWorldOptions, MotesWorldInfo, MotesLimits);
 
 impl MotesWorldOptions {
     fn build(&self) -> Result<World> {
         let mut builder = World::builder().jit(!self.no_jit);
         let axes = match variant("axes", self.axes)? {
-            MotesAxes::AsTheEffect if self.unit != 0.0 => {
-                return Err(invalid("`unit` needs `axes`"));
-            }
-            MotesAxes::AsTheEffect => None,
-            MotesAxes::YUp => Some(Axes::YUp),
+            MotesAxes::AsTheEffect if self.unit == 0.0 => None,
+            MotesAxes::AsTheEffect | MotesAxes::YUp => Some(Axes::YUp),
             MotesAxes::YDown => Some(Axes::YDown),
             MotesAxes::ZUp => Some(Axes::ZUp),
             MotesAxes::YUpLeftHanded => Some(Axes::YUpLeftHanded),
@@ -220,8 +216,9 @@ pub extern "C" fn motes_world_destroy(world: MotesWorld) -> MotesStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn motes_world_update(world: MotesWorld, dt: f32) -> MotesStatus {
     world.change(|stage| {
+        stage.world.update(dt)?;
         stage.inbox.forget();
-        Ok(stage.world.update(dt)?)
+        Ok(())
     })
 }
 
@@ -276,9 +273,12 @@ pub unsafe extern "C" fn motes_world_set_cameras(
     world.change(|stage| {
         // SAFETY: there are `count` of them.
         let cameras = unsafe { array("cameras", cameras, count) }?;
-        Ok(stage
-            .world
-            .set_cameras(&Vec::from_iter(cameras.iter().map(|&it| Camera::from(it))))?)
+        let cameras = Vec::from_iter(cameras.iter().map(|&it| Camera::from(it)));
+        cameras
+            .iter()
+            .try_for_each(motes_host::check_camera)
+            .map_err(invalid)?;
+        Ok(stage.world.set_cameras(&cameras)?)
     })
 }
 
@@ -321,6 +321,7 @@ pub unsafe extern "C" fn motes_world_info(
     world.read(|Stage { world, .. }| {
         let info = MotesWorldInfo {
             size: 0,
+            reserved: 0,
             instances: world.handles().len(),
             counts: world.counts().into(),
             overruns: world.overruns(),

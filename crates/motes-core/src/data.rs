@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// Why an [`Image`](crate::Image) or a [`Mesh`](crate::Mesh) could not be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct DataError(String);
+pub struct DataError(pub(crate) String);
 
 /// Fails with `cause` unless something `holds`.
 pub(crate) fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), DataError> {

@@ -10,7 +10,7 @@ pub struct Style {
     pub texture: Texture,
     /// For [`texture_size`](Self::texture_size).
     #[doc(hidden)]
-    pub asset_size: Option<[u32; 2]>,
+    pub asset_size: AssetSize,
     /// The part of the texture in use, as x, y, width and height in texels from the top left.
     /// `None` is all of it.
     pub region: Option<[f32; 4]>,
@@ -44,6 +44,16 @@ pub struct Style {
     pub material: Option<Material>,
 }
 
+/// It follows from the texture's name, and so makes no two styles differ.
+#[derive(Clone, Debug)]
+pub struct AssetSize(pub Option<[u32; 2]>);
+
+impl PartialEq for AssetSize {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// A shader of the host's own, and what it is given. A renderer that does not know the name draws
 /// the batch as if it had none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -69,7 +79,7 @@ impl Default for Style {
     fn default() -> Self {
         Self {
             texture: Texture::Builtin(BuiltinTexture::Soft),
-            asset_size: None,
+            asset_size: AssetSize(None),
             region: None,
             frames: [1, 1],
             filter: Filter::Linear,
@@ -94,7 +104,7 @@ impl Style {
     pub fn texture_size(&self) -> Option<[u32; 2]> {
         match &self.texture {
             Texture::Builtin(builtin) => Some([builtin.side(); 2]),
-            Texture::Asset(_) => self.asset_size,
+            Texture::Asset(_) => self.asset_size.0,
             Texture::Image(image) => Some(image.size()),
         }
     }

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec2, Vec3};
 
-use crate::{Batch, BatchData, Blend, BlendSpace, Camera, Meshes, Sprites, Strips, Style, srgb};
+use crate::{
+    Batch, BatchData, Blend, BlendSpace, Camera, DataError, Meshes, Sprites, Strips, Style, srgb,
+};
 
 /// The software renderer's default light: its way along the camera's right, up and back; what it gives a
 /// face that is turned to it; and what every face gets.
@@ -41,14 +43,38 @@ pub struct Triangles {
 }
 
 impl Triangles {
+    /// The most vertices that a batch may need.
+    pub const MAX_VERTICES: usize = 1 << 23;
+
     /// Replaces the triangles with those of `batch`, as `camera` sees it. `view_height` is the
     /// viewport's height in pixels, by which points are sized. A batch on a GPU gives none.
     ///
     /// A texture whose [size](Style::texture_size) is not known counts as one texel.
-    pub fn fill(&mut self, batch: &Batch, camera: &Camera, view_height: f32) {
+    ///
+    /// # Errors
+    /// If it could need more than [`MAX_VERTICES`](Self::MAX_VERTICES).
+    pub fn fill(
+        &mut self,
+        batch: &Batch,
+        camera: &Camera,
+        view_height: f32,
+    ) -> Result<(), DataError> {
+        /// Those of a strip that turns sharply at every point.
+        const FOR_A_STRIP_POINT: usize = 24;
+        let (style, count) = (batch.style, batch.data.len());
+        let each = match (batch.data, &style.mesh) {
+            (BatchData::Meshes(_), Some(mesh)) => 3 * mesh.triangles().len(),
+            (BatchData::Strips(_), _) => FOR_A_STRIP_POINT,
+            _ => 4,
+        };
+        if count.saturating_mul(each) > Self::MAX_VERTICES {
+            let limit = Self::MAX_VERTICES;
+            return Err(DataError(format!(
+                "a batch of {count} passes the limit of {limit} vertices; draw it from its instances"
+            )));
+        }
         self.vertices.clear();
         self.indices.clear();
-        let style = batch.style;
         match batch.data {
             BatchData::Sprites(sprites) => self.add_sprites(sprites, style, camera, |_| 1.0),
             BatchData::Points(points) => self.add_sprites(points, style, camera, |place| {
@@ -58,6 +84,7 @@ impl Triangles {
             BatchData::Meshes(meshes) => self.add_meshes(meshes, style, camera),
             BatchData::Device(_) => {}
         }
+        Ok(())
     }
 
     /// `unit` is the length in the world of a size of 1 at a place.

@@ -14,29 +14,40 @@ pub fn to_array<'py>(
     dtype: impl IntoPyObject<'py>,
     shape: &[usize],
 ) -> PyResult<Any<'py>> {
-    let bytes = PyByteArray::new(py, bytemuck::cast_slice(items));
-    let flat = py
-        .import("numpy")?
-        .call_method1("frombuffer", (bytes, dtype))?;
-    flat.call_method1("reshape", (shape,))
+    flat(py, items, dtype)?.call_method1("reshape", (shape,))
 }
 
-/// The same, with the structured dtype of this name in `_types.py`.
+/// A flat one, with the structured dtype of this name in `_types.py`.
 pub fn to_records<'py>(py: Python<'py>, items: &[impl Pod], dtype: &str) -> PyResult<Any<'py>> {
-    to_array(
-        py,
-        items,
-        py.import("motes._types")?.getattr(dtype)?,
-        &[items.len()],
-    )
+    flat(py, items, py.import("motes._types")?.getattr(dtype)?)
+}
+
+fn flat<'py>(
+    py: Python<'py>,
+    items: &[impl Pod],
+    dtype: impl IntoPyObject<'py>,
+) -> PyResult<Any<'py>> {
+    let bytes = PyByteArray::new(py, bytemuck::cast_slice(items));
+    py.import("numpy")?
+        .call_method1("frombuffer", (bytes, dtype))
 }
 
 /// The numbers of anything like an array, and its shape.
 pub fn from_array<T: Pod>(given: &Any, dtype: &str) -> PyResult<(Vec<T>, Vec<usize>)> {
-    let array = given
-        .py()
-        .import("numpy")?
-        .call_method1("asarray", (given, dtype))?;
+    let numpy = given.py().import("numpy")?;
+    let array = numpy
+        .call_method1("asarray", (given,))?
+        .call_method1("astype", (dtype,))?;
+    if dtype != "float32"
+        && !numpy
+            .call_method1("array_equal", (&array, given))?
+            .is_truthy()?
+    {
+        return Err(invalid(format!(
+            "the array must hold whole numbers that fit `{dtype}`"
+        ))
+        .into());
+    }
     let bytes = array.call_method0("tobytes")?.cast_into::<PyBytes>()?;
     let items = bytes
         .as_bytes()

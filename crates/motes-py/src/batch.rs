@@ -1,6 +1,7 @@
 //! Batches as the records of `_types.py`.
 
-use motes::{Batch, BatchData, Image, Sprite, Style, Texture, Triangles, texture_image};
+use bytemuck::Pod;
+use motes::{Batch, BatchData, Image, Style, Texture, Triangles, texture_image};
 use motes_host::{Word, kind_of};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -25,51 +26,88 @@ fn make<'py>(class: &str, keywords: Bound<'py, PyDict>) -> PyResult<Any<'py>> {
         .call((), Some(&keywords))
 }
 
-/// A copy of a batch, and of its `triangles`.
-pub fn from_batch<'py>(
-    py: Python<'py>,
-    batch: &Batch,
-    triangles: &Triangles,
-) -> PyResult<Any<'py>> {
-    let (instances, shapes, lengths) = match batch.data {
-        BatchData::Sprites(it) | BatchData::Points(it) => (
-            to_records(py, it.instances, "SPRITE"),
-            to_records(py, it.shapes, "SPRITE_SHAPE"),
-            &[][..],
-        ),
-        BatchData::Strips(it) => (
-            to_records(py, it.points, "STRIP_POINT"),
-            to_records(py, it.shapes, "SPRITE_SHAPE"),
-            it.lengths,
-        ),
-        BatchData::Meshes(it) => (
-            to_records(py, it.instances, "SPRITE"),
-            to_records(py, it.shapes, "MESH_SHAPE"),
-            &[][..],
-        ),
-        _ => (
-            to_records(py, &[] as &[Sprite], "SPRITE"),
-            to_records(py, &[] as &[Sprite], "SPRITE"),
-            &[][..],
-        ),
-    };
-    let stride = batch.style.material.as_ref().map_or(0, |it| it.stride());
-    make(
-        "Batch",
-        keywords! { py;
-            kind = kind_of(&batch.data),
-            style = from_style(py, batch.style)?,
-            layer = batch.layer,
-            order = batch.order,
-            depth = batch.depth,
-            instances = instances?,
-            shapes = shapes?,
-            lengths = to_array(py, lengths, "uint32", &[lengths.len()])?,
-            values = to_array(py, batch.values, "float32", &[batch.data.len(), stride])?,
-            vertices = to_records(py, &triangles.vertices, "VERTEX")?,
-            triangles = to_array(py, &triangles.indices, "uint32", &[triangles.indices.len() / 3, 3])?,
-        },
-    )
+/// A batch that borrows nothing, and its triangles.
+pub struct Copied {
+    kind: &'static str,
+    style: Style,
+    place: (i32, i32, f32),
+    /// Those of the instances and of the shapes, each with the name of its dtype.
+    records: [(Vec<u8>, &'static str); 2],
+    count: usize,
+    lengths: Vec<u32>,
+    values: Vec<f32>,
+    triangles: Triangles,
+}
+
+impl Copied {
+    pub fn new(batch: &Batch, triangles: Triangles) -> Self {
+        fn copy(records: &[impl Pod], dtype: &'static str) -> (Vec<u8>, &'static str) {
+            (bytemuck::cast_slice(records).to_vec(), dtype)
+        }
+        let (records, lengths) = match batch.data {
+            BatchData::Sprites(it) | BatchData::Points(it) => (
+                [
+                    copy(it.instances, "SPRITE"),
+                    copy(it.shapes, "SPRITE_SHAPE"),
+                ],
+                &[][..],
+            ),
+            BatchData::Strips(it) => (
+                [
+                    copy(it.points, "STRIP_POINT"),
+                    copy(it.shapes, "SPRITE_SHAPE"),
+                ],
+                it.lengths,
+            ),
+            BatchData::Meshes(it) => (
+                [copy(it.instances, "SPRITE"), copy(it.shapes, "MESH_SHAPE")],
+                &[][..],
+            ),
+            _ => unreachable!("these worlds run on the CPU"),
+        };
+        Self {
+            kind: kind_of(&batch.data),
+            style: batch.style.clone(),
+            place: (batch.layer, batch.order, batch.depth),
+            records,
+            count: batch.data.len(),
+            lengths: lengths.to_vec(),
+            values: batch.values.to_vec(),
+            triangles,
+        }
+    }
+
+    pub fn to_python<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        let [instances, shapes] = self
+            .records
+            .each_ref()
+            .map(|(bytes, dtype)| to_records(py, bytes, dtype));
+        let (
+            stride,
+            Triangles {
+                vertices, indices, ..
+            },
+        ) = (
+            self.style.material.as_ref().map_or(0, |it| it.stride()),
+            &self.triangles,
+        );
+        make(
+            "Batch",
+            keywords! { py;
+                kind = self.kind,
+                style = from_style(py, &self.style)?,
+                layer = self.place.0,
+                order = self.place.1,
+                depth = self.place.2,
+                instances = instances?,
+                shapes = shapes?,
+                lengths = to_array(py, &self.lengths, "uint32", &[self.lengths.len()])?,
+                values = to_array(py, &self.values, "float32", &[self.count, stride])?,
+                vertices = to_records(py, vertices, "VERTEX")?,
+                indices = to_array(py, indices, "uint32", &[indices.len() / 3, 3])?,
+            },
+        )
+    }
 }
 
 fn from_style<'py>(py: Python<'py>, style: &Style) -> PyResult<Any<'py>> {

@@ -4,6 +4,7 @@ use motes::Projection;
 use pyo3::prelude::*;
 
 use crate::convert::Point;
+use crate::failure::{Result, invalid};
 
 /// Its position, forward, up and right; its field of view, or none; its height, aspect, near and far.
 type Parts = ([[f32; 3]; 4], Option<f32>, [f32; 4]);
@@ -12,6 +13,16 @@ type Parts = ([[f32; 3]; 4], Option<f32>, [f32; 4]);
 #[pyclass(module = "motes", frozen, from_py_object, eq)]
 #[derive(Clone, PartialEq)]
 pub struct Camera(pub motes::Camera);
+
+impl Camera {
+    /// The same, for a picture of this many pixels.
+    pub fn fitted(&self, [width, height]: [u32; 2]) -> Result<motes::Camera> {
+        let mut camera = self.0;
+        camera.aspect = width as f32 / height as f32;
+        motes_host::check_camera(&camera).map_err(invalid)?;
+        Ok(camera)
+    }
+}
 
 #[pymethods]
 impl Camera {

@@ -3,7 +3,7 @@
 use motes::{Data, DataType, Image, Vertex};
 use pyo3::prelude::*;
 
-use crate::arrays::{from_array, rows};
+use crate::arrays::{from_array, rows, to_array, to_records};
 use crate::convert::Any;
 use crate::failure::{Result, invalid};
 
@@ -43,6 +43,23 @@ impl Mesh {
             vertices,
             rows("triangles", triangles, "uint32")?,
         )?))
+    }
+
+    fn __getnewargs__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Any<'py>, Any<'py>, Any<'py>, Any<'py>)> {
+        let (vertices, triangles) = (
+            to_records(py, self.0.vertices(), "MESH_VERTEX")?,
+            self.0.triangles(),
+        );
+        let triangles = to_array(py, triangles, "uint32", &[triangles.len(), 3])?;
+        Ok((
+            vertices.get_item("position")?,
+            triangles,
+            vertices.get_item("normal")?,
+            vertices.get_item("uv")?,
+        ))
     }
 }
 

@@ -165,6 +165,12 @@ impl Effect {
         self.effect.source()
     }
 
+    /// Whether +y points down, as in a 2D effect that is in pixels.
+    #[getter]
+    fn y_down(&self) -> bool {
+        self.effect.y_down()
+    }
+
     /// Its parameters, by name.
     #[getter]
     fn params<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -238,7 +244,8 @@ impl Effect {
             settings,
             transparent,
         };
-        py.detach(|| shot.film(frames, camera.map(|it| it.0)))
+        let camera = camera.map(|it| it.fitted(size)).transpose()?;
+        py.detach(|| shot.film(frames, camera))
     }
 
     /// What a notebook shows: an animated PNG.

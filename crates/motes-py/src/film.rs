@@ -142,6 +142,25 @@ impl Animation {
         self.apng(py)
     }
 
+    #[staticmethod]
+    fn _restore(bytes: &[u8], size: [u32; 2], fps: f64) -> Self {
+        Self {
+            bytes: bytes.to_vec(),
+            size,
+            fps,
+        }
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Any<'py>, Any<'py>)> {
+        let Self { bytes, size, fps } = this.get();
+        Ok((
+            this.getattr("_restore")?,
+            (&bytes[..], *size, fps)
+                .into_pyobject(this.py())?
+                .into_any(),
+        ))
+    }
+
     fn __len__(&self) -> usize {
         self.bytes.len() / self.frame_bytes()
     }

@@ -1,9 +1,10 @@
 //! Worlds.
 
+use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard};
 
 use motes::{BlendSpace, Threads, Triangles, Units, View};
-use motes_host::axes_named;
+use motes_host::{Word, axes_named, check_camera, check_view, set_limit};
 use motes_render::Settings;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -11,7 +12,7 @@ use pyo3::sync::MutexExt;
 use pyo3::types::PyDict;
 
 use crate::arrays::to_array;
-use crate::batch::from_batch;
+use crate::batch::Copied;
 use crate::camera::Camera;
 use crate::collider::{Collider, Shape};
 use crate::convert::{Any, Point, from_counts, from_value, record, transform};
@@ -27,7 +28,8 @@ const MOST_THREADS: usize = 1024;
 pub struct World(Mutex<motes::World>);
 
 impl World {
-    /// Other Python threads run while it waits.
+    /// Other Python threads run while it waits. Make no Python object while it is held: that can run a finaliser,
+    /// which may call back into the world.
     pub fn lock(&self, py: Python) -> Result<MutexGuard<'_, motes::World>> {
         let broken =
             |_| PyRuntimeError::new_err("an earlier fault in Motes broke this world").into();
@@ -48,15 +50,16 @@ impl World {
 #[pymethods]
 impl World {
     /// With `axes`, positions, cameras and what is drawn are converted to those, and to `unit` of yours for each of
-    /// an effect's. By default worlds share a thread for each core.
+    /// an effect's. By default worlds share a thread for each core. `limits` are those of the library, such as
+    /// `world_particles`.
     #[new]
-    #[pyo3(signature = (*, axes = None, unit = 1.0, threads = None, jit = true, max_particles = None))]
+    #[pyo3(signature = (*, axes = None, unit = 1.0, threads = None, jit = true, limits = HashMap::new()))]
     fn new(
         axes: Option<&str>,
         unit: f32,
         threads: Option<usize>,
         jit: bool,
-        max_particles: Option<usize>,
+        limits: HashMap<String, f64>,
     ) -> Result<Self> {
         let mut builder = motes::World::builder().jit(jit);
         if axes.is_some() || unit != 1.0 {
@@ -74,14 +77,17 @@ impl World {
                 )));
             }
         };
-        let mut limits = world.limits();
-        limits.world_particles = max_particles.unwrap_or(limits.world_particles);
-        world.set_limits(limits);
+        let mut changed = world.limits();
+        for (name, value) in limits {
+            set_limit(&mut changed, &name, value).map_err(invalid)?;
+        }
+        world.set_limits(changed);
         Ok(Self(world.into()))
     }
 
-    /// Starts an instance. Unless it is `kept`, it is removed when it finishes. `rotation` is a quaternion.
-    #[pyo3(signature = (effect, position = Point::default(), *, rotation = None, scale = None, seed = None, params = None, kept = false))]
+    /// Starts an instance. Unless it is `kept`, it is removed when it finishes. One that is `stopped` waits to be
+    /// started, and is kept. `rotation` is a quaternion.
+    #[pyo3(signature = (effect, position = Point::default(), *, rotation = None, scale = None, seed = None, params = None, kept = false, stopped = false))]
     #[expect(clippy::too_many_arguments, reason = "Python names them")]
     fn spawn(
         this: Py<Self>,
@@ -93,12 +99,22 @@ impl World {
         seed: Option<u32>,
         params: Option<&Bound<PyDict>>,
         kept: bool,
+        stopped: bool,
     ) -> Result<Instance> {
         let settings = settings(&effect.effect, params)?;
         let mut world = this.get().lock(py)?;
-        let handle = world.spawn(&effect.effect, transform(position, rotation, scale))?;
+        let spawn = if stopped {
+            motes::World::spawn_stopped
+        } else {
+            motes::World::spawn
+        };
+        let handle = spawn(
+            &mut world,
+            &effect.effect,
+            transform(position, rotation, scale),
+        )?;
         let mut instance = world.get_mut(handle)?;
-        instance.set_kept(kept);
+        instance.set_kept(kept || stopped);
         instance.set_seed(seed.unwrap_or(instance.seed()));
         if let Err(error) = settings.iter().try_for_each(|it| it.apply(&mut instance)) {
             world.kill(handle);
@@ -131,17 +147,25 @@ impl World {
     /// Those that the last update exported.
     #[getter]
     fn events<'py>(this: Py<Self>, py: Python<'py>) -> Result<Vec<Any<'py>>> {
-        let (world, mut events) = (this.get().lock(py)?, Vec::new());
-        for event in world.exported() {
+        let exported = Vec::from_iter(this.get().lock(py)?.exported().map(|event| {
+            let values = Vec::from_iter(
+                event
+                    .attributes()
+                    .map(|(name, value)| (name.to_owned(), value)),
+            );
+            (event.handle(), event.name().to_owned(), values)
+        }));
+        let mut events = Vec::new();
+        for (handle, name, attributes) in exported {
             let values = PyDict::new(py);
-            for (name, value) in event.attributes() {
+            for (name, value) in attributes {
                 values.set_item(name, from_value(py, value)?)?;
             }
             let instance = Instance {
                 world: this.clone_ref(py),
-                handle: event.handle(),
+                handle,
             };
-            events.push(record(py, "Event", (event.name(), instance, values))?);
+            events.push(record(py, "Event", (name, instance, values))?);
         }
         Ok(events)
     }
@@ -171,9 +195,9 @@ impl World {
 
     /// Sets those by which instances sleep and lose detail, and that effects read as they update.
     fn set_cameras(&self, py: Python, cameras: Vec<Camera>) -> Result {
-        Ok(self
-            .lock(py)?
-            .set_cameras(&Vec::from_iter(cameras.iter().map(|it| it.0)))?)
+        let cameras = Vec::from_iter(cameras.iter().map(|it| it.0));
+        cameras.iter().try_for_each(check_camera).map_err(invalid)?;
+        Ok(self.lock(py)?.set_cameras(&cameras)?)
     }
 
     /// Makes every instance of `old` one of `new`. Its particles survive if they can.
@@ -216,41 +240,46 @@ impl World {
         })
     }
 
-    /// Copies of its draw calls, in order. With `triangles`, which is the viewport's height in pixels, each has
-    /// vertices too. `layers` are the first and the last to draw, and `fraction` is how far through the last update.
-    #[pyo3(signature = (camera, *, triangles = None, layers = None, fraction = 1.0, cull = true))]
+    /// Copies of its draw calls, in order. With `triangles`, each has vertices too, and points are sized for a viewport
+    /// of `pixel_height`. `layers` are the first and the last to draw, and `fraction` is how far through the last update.
+    #[pyo3(signature = (camera, *, triangles = false, pixel_height = 1080.0, layers = None, fraction = 1.0, cull = true))]
+    #[expect(clippy::too_many_arguments, reason = "Python names them")]
     fn draw<'py>(
         &self,
         py: Python<'py>,
         camera: Camera,
-        triangles: Option<f32>,
+        triangles: bool,
+        pixel_height: f32,
         layers: Option<[i32; 2]>,
         fraction: f32,
         cull: bool,
     ) -> Result<Vec<Any<'py>>> {
+        check_view(&camera.0, fraction, pixel_height).map_err(invalid)?;
         let [first, last] = layers.unwrap_or([i32::MIN, i32::MAX]);
         let view = View::new(&camera.0).layers(first..=last).fraction(fraction);
-        let world = &mut *self.lock(py)?;
-        let batches = py.detach(|| {
-            Vec::from_iter(
-                world
-                    .draw(if cull { view } else { view.without_culling() })
-                    .map(|batch| {
-                        let mut own = Triangles::default();
-                        triangles.inspect(|&height| own.fill(&batch, &camera.0, height));
-                        (batch, own)
-                    }),
-            )
-        });
-        Ok(batches
+        let copies = self.detached(py, |world| {
+            let copy = |batch| {
+                let mut own = Triangles::default();
+                if triangles {
+                    own.fill(&batch, &camera.0, pixel_height)?;
+                }
+                Ok(Copied::new(&batch, own))
+            };
+            world
+                .draw(if cull { view } else { view.without_culling() })
+                .map(copy)
+                .collect::<Result<Vec<_>>>()
+        })?;
+        Ok(copies
             .iter()
-            .map(|(batch, own)| from_batch(py, batch, own))
+            .map(|it| it.to_python(py))
             .collect::<PyResult<_>>()?)
     }
 
-    /// A picture of it, as (row, column, channel): sRGB bytes with straight alpha, or with `linear`, premultiplied
-    /// floats. `background` is in the blend space, which is sRGB if `srgb` is set.
-    #[pyo3(signature = (camera, size = [1280, 720], *, background = [0.0, 0.0, 0.0, 1.0], bloom = None, srgb = false, linear = false))]
+    /// A picture of it, as (row, column, channel): sRGB bytes with straight alpha, or with `hdr`, linear premultiplied
+    /// floats. The camera's aspect follows `size`. `background` is in the `blend_space`, which by default is that of the
+    /// first thing to be drawn.
+    #[pyo3(signature = (camera, size = [1280, 720], *, background = [0.0, 0.0, 0.0, 1.0], bloom = None, blend_space = None, hdr = false))]
     #[expect(clippy::too_many_arguments, reason = "Python names them")]
     fn render<'py>(
         &self,
@@ -259,27 +288,35 @@ impl World {
         size: [u32; 2],
         background: [f32; 4],
         bloom: Option<f32>,
-        srgb: bool,
-        linear: bool,
+        blend_space: Option<&str>,
+        hdr: bool,
     ) -> Result<Any<'py>> {
         let mut settings = Settings::new(size[0], size[1]);
         (settings.background, settings.bloom) = (background, bloom.unwrap_or(settings.bloom));
-        settings.blend_space = if srgb {
-            BlendSpace::Srgb
-        } else {
-            BlendSpace::Linear
+        settings.check()?;
+        let camera = camera.fitted(size)?;
+        let named = |name| {
+            [BlendSpace::Linear, BlendSpace::Srgb]
+                .into_iter()
+                .find(|it| it.word() == name)
         };
+        let space = blend_space.map(|name| {
+            named(name).ok_or_else(|| invalid("`blend_space` must be `linear` or `srgb`"))
+        });
+        let space = space.transpose()?;
         let (floats, bytes) = self.detached(py, |world| {
-            let mut renderer = renderer();
-            let frame = renderer.render(world.draw(&camera.0), &camera.0, &settings)?;
-            Ok(if linear {
+            let (batches, mut renderer) = (Vec::from_iter(world.draw(&camera)), renderer());
+            let first = batches.first().map(|it| it.style.blend_space);
+            settings.blend_space = space.or(first).unwrap_or(BlendSpace::Linear);
+            let frame = renderer.render(batches, &camera, &settings)?;
+            Ok(if hdr {
                 (frame.to_linear_rgba(), Vec::new())
             } else {
                 (Vec::new(), frame.to_rgba8())
             })
         })?;
         let shape = [size[1] as usize, size[0] as usize, 4];
-        Ok(if linear {
+        Ok(if hdr {
             to_array(py, &floats, "float32", &shape)
         } else {
             to_array(py, &bytes, "uint8", &shape)

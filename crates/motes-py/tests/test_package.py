@@ -1,6 +1,8 @@
 """The installed wheel. `scripts/check-bindings` runs this."""
 
+import gc
 import io
+import multiprocessing
 import pickle
 import re
 import subprocess
@@ -102,13 +104,13 @@ def test_attributes_batches_and_pictures_are_arrays() -> None:
     assert_array_equal(instance.attribute("a", "id"), np.int32([0, 1, 2]), strict=True)
     assert instance.attribute("a", "odd").tolist() == [False, True, False]
 
-    [batch] = world.draw(CAMERA, triangles=100)
+    [batch] = world.draw(CAMERA, triangles=True)
     assert batch.instances["size"].tolist() == [2] * 3
     assert batch.instances["color"].tolist() == [[1] * 4] * 3
-    assert (batch.vertices["position"][0].tolist(), batch.triangles.shape) == ([-1, 0.5, 0], (6, 3))
+    assert (batch.vertices["position"][0].tolist(), batch.indices.shape) == ([-1, 0.5, 0], (6, 3))
     assert_array_equal(batch.style.texture, RED)
     assert world.render(CAMERA, (100, 100))[50, 50].tolist() == [255, 0, 0, 255]
-    assert world.render(CAMERA, (100, 100), linear=True)[50, 50] == pytest.approx(
+    assert world.render(CAMERA, (100, 100), hdr=True)[50, 50] == pytest.approx(
         [1, 0, 0, 1], abs=1e-3
     )
 
@@ -117,7 +119,7 @@ def test_every_presets_batches_can_be_read() -> None:
     kinds = set()
     for name in motes.presets():
         world, _ = running(motes.Effect.preset(name))
-        for batch in world.draw(CAMERA, triangles=100, cull=False):
+        for batch in world.draw(CAMERA, triangles=True, cull=False):
             assert np.isfinite(batch.vertices["position"]).all(), name
             kinds.add(batch.kind)
     assert kinds >= {"sprites", "strips", "meshes"}
@@ -192,3 +194,59 @@ def test_a_cluster_renders_the_shot_that_one_process_does(tmp_path: Path) -> Non
     whole = motes.Effect.preset("fireworks").render(10, fps=24, size=(320, 180)).frames
     assert whole.shape == (240, 180, 320, 4) and whole[100, :, :, :3].max() > 200
     assert np.array_equal(parts, whole)
+
+
+def sweep(mesh: motes.Mesh) -> motes.Animation:
+    effect = motes.Effect(
+        "param shape: mesh = cube; emitter a { spawn burst(1); draw mesh(file: shape) {} }"
+    )
+    return effect.render(0.1, params={"shape": mesh}, camera=CAMERA)
+
+
+def test_a_forked_worker_renders_after_its_parent_has() -> None:
+    mesh = motes.Mesh([[-2, -2, 0], [2, -2, 0], [0, 2, 0]], [[0, 1, 2]])
+    here = sweep(mesh).frames
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert_array_equal(pool.apply_async(sweep, [mesh]).get(60).frames, here)
+    assert here[2, 135, 240, 0] > 100
+
+
+def test_a_finaliser_may_use_a_world_that_is_being_drawn() -> None:
+    world, instance = running(motes.Effect.preset("flame"))
+    ages = []
+
+    class Cycle:
+        def __del__(self) -> None:
+            ages.append(instance.age)
+
+    thresholds = gc.get_threshold()
+    gc.set_threshold(5)
+    for _ in range(50):
+        garbage = Cycle()
+        garbage.itself = garbage
+        del garbage
+        world.draw(CAMERA)
+    gc.set_threshold(*thresholds)
+    assert len(ages) > 10
+
+
+def test_what_would_be_misread_is_refused() -> None:
+    world, instance = running(motes.Effect("param look: texture = disc"))
+    for mistake in [
+        lambda: instance.__setitem__("look", np.full((1, 1, 4), 0.8)),
+        lambda: motes.Mesh(np.eye(3), [[0, 1, 1.5]]),
+        lambda: world.draw(motes.Camera.perspective((0, 0, 5), (0, 0, 0), fov=60)),
+        lambda: motes.World(limits={"particles": 5}),
+    ]:
+        with pytest.raises(motes.InvalidArgumentError):
+            mistake()
+
+
+def test_limits_hold_and_a_stopped_instance_waits() -> None:
+    world = motes.World(limits={"world_particles": 5})
+    instance = world.spawn(motes.Effect.preset("fountain"), stopped=True)
+    world.update(0.1)
+    assert world.counts().alive == 0
+    instance.start()
+    world.update(0.1)
+    assert world.counts().alive == 5

@@ -5,6 +5,7 @@ use motes::{Batch, BatchData, Camera, Image, Mesh, Style, Texture, Triangles, te
 use motes_host::Word;
 use wasm_bindgen::JsValue;
 
+use crate::failure::Result;
 use crate::plain::{list, object};
 
 /// What the last draw needs kept.
@@ -35,7 +36,7 @@ impl Drawn {
         camera: &Camera,
         height: f32,
         triangles: u32,
-    ) -> Vec<u32> {
+    ) -> Result<Vec<u32>> {
         age(&mut self.styles);
         age(&mut self.images);
         let (mut table, mut filled) = (Vec::new(), 0);
@@ -52,7 +53,7 @@ impl Drawn {
                 self.triangles
                     .resize_with(self.triangles.len().max(filled + 1), Triangles::default);
                 let own = &mut self.triangles[filled];
-                own.fill(&batch, camera, height);
+                own.fill(&batch, camera, height)?;
                 (geometry, filled) = ([span(&own.vertices), span(&own.indices)], filled + 1);
             }
             let style = self.index_of(batch.style) as u32;
@@ -75,7 +76,7 @@ impl Drawn {
                 .as_flattened(),
             );
         }
-        table
+        Ok(table)
     }
 
     pub fn style(&self, index: usize) -> JsValue {

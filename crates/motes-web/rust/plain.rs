@@ -78,6 +78,7 @@ pub fn to_camera(numbers: &[f32]) -> Result<Camera> {
         _ => Projection::Perspective { fov },
     };
     (camera.aspect, camera.near, camera.far) = (aspect, near, far);
+    motes_host::check_camera(&camera).map_err(invalid)?;
     Ok(camera)
 }
 

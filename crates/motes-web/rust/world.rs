@@ -1,7 +1,7 @@
 //! A world. Handles cross as their bits.
 
 use motes::{Collider, ColliderHandle, Handle, Units, View, World};
-use motes_host::axes_named;
+use motes_host::{axes_named, check_view, set_limit};
 use wasm_bindgen::prelude::*;
 
 use crate::batches::Drawn;
@@ -21,11 +21,7 @@ pub struct RawWorld {
 #[wasm_bindgen]
 impl RawWorld {
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        axes: Option<String>,
-        unit: Option<f32>,
-        max_particles: Option<usize>,
-    ) -> Result<Self> {
+    pub fn new(axes: Option<String>, unit: Option<f32>) -> Result<Self> {
         let mut builder = World::builder();
         if axes.is_some() || unit.is_some() {
             let axes = axes_named(axes.as_deref().unwrap_or("y_up")).map_err(invalid)?;
@@ -33,7 +29,6 @@ impl RawWorld {
         }
         let mut world = builder.build();
         let mut limits = world.limits();
-        limits.world_particles = max_particles.unwrap_or(limits.world_particles);
         // A module has 4 GiB at most, and cannot go on once it has run out.
         (limits.effect_bytes, limits.data_bytes) = (1 << 30, 1 << 29);
         world.set_limits(limits);
@@ -41,6 +36,13 @@ impl RawWorld {
             world,
             drawn: Drawn::default(),
         })
+    }
+
+    pub fn set_limit(&mut self, name: &str, value: f64) -> Result {
+        let mut limits = self.world.limits();
+        set_limit(&mut limits, name, value).map_err(invalid)?;
+        self.world.set_limits(limits);
+        Ok(())
     }
 
     pub fn spawn(
@@ -159,13 +161,14 @@ impl RawWorld {
             return Err(invalid("a view has 4 numbers"));
         };
         let camera = to_camera(camera)?;
+        check_view(&camera, fraction as f32, height as f32).map_err(invalid)?;
         let view = View::new(&camera)
             .layers(first as i32..=last as i32)
             .fraction(fraction as f32);
         let batches = self
             .world
             .draw(if culls { view } else { view.without_culling() });
-        Ok(self.drawn.table(batches, &camera, height as f32, triangles))
+        self.drawn.table(batches, &camera, height as f32, triangles)
     }
 
     /// The style at an index of the last draw's table.

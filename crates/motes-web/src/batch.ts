@@ -1,4 +1,4 @@
-import type { Mesh, Texture } from "./data.js";
+import type { Texture } from "./data.js";
 import { memory } from "./module.js";
 import type { RawWorld } from "./wasm/motes_web.js";
 
@@ -27,7 +27,7 @@ export interface Style {
   /** The distance over which it should fade into the scene's depth. */
   soft: number;
   yDown: boolean;
-  mesh?: Required<Mesh>;
+  mesh?: { positions: Float32Array; normals: Float32Array; uvs: Float32Array; indices: Uint32Array };
   lit: boolean;
   /** A shader of the host's, and what it is sent. */
   material?: { name: string; textures: Texture[]; values: { name: string; floats: number }[] };

@@ -21,7 +21,7 @@ export interface Points {
   positions: ArrayLike<number>;
 }
 
-/** The value of a parameter of type `texture`, `mesh` or `vec3[]`. It is copied when it is first used. */
+/** The value of a parameter of type `texture`, `mesh` or `vec3[]`. It is copied when it is first used, so give a new object for new contents. */
 export type Data = Texture | Mesh | Points;
 
 const copies = new WeakMap<Data, RawData>();

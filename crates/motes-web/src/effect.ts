@@ -1,6 +1,7 @@
 import type { BlendSpace } from "./batch.js";
 import { type Diagnostic, MotesError } from "./error.js";
 import { type File, Files, unloadable } from "./files.js";
+import { absolute } from "./module.js";
 import type { Camera, Vector } from "./space.js";
 import { RawEffect } from "./wasm/motes_web.js";
 
@@ -26,6 +27,8 @@ export interface Look {
 }
 
 export interface EffectOptions {
+  /** What to call a text, or a `data:` or `blob:` URL. The files that it names are relative to this. */
+  name?: string;
   /** The attributes that `Instance.attribute` will read. */
   keep?: string[];
   /** Whether it can be drawn between steps, by a view's `fraction`. */
@@ -60,9 +63,9 @@ export class Effect {
   }
 
   /** Compiles an effect's text. */
-  static parse(source: string, options: EffectOptions & { name?: string } = {}): Effect {
+  static parse(source: string, options: EffectOptions = {}): Effect {
     const files = new Files(options.files);
-    const effect = Effect.#compile(options.name ?? "effect.motes", source.normalize(), files, options);
+    const effect = Effect.#compile(String(options.name ?? "effect.motes"), source.normalize(), files, options);
     if (!effect) throw unloadable([...files.missing.keys()].join(", "), "it is not in `files`");
     return effect;
   }
@@ -72,10 +75,12 @@ export class Effect {
    * `base`, which by default is its own folder.
    */
   static async load(url: string | URL, options: EffectOptions & { base?: string | URL } = {}): Promise<Effect> {
-    const place = new URL(url, globalThis.location?.href);
-    const base = new URL(".", new URL(options.base ?? place, globalThis.location?.href));
-    if (!place.href.startsWith(base.href)) throw unloadable(place.href, `it is outside ${base}`);
-    const [name, files] = [decodeURIComponent(place.pathname.slice(base.pathname.length)), new Files(options.files)];
+    const [place, files] = [absolute(url), new Files(options.files)];
+    const isInline = ["data:", "blob:"].includes(place.protocol);
+    const base = options.base ? absolute(`${options.base}`.replace(/\/?$/, "/")) : new URL(".", isInline ? absolute(".") : place);
+    if (!isInline && !place.href.startsWith(base.href)) throw unloadable(place.href, `it is outside ${base}`);
+    const name = isInline ? String(options.name ?? "effect.motes") : decodeURIComponent(place.pathname.slice(base.pathname.length));
+    if (isInline) await files.take(name, "bytes", place);
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const effect = Effect.#compile(name, undefined, files, options);
       if (effect) return effect;
@@ -99,7 +104,7 @@ export class Effect {
   /** Gives nothing if it needs files that are missing. */
   static #compile(name: string, source: string | undefined, files: Files, options: EffectOptions): Effect | undefined {
     try {
-      return new Effect(new RawEffect(name, source, files, options.keep ?? [], options.interpolate ?? false));
+      return new Effect(new RawEffect(name, source, files, [options.keep ?? []].flat().map(String), options.interpolate ?? false));
     } catch (error) {
       if (files.failure || files.missing.size === 0) throw files.failure ?? error;
       return undefined;

@@ -47,9 +47,16 @@ export class Files {
     const wanted = [...this.missing];
     this.missing.clear();
     const fetchOne = async ([name, form]: [string, Form]) => {
-      this.#known.set(name, await download(name, form, base).catch((cause) => Promise.reject(unloadable(name, cause))));
+      const url = new URL(name.split("/").map(encodeURIComponent).join("/"), base);
+      if (!url.href.startsWith(base.href)) throw unloadable(name, `it is outside ${base}; give a \`base\` that holds it`);
+      await this.take(name, form, url);
     };
     await Promise.all(wanted.map(fetchOne));
+  }
+
+  /** Fetches one from `url`. */
+  async take(name: string, form: Form, url: URL): Promise<void> {
+    this.#known.set(name, await download(name, form, url).catch((cause) => Promise.reject(unloadable(name, cause))));
   }
 
   #find(name: string, form: Form): File | undefined {
@@ -63,10 +70,8 @@ export function unloadable(name: string, cause: unknown): MotesError {
   return new MotesError("load", `cannot load ${name}: ${cause instanceof Error ? cause.message : cause}`);
 }
 
-async function download(name: string, form: Form, base: URL): Promise<File> {
+async function download(name: string, form: Form, url: URL): Promise<File> {
   if (form === "mesh") throw new Error("the web has no reader of meshes; give it in `files`");
-  const url = new URL(name.split("/").map(encodeURIComponent).join("/"), base);
-  if (!url.href.startsWith(base.href)) throw new Error(`it is outside ${base}; give a \`base\` that holds it`);
   const response = await request(url);
   if (!response.ok) throw new Error(`${url} gave the status ${response.status}`);
   const blob = await response.blob();

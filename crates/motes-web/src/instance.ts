@@ -75,7 +75,7 @@ export class Instance {
 
   /** Whether it has not been killed, nor finished and been removed. */
   get alive(): boolean {
-    return this.world.raw.is_alive(this.id);
+    return this.world.has(this.id);
   }
 
   /** Plays it from time 0, and keeps its particles. */
@@ -100,12 +100,12 @@ export class Instance {
 
   /** Copies it as it runs, with its particles. */
   duplicate(): Instance {
-    return new Instance(this.world, this.world.raw.duplicate(this.id));
+    return this.world.instance(this.world.raw.duplicate(this.id));
   }
 
   /** Has it travel there during the next update, with births spread along the way. */
   moveTo(to: Vector | Transform): void {
-    if ("length" in to) this.world.raw.move_to(this.id, ...xyz(to));
+    if (Symbol.iterator in to) this.world.raw.move_to(this.id, ...xyz(to));
     else this.world.raw.set_transform(this.id, transformNumbers(to));
   }
 
@@ -121,20 +121,22 @@ export class Instance {
 
   /** A parameter's value. */
   get(name: string): Value {
-    return this.world.raw.param(this.id, name);
+    return this.world.raw.param(this.id, String(name));
   }
 
   /** Sets a parameter, in the effect's own units. With `null`, one that takes data has its default. */
   set(name: string, value: Value | Data | null): void {
     const { raw } = this.world;
+    // The module would read any other type as a string's address.
+    name = String(name);
     if (value === null) raw.reset_data(this.id, name);
-    else if (typeof value === "object" && !("length" in value)) raw.set_data(this.id, name, sharedCopy(value));
+    else if (typeof value === "object" && !(Symbol.iterator in value)) raw.set_data(this.id, name, sharedCopy(value));
     else raw.set_param(this.id, name, numbers(value));
   }
 
   /** Sends an event, which happens as its next step begins. Fields that are left out have their defaults. */
   send(event: string, fields: Record<string, Value> = {}): void {
-    this.world.raw.send(this.id, event, Object.keys(fields), Object.values(fields).map(numbers));
+    this.world.raw.send(this.id, String(event), Object.keys(fields), Object.values(fields).map(numbers));
   }
 
   /**
@@ -142,12 +144,12 @@ export class Instance {
    * components end to end. If `drawn`, it is as the first `draw` block leaves it.
    */
   attribute(emitter: string, name: string, { drawn = false } = {}): Float32Array | Int32Array {
-    return this.world.raw.attribute(this.id, emitter, name, drawn);
+    return this.world.raw.attribute(this.id, String(emitter), String(name), drawn);
   }
 
   /** Its particles, or those of one emitter. */
   counts(emitter?: string): Counts {
-    return this.world.raw.counts(this.id, emitter);
+    return this.world.raw.counts(this.id, emitter?.toString());
   }
 
   /** A box around all that it draws, if it draws anything. */

@@ -3,13 +3,18 @@
 import start from "./wasm/motes_web.js";
 
 interface Node {
-  process?: { getBuiltinModule?(name: string): { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> } };
+  process?: { cwd?(): string; getBuiltinModule?(name: string): { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> } };
 }
 
 /** As `fetch`, which in Node cannot read a file. */
 export async function request(url: URL): Promise<Response> {
   const files = url.protocol === "file:" && (globalThis as Node).process?.getBuiltinModule?.("node:fs/promises");
   return files ? new Response(await files.readFile(url)) : fetch(url);
+}
+
+/** Relative to the page, or in Node to the current folder. */
+export function absolute(url: string | URL): URL {
+  return new URL(url, globalThis.location?.href ?? `file://${(globalThis as Node).process?.cwd?.()}/`);
 }
 
 const url = new URL("./wasm/motes_web_bg.wasm", import.meta.url);

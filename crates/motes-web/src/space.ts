@@ -1,3 +1,5 @@
+import { MotesError } from "./error.js";
+
 /** x, y and z. Where it is a position, z may be left out. */
 export type Vector = readonly number[];
 
@@ -62,14 +64,24 @@ function unit(vector: Vector): Vector | undefined {
   return length > 0 ? vector.map((part) => part / length) : undefined;
 }
 
-export function xyz([x, y, z = 0]: Vector): [number, number, number] {
+export function xyz(position: Vector): [number, number, number] {
+  const [x, y, z = 0] = listed("a position", position, [2, 3]);
   return [x, y, z];
+}
+
+function listed(what: string, given: Vector, lengths: number[]): number[] {
+  const numbers = Symbol.iterator in Object(given) ? [...given] : [];
+  if (lengths.includes(numbers.length)) return numbers;
+  throw new MotesError("invalid_argument", `${what} is an array of ${lengths.join(" or ")} numbers`);
 }
 
 /** As the module takes it. */
 export function transformNumbers(at: Vector | Transform): Float32Array {
-  const { position = [0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = "length" in at ? { position: at } : at;
-  return Float32Array.of(...xyz(position), ...rotation, ...scale);
+  const transform = Symbol.iterator in Object(at) ? { position: at as Vector } : (at as Transform);
+  const { position = [0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1], ...rest } = transform;
+  const [stray] = Object.keys(rest);
+  if (stray) throw new MotesError("invalid_argument", `a transform has a position, a rotation and a scale, and no \`${stray}\``);
+  return Float32Array.of(...xyz(position), ...listed("a rotation", rotation, [4]), ...listed("a scale", scale, [3]));
 }
 
 /** As the module takes it. */

@@ -20,8 +20,7 @@ const FACTORS = {
 /** A world of effects in a scene of a `WebGLRenderer`. They are in the scene's coordinates, wherever this is put. */
 export class Effects extends three.Group {
   readonly world: World;
-  /** The meshes for instances, and those for triangles. */
-  readonly #pools: [BatchMesh[], BatchMesh[]] = [[], []];
+  readonly #meshes: BatchMesh[] = [];
   readonly #textures = new Map<Style, three.DataTexture>();
 
   constructor(options?: WorldOptions) {
@@ -35,13 +34,17 @@ export class Effects extends three.Group {
     this.world.setCameras([view]);
     if (dt !== 0) this.world.update(dt);
 
-    const [used, batches] = [[0, 0], this.world.draw(view, { triangles: shading.AS_TRIANGLES })];
-    this.#pools.flat().forEach((mesh) => (mesh.visible = false));
+    const batches = this.world.draw(view, { triangles: shading.AS_TRIANGLES });
+    const spare = new Map<string, BatchMesh[]>(this.#meshes.map(({ layout }) => [layout, []]));
+    this.#meshes.forEach((mesh) => spare.get(mesh.layout)!.push(mesh));
+    this.#meshes.forEach((mesh) => (mesh.visible = false));
     batches.forEach((batch, order) => {
-      const pool = +shading.AS_TRIANGLES.includes(batch.kind);
-      const mesh = (this.#pools[pool][used[pool]++] ??= new BatchMesh(pool === 1));
+      const geometry = shading.geometryOf(batch);
+      let mesh = spare.get(geometry.layout)?.pop();
+      if (!mesh) this.#meshes.push((mesh = new BatchMesh(geometry)));
       if (mesh.parent !== this) this.add(mesh);
-      mesh.show(batch, view, this.#texture(batch.style));
+      mesh.show(batch, geometry, view, this.#texture(batch.style));
+      mesh.layers.mask = this.layers.mask;
       // Among the scene's own transparent things, which have the order 0, they come last.
       mesh.renderOrder = 1 + order;
     });
@@ -50,7 +53,7 @@ export class Effects extends three.Group {
 
   /** Frees its world, and what it holds on the GPU. */
   dispose(): void {
-    this.#pools.flat().forEach((mesh) => [mesh.geometry, mesh.material].forEach((it) => it.dispose()));
+    this.#meshes.forEach((mesh) => [mesh.geometry, mesh.material].forEach((it) => it.dispose()));
     this.#textures.forEach((texture) => texture.dispose());
     this.clear().world.dispose();
   }
@@ -74,33 +77,30 @@ export class Effects extends three.Group {
 }
 
 /** Draws one batch. */
-class BatchMesh extends three.Mesh<three.BufferGeometry, three.RawShaderMaterial> {
-  readonly #hasTriangles: boolean;
-  /** For instances and shapes, or for vertices and indices. */
+class BatchMesh extends three.Mesh<three.InstancedBufferGeometry, three.RawShaderMaterial> {
+  readonly layout: string;
+  /** One for each stream, and then one for the indices. */
   #buffers: (three.InterleavedBuffer | three.BufferAttribute)[] = [];
   #camera?: Camera;
 
-  constructor(hasTriangles: boolean) {
-    const vertexShader = hasTriangles ? shading.TRIANGLE_SHADER : shading.SPRITE_SHADER;
-    const shaders = { vertexShader, fragmentShader: shading.FRAGMENT_SHADER, glslVersion: three.GLSL3 };
+  constructor({ layout, shader }: shading.Geometry) {
+    const shaders = { vertexShader: shader, fragmentShader: shading.FRAGMENT_SHADER, glslVersion: three.GLSL3 };
     const looks = { blending: three.CustomBlending, side: three.DoubleSide, forceSinglePass: true };
-    super(new three.BufferGeometry(), new three.RawShaderMaterial({ ...shaders, ...looks }));
-    [this.#hasTriangles, this.frustumCulled] = [hasTriangles, false];
+    super(new three.InstancedBufferGeometry(), new three.RawShaderMaterial({ ...shaders, ...looks }));
+    [this.layout, this.frustumCulled] = [layout, false];
   }
 
-  show(batch: Batch, camera: Camera, picture: three.Texture): void {
-    const { buffer, byteOffset, length } = batch.instances;
-    const arrays = this.#hasTriangles ? [batch.vertices, batch.indices] : [new Uint32Array(buffer, byteOffset, length), batch.shapes];
-    const room = this.#buffers[0]?.array.length ?? -1;
-    if (arrays[0].length > room) this.#grow(Math.max(2 * arrays[0].length, 1024));
+  show(batch: Batch, geometry: shading.Geometry, camera: Camera, picture: three.Texture): void {
+    const arrays = [...geometry.streams.map((stream) => stream.words), geometry.indices];
+    if (arrays.some((words, index) => words.length > (this.#buffers[index]?.array.length ?? -1))) this.#grow(geometry);
     this.#buffers.forEach((it, index) => {
       it.array.set(arrays[index]);
       it.clearUpdateRanges();
       it.addUpdateRange(0, arrays[index].length);
       it.needsUpdate = arrays[index].length > 0;
     });
-    if (this.geometry instanceof three.InstancedBufferGeometry) this.geometry.instanceCount = batch.count;
-    else this.geometry.setDrawRange(0, batch.indices.length);
+    this.geometry.instanceCount = geometry.copies;
+    this.geometry.setDrawRange(0, geometry.indices.length);
 
     const [blendSrc, blendDst, blendSrcAlpha, blendDstAlpha] = shading.blendFactors(batch.style).map((it) => FACTORS[it]);
     const isOpaque = batch.style.blend === "opaque";
@@ -122,25 +122,20 @@ class BatchMesh extends three.Mesh<three.BufferGeometry, three.RawShaderMaterial
     for (const [name, value] of Object.entries(uniforms)) (this.material.uniforms[name] ??= { value }).value = value;
   }
 
-  /** Makes room for this many words of instances or vertices. */
-  #grow(words: number): void {
-    const part = (buffer: three.InterleavedBuffer, size: number, offset: number) => new three.InterleavedBufferAttribute(buffer, size, offset);
+  /** Makes room for twice as much. */
+  #grow({ streams, indices }: shading.Geometry): void {
+    const indexBuffer = new three.BufferAttribute(new Uint32Array(2 * indices.length), 1);
     this.geometry.dispose();
-    if (this.#hasTriangles) {
-      const count = Math.ceil(words / 10);
-      const vertices = new three.InterleavedBuffer(new Float32Array(10 * count), 10);
-      const indices = new three.BufferAttribute(new Uint32Array(count), 1);
-      this.geometry = new three.BufferGeometry().setIndex(indices);
-      this.geometry.attributes = { position: part(vertices, 3, 0), uv: part(vertices, 2, 3), color: part(vertices, 4, 5) };
-      this.#buffers = [vertices, indices];
-    } else {
-      const sprites = new three.InstancedInterleavedBuffer(new Uint32Array(words), 8);
-      const shapes = new three.InstancedInterleavedBuffer(new Float32Array((words / 8) * 12), 12);
-      const [shape0, shape1, shape2] = [0, 4, 8].map((offset) => part(shapes, 4, offset));
-      this.geometry = new three.InstancedBufferGeometry().setIndex([0, 1, 2, 2, 1, 3]);
-      this.geometry.attributes = { first: part(sprites, 4, 0), second: part(sprites, 4, 4), shape0, shape1, shape2 };
-      this.#buffers = [sprites, shapes];
-    }
+    this.geometry = new three.InstancedBufferGeometry().setIndex(indexBuffer);
+    const buffers = streams.map((stream) => {
+      const words = new (stream.words instanceof Uint32Array ? Uint32Array : Float32Array)(2 * stream.words.length);
+      const buffer = new (stream.isInstanced ? three.InstancedInterleavedBuffer : three.InterleavedBuffer)(words, stream.stride);
+      for (const [name, size, first] of shading.attributesOf(stream)) {
+        this.geometry.setAttribute(name, new three.InterleavedBufferAttribute(buffer, size, first));
+      }
+      return buffer;
+    });
+    this.#buffers = [...buffers, indexBuffer];
     this.#buffers.forEach((it) => it.setUsage(three.DynamicDrawUsage));
     // The renderer would work this out from all the vertices, to sort by.
     this.geometry.boundingSphere = new three.Sphere(new three.Vector3(), Infinity);

@@ -12,13 +12,27 @@ export interface WorldOptions {
   axes?: "y_up" | "y_down" | "z_up" | "y_up_left_handed" | "z_up_left_handed";
   /** How many of your units make one of an effect's. */
   unit?: number;
-  /** Past this many, births are dropped. */
-  maxParticles?: number;
+  limits?: Partial<Record<Limit, number>>;
 }
+
+/** The limits on a world's work, as in the library. */
+export type Limit =
+  | "worldParticles"
+  | "instanceParticles"
+  | "effectBytes"
+  | "dataBytes"
+  | "updateSteps"
+  | "stepFirings"
+  | "waitingEvents"
+  | "exportedEvents"
+  | "particleTurns"
+  | "blockTurns";
 
 export interface SpawnOptions {
   seed?: number;
   params?: Record<string, Value | Data>;
+  /** Whether it stays when it has finished, to be started again. */
+  kept?: boolean;
   /** Whether it waits to be started, and is kept when it finishes. */
   stopped?: boolean;
 }
@@ -47,9 +61,26 @@ export interface Exported {
 /** Running instances of any number of effects. */
 export class World {
   #raw?: RawWorld;
+  /** So that an instance is always the same object. */
+  readonly #instances = new Map<bigint, Instance>();
+  #sizeToPruneAt = 0;
 
-  constructor({ axes, unit, maxParticles }: WorldOptions = {}) {
-    this.#raw = new RawWorld(axes, unit, maxParticles);
+  constructor({ axes, unit, limits = {} }: WorldOptions = {}) {
+    this.#raw = new RawWorld(axes && `${axes}`, unit);
+    for (const [name, value] of Object.entries(limits)) {
+      this.raw.set_limit(name.replace(/[A-Z]/, (capital) => `_${capital.toLowerCase()}`), value);
+    }
+  }
+
+  /** @internal */
+  instance(id: bigint): Instance {
+    if (!this.#instances.has(id)) this.#instances.set(id, new Instance(this, id));
+    return this.#instances.get(id)!;
+  }
+
+  /** @internal */
+  has(id: bigint): boolean {
+    return this.#raw?.is_alive(id) ?? false;
   }
 
   /** @internal */
@@ -59,10 +90,13 @@ export class World {
   }
 
   /** Starts an instance. Unless it is kept, it is removed when it finishes. */
-  spawn(effect: Effect, at: Vector | Transform = {}, { seed, params = {}, stopped }: SpawnOptions = {}): Instance {
-    const instance = new Instance(this, this.raw.spawn(effect.raw, transformNumbers(at), stopped ?? false));
+  spawn(effect: Effect, at: Vector | Transform = {}, options: SpawnOptions = {}): Instance {
+    if (!effect?.raw) throw new MotesError("invalid_argument", "that is not an effect; does it need an `await`?");
+    const { seed, params = {}, kept, stopped = false } = options;
+    const instance = this.instance(this.raw.spawn(effect.raw, transformNumbers(at), stopped));
     try {
       if (seed !== undefined) instance.seed = seed;
+      if (kept) instance.kept = true;
       for (const [name, value] of Object.entries(params)) instance.set(name, value);
     } catch (error) {
       instance.kill();
@@ -73,6 +107,10 @@ export class World {
 
   /** Advances every instance by `dt` seconds. */
   update(dt: number): void {
+    if (this.#instances.size > this.#sizeToPruneAt) {
+      for (const id of this.#instances.keys()) if (!this.has(id)) this.#instances.delete(id);
+      this.#sizeToPruneAt = 2 * this.#instances.size;
+    }
     this.raw.update(dt);
   }
 
@@ -88,12 +126,12 @@ export class World {
   /** Those that the last update exported. */
   get events(): Exported[] {
     const events: (Exported & { id: bigint })[] = this.raw.exported();
-    return events.map(({ id, name, values }) => ({ name, values, instance: new Instance(this, id) }));
+    return events.map(({ id, name, values }) => ({ name, values, instance: this.instance(id) }));
   }
 
   /** Those that are alive. */
   get instances(): Instance[] {
-    return Array.from(this.raw.handles(), (id) => new Instance(this, id));
+    return Array.from(this.raw.handles(), (id) => this.instance(id));
   }
 
   /** The particles of all its instances. */

@@ -104,3 +104,20 @@ test("a fetched texture is drawn upright, and a lost context comes back", async 
   await advance(2);
   assert.deepEqual([await colorAt(320, 90), await colorAt(320, 270)], [[255, 0, 0, 255], [0, 0, 255, 255]]);
 });
+
+test("a mesh is lit and a ribbon is drawn, on a canvas whose padding does not make it grow", async (context) => {
+  const { page, advance, colorAt } = await open(context, "canvas.html");
+  await page.evaluate(async () => {
+    const [{ Effect }, { Player }] = [await import("motes"), await import("motes/webgl")];
+    const canvas = document.createElement("canvas");
+    canvas.style.cssText = "width: 200px; height: auto; padding: 10px";
+    document.querySelector("canvas").replaceWith(canvas);
+    new Player(canvas).play(Effect.parse(`view { ortho: 4, target: vec3(0), bloom: 0 }
+      emitter a { spawn burst(1); draw mesh() { size = 2; color = #ff0000 } }
+      emitter b { spawn burst(2) { position.x = 2 + nth }; draw ribbon(texture: square) { color = #0000ff } }`));
+  });
+  await advance(12);
+  assert.deepEqual(await page.evaluate(() => [window.seen.width, window.seen.height]), [200, 100]);
+  // The light on a face that is turned to the camera is 0.678.
+  assert.deepEqual([await colorAt(100, 50), await colorAt(162, 50)], [[215, 0, 0, 255], [0, 0, 255, 255]]);
+});

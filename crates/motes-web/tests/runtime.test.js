@@ -50,6 +50,7 @@ test("an instance's settings read back, and it moves, stops and is copied", () =
   assert.equal(instance.duplicate().hash(), instance.hash());
   assert.deepEqual([world.instances.length, world.counts().alive], [2, 20]);
   world.dispose();
+  assert.equal(instance.alive, false);
   assert.throws(() => world.update(1), failure("stale_handle", "disposed"));
 });
 
@@ -80,6 +81,7 @@ test("events go in and come out, from a collider's hit", () => {
   instance.send("shot", { position: [4, 1, 0] });
   world.update(0.1);
   const [{ name, values, instance: from }] = world.events;
+  assert.ok(from === instance && world.instances[0] === instance);
   assert.deepEqual([name, values.hit_position.map((it) => +it.toFixed(3)), from.id], ["spark.hit", [4, 0.5, 0], instance.id]);
 });
 
@@ -107,4 +109,26 @@ test("a load follows `use`, but not out of its base", async () => {
   assert.equal((await Effect.load(url, { base: pathToFileURL("fx/") })).name, "deep/a b.motes");
   await assert.rejects(Effect.load(url), failure("load", "outside"));
   await assert.rejects(Effect.load(pathToFileURL("fx/none.motes")), failure("load", "none.motes"));
+});
+
+test("a load takes a path, and a URL that holds the file", async () => {
+  writeFileSync("plain.motes", "param a = 1");
+  for (const url of ["plain.motes", "data:text/plain,param a = 1"]) assert.equal((await Effect.load(url)).params[0].name, "a");
+});
+
+test("what would be misread is refused, and the world goes on", () => {
+  const { world, instance } = running("emitter a { spawn burst(100000); draw mesh(file: sphere) {} }");
+  assert.throws(() => world.draw(camera, { triangles: true }), failure("invalid_argument", "limit"));
+  assert.throws(() => world.draw({ ...camera, fov: 60 }), failure("invalid_argument", "radians"));
+  assert.throws(() => instance.moveTo({ x: 1, y: 2 }), failure("invalid_argument", "`x`"));
+  assert.throws(() => instance.get(5), failure("unknown_name", "`5`"));
+  assert.throws(() => world.spawn(Effect.preset("rain")), failure("invalid_argument", "await"));
+  assert.equal(world.draw(camera)[0].count, 100000);
+});
+
+test("limits hold", () => {
+  const world = new World({ limits: { worldParticles: 5, updateSteps: Infinity } });
+  world.spawn(Effect.parse("emitter a { spawn burst(9) }"));
+  world.update(0.1);
+  assert.deepEqual(world.counts(), { alive: 5, born: 5, dropped: 4 });
 });

@@ -1,6 +1,6 @@
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock, OnceLock};
-use std::thread;
+use std::{process, thread};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -9,12 +9,13 @@ use crate::{Jobs, OneThread};
 
 /// A pool of threads, as [`Jobs`]. Clones share it.
 ///
-/// The threads start when there is first enough work to split. Where the system refuses them, the
-/// work runs on the calling thread.
+/// The threads start when there is first enough work to split. Where the system refuses them, or a `fork`
+/// has left them behind, the work runs on the calling thread.
 #[derive(Clone, Debug)]
 pub struct Threads {
     count: usize,
-    pool: Arc<OnceLock<Option<ThreadPool>>>,
+    /// With the process that started it.
+    pool: Arc<OnceLock<Option<(ThreadPool, u32)>>>,
 }
 
 impl Threads {
@@ -40,7 +41,11 @@ impl Threads {
                 .thread_name(|index| format!("motes-{index}"))
                 .build()
         };
-        self.pool.get_or_init(|| start().ok()).as_ref()
+        let (pool, owner) = self
+            .pool
+            .get_or_init(|| Some((start().ok()?, process::id())))
+            .as_ref()?;
+        (*owner == process::id()).then_some(pool)
     }
 }
 

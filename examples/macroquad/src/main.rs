@@ -31,7 +31,7 @@ async fn main() -> motes::Result<()> {
         world.update(get_frame_time())?;
 
         clear_background(Color::from_hex(0x0c0c14));
-        painter.draw(&mut world);
+        painter.draw(&mut world)?;
         next_frame().await;
     }
     Ok(())
@@ -52,7 +52,7 @@ impl Painter {
         }
     }
 
-    fn draw(&mut self, world: &mut World) {
+    fn draw(&mut self, world: &mut World) -> motes::Result<()> {
         let camera = motes::Camera::screen(screen_width(), screen_height());
         for batch in world.draw(&camera) {
             let Some(image) = motes::texture_image(&batch.style.texture) else {
@@ -64,7 +64,7 @@ impl Painter {
             if batch.style.blend == Blend::Add {
                 gl_use_material(&self.additive);
             }
-            self.triangles.fill(&batch, &camera, screen_height());
+            self.triangles.fill(&batch, &camera, screen_height())?;
             for indices in self.triangles.indices.chunks(CORNERS_AT_ONCE) {
                 let vertices = indices.iter().map(|&index| {
                     let it = self.triangles.vertices[index as usize];
@@ -85,6 +85,7 @@ impl Painter {
             }
             gl_use_default_material();
         }
+        Ok(())
     }
 }
 

@@ -115,6 +115,8 @@ static void batches_and_assets(void) {
     OK(motes_instance_attribute(instance, "a", "position", false, numbers, 4, &count));
     EXPECT(count == 9 && numbers[3] == 1);
     EXPECT(motes_world_batch(world, 0, &batch) == MOTES_STATUS_OK && motes_world_batch(world, 1, &batch) == MOTES_STATUS_END);
+    FAILS(motes_instance_set_speed(instance, NAN), INVALID_ARGUMENT, "");
+    OK(motes_world_batch(world, 0, &batch));
     OK(motes_instance_clear(instance));
     EXPECT(motes_world_batch(world, 0, &batch) == MOTES_STATUS_END);
 
@@ -156,6 +158,7 @@ static void data_colliders_and_events(void) {
     MotesValue place;
     MotesEvent event = MOTES_SIZED(MotesEvent);
     OK(motes_world_event(world, 0, &event));
+    FAILS(motes_world_update(world, NAN), INVALID_ARGUMENT, "");
     OK(motes_field_find(event.fields, event.field_count, "hit_position", &place));
     EXPECT(!strcmp(event.name, "spark.hit") && event.instance.id == instance.id && place.numbers[1] > 0.49 && place.numbers[1] < 0.51);
     MotesBatch batch = first_batch();
@@ -192,6 +195,8 @@ static void bad_arguments(void) {
     FAILS(motes_world_draw(world, NULL), INVALID_ARGUMENT, "`view` is null");
     FAILS(motes_world_draw(world, &MOTES_SIZED(MotesView)), INVALID_ARGUMENT, "`camera`");
     FAILS(motes_world_set_cameras(world, NULL, 1), INVALID_ARGUMENT, "`cameras` is null");
+    MotesCamera in_degrees = motes_camera_perspective((MotesVec3){0, 0, 5}, (MotesVec3){0, 0, 0}, 60, 1);
+    FAILS(motes_world_set_cameras(world, &in_degrees, 1), INVALID_ARGUMENT, "radians");
     FAILS(motes_world_update(world, -1), INVALID_ARGUMENT, "");
     FAILS(motes_world_update((MotesWorld){0}, 1), STALE, "world");
 

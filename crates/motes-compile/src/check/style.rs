@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
             .filter(|x| !self.is_unset(x, DataType::Texture));
         if let Some(Ok(texture)) = texture.map(|x| self.texture(x)) {
             (style.texture, size) = texture;
-            style.asset_size = size.filter(|_| matches!(style.texture, Texture::Asset(_)));
+            style.asset_size.0 = size;
         }
         style.region = chosen.read("region", |x| self.region(x));
         style.frames = chosen

@@ -20,6 +20,10 @@ pub const COUNT: usize = 2;
 pub const ANSWER: usize = 3;
 
 /// How a batch takes its turns.
+#[allow(
+    clippy::large_enum_variant,
+    reason = "without the JIT, a sweep is empty and never made"
+)]
 pub enum Turns {
     /// All lanes take each turn together. This removes those that take no more.
     InStep(Routine),

@@ -1,5 +1,7 @@
 """A particle-effects engine. Compile an `Effect`, and `render` it or play it in a `World`."""
 
+from importlib.metadata import version as _version
+
 from ._motes import Animation, Camera, Collider, Effect, Instance, Mesh, Shape, World, presets
 from ._types import (
     Batch,
@@ -19,6 +21,7 @@ from ._types import (
     WrongTypeError,
 )
 
+__version__ = _version("motes")
 __all__ = [
     "Animation",
     "Batch",

@@ -53,6 +53,8 @@ class Effect:
     @property
     def source(self) -> str: ...
     @property
+    def y_down(self) -> bool: ...
+    @property
     def params(self) -> dict[str, Param]: ...
     @property
     def emitters(self) -> dict[str, dict[str, str]]: ...
@@ -141,7 +143,7 @@ class World:
         unit: float = 1.0,
         threads: int | None = None,
         jit: bool = True,
-        max_particles: int | None = None,
+        limits: dict[str, float] = ...,
     ) -> World: ...
     def spawn(
         self,
@@ -153,6 +155,7 @@ class World:
         seed: int | None = None,
         params: dict[str, _Setting] | None = None,
         kept: bool = False,
+        stopped: bool = False,
     ) -> Instance: ...
     def update(self, dt: float) -> None: ...
     @property
@@ -180,7 +183,8 @@ class World:
         self,
         camera: Camera,
         *,
-        triangles: float | None = None,
+        triangles: bool = False,
+        pixel_height: float = 1080.0,
         layers: tuple[int, int] | None = None,
         fraction: float = 1.0,
         cull: bool = True,
@@ -192,8 +196,8 @@ class World:
         *,
         background: _Vector = ...,
         bloom: float | None = None,
-        srgb: bool = False,
-        linear: bool = False,
+        blend_space: Literal["linear", "srgb"] | None = None,
+        hdr: bool = False,
     ) -> NDArray[Any]: ...
 
 @final

@@ -100,7 +100,8 @@ class Batch:
     values: NDArray[np.float32]
     """What its material is sent, with a row for each instance."""
     vertices: NDArray[np.void]
-    triangles: NDArray[np.uint32]
+    indices: NDArray[np.uint32]
+    """A row of three for each triangle."""
 
 
 class MotesError(Exception):

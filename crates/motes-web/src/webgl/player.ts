@@ -43,9 +43,11 @@ export class Player {
     let last: number | undefined;
     const tick = (now: number) => {
       if (signal.aborted) return;
-      this.frame(Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME));
-      last = now;
+      // First, so that a frame that throws is not the last.
       requestAnimationFrame(tick);
+      const dt = Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME);
+      last = now;
+      this.frame(dt);
     };
     if (!options.manual) requestAnimationFrame(tick);
   }
@@ -102,11 +104,18 @@ export class Player {
 
   #fit(): void {
     const canvas = this.#canvas;
-    const shown = [canvas.clientWidth, canvas.clientHeight];
+    const shown = contentSize(canvas);
     const [width, height] = shown.map((side) => Math.round(side * devicePixelRatio));
-    if (width === 0 || height === 0 || (width === canvas.width && height === canvas.height)) return;
+    if (!(width > 0 && height > 0) || (width === canvas.width && height === canvas.height)) return;
     [canvas.width, canvas.height] = [width, height];
     // A canvas that no style sizes is shown as large as it is, and would grow at each frame.
-    if (canvas.clientWidth !== shown[0]) canvas.style.width = `${shown[0]}px`;
+    if (Math.abs(contentSize(canvas)[0] - shown[0]) > 1) Object.assign(canvas.style, { boxSizing: "content-box", width: `${shown[0]}px` });
   }
+}
+
+/** In CSS pixels, inside its padding. */
+function contentSize(canvas: HTMLCanvasElement): number[] {
+  const { paddingLeft, paddingRight, paddingTop, paddingBottom } = getComputedStyle(canvas);
+  const inside = (side: number, ...paddings: string[]) => paddings.reduce((left, it) => left - parseFloat(it), side);
+  return [inside(canvas.clientWidth, paddingLeft, paddingRight), inside(canvas.clientHeight, paddingTop, paddingBottom)];
 }

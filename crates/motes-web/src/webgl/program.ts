@@ -6,8 +6,7 @@ export class Program {
   readonly #program: WebGLProgram;
   readonly #places = new Map<string, WebGLUniformLocation | null>();
 
-  /** Its `attributes` get the locations from 0 on. */
-  constructor(gl: WebGL2RenderingContext, vertex: string, fragment: string, attributes: string[] = []) {
+  constructor(gl: WebGL2RenderingContext, vertex: string, fragment: string) {
     [this.#gl, this.#program] = [gl, gl.createProgram()];
     const shaders = [vertex, fragment].map((source, index) => {
       const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER)!;
@@ -16,7 +15,6 @@ export class Program {
       gl.attachShader(this.#program, shader);
       return shader;
     });
-    attributes.forEach((name, location) => gl.bindAttribLocation(this.#program, location, name));
     gl.linkProgram(this.#program);
     if (!gl.getProgramParameter(this.#program, gl.LINK_STATUS) && !gl.isContextLost()) {
       const logs = [gl.getProgramInfoLog(this.#program), ...shaders.map((it) => gl.getShaderInfoLog(it))];
@@ -35,6 +33,10 @@ export class Program {
       else if (value.length === 16) gl.uniformMatrix4fv(this.#place(name), false, value);
       else gl[`uniform${value.length as 2 | 3 | 4}fv`](this.#place(name), value);
     }
+  }
+
+  attribute(name: string): number {
+    return this.#gl.getAttribLocation(this.#program, name);
   }
 
   dispose(): void {

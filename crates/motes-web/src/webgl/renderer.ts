@@ -1,4 +1,4 @@
-import type { Batch, BlendSpace, Factor, Style } from "../batch.js";
+import type { BlendSpace, Factor, Style } from "../batch.js";
 import type { Texture } from "../data.js";
 import * as shading from "../shading.js";
 import { type Camera, dot } from "../space.js";
@@ -26,20 +26,12 @@ const FACTORS = {
 /** Draws worlds into a WebGL2 context's framebuffer. */
 export class Renderer {
   readonly #gl: WebGL2RenderingContext;
-  readonly #sprites: Program;
-  readonly #triangles: Program;
-  readonly #vertexArray: WebGLVertexArrayObject;
-  readonly #buffers: WebGLBuffer[];
+  readonly #pipelines = new Map<string, Pipeline>();
   /** The browser frees each with its key. */
-  readonly #textures = new WeakMap<Texture, WebGLTexture>();
+  #textures = new WeakMap<Texture, WebGLTexture>();
 
   constructor(gl: WebGL2RenderingContext) {
-    const { SPRITE_SHADER, TRIANGLE_SHADER, FRAGMENT_SHADER } = shading;
     this.#gl = gl;
-    this.#sprites = new Program(gl, SPRITE_SHADER, FRAGMENT_SHADER, ["first", "second", "shape0", "shape1", "shape2"]);
-    this.#triangles = new Program(gl, TRIANGLE_SHADER, FRAGMENT_SHADER, ["position", "uv", "color"]);
-    this.#vertexArray = gl.createVertexArray();
-    this.#buffers = [gl.createBuffer(), gl.createBuffer(), gl.createBuffer()];
   }
 
   /**
@@ -56,23 +48,22 @@ export class Renderer {
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
     gl.disable(gl.CULL_FACE);
-    gl.bindVertexArray(this.#vertexArray);
     for (const batch of world.draw(camera, { ...options, triangles: shading.AS_TRIANGLES })) {
-      const hasTriangles = shading.AS_TRIANGLES.includes(batch.kind);
-      (hasTriangles ? this.#triangles : this.#sprites).use({ ...view, ...shading.batchUniforms(batch) });
+      const geometry = shading.geometryOf(batch);
+      const pipeline = this.#pipelines.get(geometry.layout) ?? new Pipeline(gl, geometry);
+      this.#pipelines.set(geometry.layout, pipeline);
       this.#bind(batch.style);
-      if (hasTriangles) this.#drawTriangles(batch);
-      else this.#drawSprites(batch);
+      pipeline.draw(geometry, { ...view, ...shading.batchUniforms(batch) });
     }
     gl.bindVertexArray(null);
     gl.depthMask(true);
   }
 
-  /** Frees what it holds on the GPU. */
+  /** Frees its programs and buffers, and leaves its textures to be collected. */
   dispose(): void {
-    [this.#sprites, this.#triangles].forEach((program) => program.dispose());
-    this.#buffers.forEach((buffer) => this.#gl.deleteBuffer(buffer));
-    this.#gl.deleteVertexArray(this.#vertexArray);
+    this.#pipelines.forEach((pipeline) => pipeline.dispose());
+    this.#pipelines.clear();
+    this.#textures = new WeakMap();
   }
 
   #bind(style: Style): void {
@@ -98,39 +89,49 @@ export class Renderer {
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrap);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrap);
   }
+}
 
-  #drawSprites({ instances, shapes, count }: Batch): void {
+/** Draws the geometry of one layout. */
+class Pipeline {
+  readonly #gl: WebGL2RenderingContext;
+  readonly #program: Program;
+  readonly #vertexArray: WebGLVertexArrayObject;
+  /** One for each stream, and then one for the indices. */
+  readonly #buffers: WebGLBuffer[];
+
+  constructor(gl: WebGL2RenderingContext, { shader, streams }: shading.Geometry) {
+    [this.#gl, this.#program, this.#vertexArray] = [gl, new Program(gl, shader, shading.FRAGMENT_SHADER), gl.createVertexArray()];
+    this.#buffers = [...streams, "indices"].map(() => gl.createBuffer());
+    gl.bindVertexArray(this.#vertexArray);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#buffers[streams.length]);
+    streams.forEach((stream, index) => {
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffers[index]);
+      for (const [name, size, first] of shading.attributesOf(stream)) {
+        const [location, stride] = [this.#program.attribute(name), 4 * stream.stride];
+        if (stream.words instanceof Uint32Array) gl.vertexAttribIPointer(location, size, gl.UNSIGNED_INT, stride, 4 * first);
+        else gl.vertexAttribPointer(location, size, gl.FLOAT, false, stride, 4 * first);
+        gl.vertexAttribDivisor(location, +stream.isInstanced);
+        gl.enableVertexAttribArray(location);
+      }
+    });
+  }
+
+  draw({ streams, indices, copies }: shading.Geometry, uniforms: shading.Uniforms): void {
     const gl = this.#gl;
-    this.#upload(gl.ARRAY_BUFFER, 0, instances);
-    [0, 1].forEach((location) => gl.vertexAttribIPointer(location, 4, gl.UNSIGNED_INT, 32, 16 * location));
-    this.#upload(gl.ARRAY_BUFFER, 1, shapes);
-    [0, 1, 2].forEach((index) => gl.vertexAttribPointer(2 + index, 4, gl.FLOAT, false, 48, 16 * index));
-    this.#enable(shapes.length > 0 ? 5 : 2, 1);
-    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
+    this.#program.use(uniforms);
+    gl.bindVertexArray(this.#vertexArray);
+    streams.forEach(({ words }, index) => {
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffers[index]);
+      gl.bufferData(gl.ARRAY_BUFFER, words, gl.STREAM_DRAW);
+    });
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STREAM_DRAW);
+    gl.drawElementsInstanced(gl.TRIANGLES, indices.length, gl.UNSIGNED_INT, 0, copies);
   }
 
-  #drawTriangles({ vertices, indices }: Batch): void {
-    const gl = this.#gl;
-    this.#upload(gl.ARRAY_BUFFER, 0, vertices);
-    gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 40, 0);
-    gl.vertexAttribPointer(1, 2, gl.FLOAT, false, 40, 12);
-    gl.vertexAttribPointer(2, 4, gl.FLOAT, false, 40, 20);
-    this.#upload(gl.ELEMENT_ARRAY_BUFFER, 2, indices);
-    this.#enable(3, 0);
-    gl.drawElements(gl.TRIANGLES, indices.length, gl.UNSIGNED_INT, 0);
-  }
-
-  #upload(target: number, buffer: number, words: ArrayBufferView): void {
-    this.#gl.bindBuffer(target, this.#buffers[buffer]);
-    this.#gl.bufferData(target, words, this.#gl.STREAM_DRAW);
-  }
-
-  /** Turns on the first `count` attributes, and off the rest. */
-  #enable(count: number, divisor: number): void {
-    for (let location = 0; location < 5; location++) {
-      this.#gl[location < count ? "enableVertexAttribArray" : "disableVertexAttribArray"](location);
-      this.#gl.vertexAttribDivisor(location, divisor);
-    }
+  dispose(): void {
+    this.#program.dispose();
+    this.#buffers.forEach((buffer) => this.#gl.deleteBuffer(buffer));
+    this.#gl.deleteVertexArray(this.#vertexArray);
   }
 }
 

@@ -209,8 +209,7 @@ impl Attribute {
         self.0.probes.ok_or_else(|| {
             let name = self.name();
             let message = format!(
-                "attribute `{name}` was not kept; to read it, compile the effect with \
-                 `Effect::builder().keep([\"{name}\"])`"
+                "attribute `{name}` was not kept; to read it, name it in `keep` when you compile the effect"
             );
             Error::new(ErrorKind::NotKept, message)
         })

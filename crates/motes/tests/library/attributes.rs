@@ -73,7 +73,7 @@ fn a_mistake_is_named_even_with_no_particles() {
             ErrorKind::WrongType,
             "`vec3`, not `f32`",
         );
-        assert_fails(read("p", "heat"), ErrorKind::NotKept, "keep([\"heat\"])");
+        assert_fails(read("p", "heat"), ErrorKind::NotKept, "name it in `keep`");
         assert_fails(
             instance.emitter_counts("q"),
             ErrorKind::UnknownName,

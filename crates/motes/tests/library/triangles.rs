@@ -18,7 +18,9 @@ fn triangles(drawing: &str) -> Triangles {
     );
     // Twice, since each filling replaces the last.
     for _ in 0..2 {
-        triangles.fill(&world.draw(&camera).next().unwrap(), &camera, 100.0);
+        triangles
+            .fill(&world.draw(&camera).next().unwrap(), &camera, 100.0)
+            .unwrap();
     }
     triangles
 }
@@ -73,6 +75,18 @@ fn bytes_are_srgb_and_added_light_keeps_its_hue() {
     };
     assert_eq!(bytes("alpha"), [255, 239, 0, 51]);
     assert_eq!(bytes("add"), [255, 128, 0, 102]);
+}
+
+#[test]
+fn too_many_vertices_are_refused() {
+    let source = "emitter a { spawn burst(100000); draw mesh(file: sphere) {} }";
+    let (mut world, camera) = (World::new(), Camera::screen(9.0, 9.0));
+    world
+        .spawn(&Effect::parse(source).unwrap(), [0.0; 3])
+        .unwrap();
+    world.update(0.01).unwrap();
+    let filled = Triangles::default().fill(&world.draw(&camera).next().unwrap(), &camera, 9.0);
+    assert!(filled.unwrap_err().to_string().contains("limit"));
 }
 
 /// A host that decodes its own images.
