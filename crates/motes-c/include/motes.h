@@ -5,6 +5,7 @@
 //            fails changes nothing. Null pointers, stale handles, NaNs and text that is not UTF-8 are errors.
 // Handles    They are plain values. One that is zero, or whose object is gone, is stale, and never names another.
 // Structs    Those that start with `size` may grow. Start each from MOTES_SIZED(Type); zeros are the defaults.
+//            Leave `reserved` as it is.
 // Pointers   Each is needed, unless its function says otherwise. What you pass is copied before the call returns.
 // Threads    Any function may be called on any thread. Calls on one world and its instances take turns, and
 //            those on different worlds run at once. Effects and data may be shared freely.
@@ -204,6 +205,7 @@ typedef struct {
   // The distance between columns, and between rows.
   float spacing[2];
   MotesData mesh;
+  uint64_t reserved;
 } MotesColliderOptions;
 
 // A scale, then a turn, then a move.
@@ -265,6 +267,7 @@ typedef struct {
   int32_t last_layer;
   // For effects that `interpolate`: how far back through the last update to draw them, from 0 to 1.
   float rewind;
+  uint64_t reserved;
 } MotesView;
 
 // One playing copy of an effect. It goes stale when it is killed, or has finished and is not kept.
@@ -401,6 +404,7 @@ typedef struct {
   // What the effect sends it: `value_stride` floats for each of the `count`.
   const float *values;
   size_t value_stride;
+  uint64_t reserved;
 } MotesBatch;
 
 // Hooks through which an effect reads its files, such as from a pack. They are called only while it is
@@ -428,6 +432,7 @@ typedef struct {
   bool interpolate;
   // Whether the host loads the files that are drawn, by their names. By default Motes decodes them.
   bool host_textures;
+  uint64_t reserved;
 } MotesEffectOptions;
 
 // A compiled effect. Any number of worlds may play it.
@@ -458,6 +463,7 @@ typedef struct {
   const char *name;
   const MotesField *fields;
   size_t field_count;
+  uint64_t reserved;
 } MotesEvent;
 
 // An effect as a whole. Its strings live as long as the effect.
@@ -472,6 +478,7 @@ typedef struct {
   bool y_down;
   // Whether its colours are sRGB, and not linear.
   bool is_srgb;
+  uint64_t reserved;
 } MotesEffectInfo;
 
 // A parameter, an emitter, an attribute, an event or a field. Its strings live as long as the effect, and are
@@ -486,6 +493,7 @@ typedef struct {
   MotesValue default_value;
   // The ends of its slider. They are both 0 if it has none.
   float range[2];
+  uint64_t reserved;
 } MotesItem;
 
 // Counts of particles.
@@ -517,6 +525,7 @@ typedef struct {
   bool is_kept;
   bool is_visible;
   bool is_asleep;
+  uint64_t reserved;
 } MotesInstanceInfo;
 
 // One piece of work, which the host calls with the `context` that it was given.
@@ -531,7 +540,7 @@ typedef struct {
   size_t size;
   // Positions, transforms, cameras and what is drawn are converted to and from these. Parameters are not.
   MotesAxes axes;
-  // With `axes`, how many of the host's units make one of an effect's: 1 by default.
+  // How many of the host's units make one of an effect's: 1 by default. With no `axes`, it sets them to y up.
   float unit;
   // How many threads it may use, up to 1024. By default worlds share one for each core.
   uint32_t threads;
@@ -542,6 +551,7 @@ typedef struct {
   void *user;
   // Whether to make no native code, for a platform that forbids that. The results are the same.
   bool no_jit;
+  uint64_t reserved;
 } MotesWorldOptions;
 
 // The limits on a world's work, which docs/library.md explains. Each that is 0 stays as it was.
@@ -557,6 +567,7 @@ typedef struct {
   size_t exported_events;
   uint32_t particle_turns;
   uint64_t block_turns;
+  uint64_t reserved;
 } MotesLimits;
 
 // A world as a whole.
@@ -569,6 +580,7 @@ typedef struct {
   // The memory that its particles take.
   size_t simulation_bytes;
   float quality;
+  uint64_t reserved;
 } MotesWorldInfo;
 
 #ifdef __cplusplus
@@ -608,6 +620,8 @@ MotesStatus motes_data_release(MotesData data);
 
 // Makes the batches that `motes_world_batch` then gives. They and all that they point to live until the world,
 // or anything in it, is next drawn or changed.
+//
+// A batch that could need over 2^23 vertices gives MOTES_STATUS_LIMIT, and only those before it are made.
 MotesStatus motes_world_draw(MotesWorld world,
                              const MotesView *view);
 
