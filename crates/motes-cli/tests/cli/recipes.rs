@@ -33,17 +33,17 @@ fn run(sandbox: &Sandbox, words: &str, variables: &[(&str, String)]) {
 #[test]
 fn the_flipbook_plays_by_its_description() {
     let sandbox = Sandbox::empty();
-    run(&sandbox, "fire.png", &[]);
-    let description: Value = serde_json::from_slice(&sandbox.read("fire.json")).unwrap();
+    run(&sandbox, "gate.png", &[]);
+    let description: Value = serde_json::from_slice(&sandbox.read("gate.json")).unwrap();
     let facts = &description["meta"]["motes"];
     assert_eq!(
         (&facts["frames"], &facts["count"]),
         (&json!([5, 5]), &json!(24))
     );
-    assert!((facts["size"].as_f64().unwrap() - 3.8).abs() < 0.05);
-    assert!((facts["pivot"][1].as_f64().unwrap() - 0.2).abs() < 0.01);
-    sandbox.write("fire.motes", fenced(PAGE, "motes").next().unwrap());
-    assert!(extent(&sandbox.picture("fire.motes --size 64x64"), is_lit).is_some());
+    assert!((facts["size"].as_f64().unwrap() - 4.96).abs() < 0.05);
+    assert!((facts["pivot"][1].as_f64().unwrap() - 0.26).abs() < 0.01);
+    sandbox.write("gate.motes", fenced(PAGE, "motes").next().unwrap());
+    assert!(extent(&sandbox.picture("gate.motes --size 64x64"), is_lit).is_some());
 }
 
 #[test]
