@@ -36,7 +36,7 @@ impl Format {
         };
         Ok(Self {
             kind,
-            numbered: numbered(path, 0).is_some(),
+            numbered: is_numbered(path),
         })
     }
 
@@ -73,6 +73,11 @@ impl Format {
 pub(crate) fn numbered(path: &Path, frame: u32) -> Option<PathBuf> {
     let (before, width, after) = parts(path.file_name()?.to_str()?)?;
     Some(path.with_file_name(format!("{before}{frame:0width$}{after}")))
+}
+
+/// Whether its name takes a frame's number.
+pub fn is_numbered(path: &Path) -> bool {
+    numbered(path, 0).is_some()
 }
 
 /// Whether the file `name` is the output of that name, or one of its frames.

@@ -31,7 +31,7 @@ mod writer;
 pub use cache::{Cloud, Ply, Usd};
 pub use error::{Cause, Error};
 pub use flipbook::{Flipbook, Sheet};
-pub use format::{Format, is_among};
+pub use format::{Format, is_among, is_numbered};
 pub use stills::has_frame;
 pub use whole::write_whole;
 pub use writer::{Options, Pixels, Writer};

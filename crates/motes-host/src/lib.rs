@@ -2,6 +2,7 @@
 //! values and words cross into other languages.
 
 mod checks;
+mod mesh;
 mod numbers;
 mod preview;
 mod trial;
@@ -9,6 +10,7 @@ mod viewfinder;
 mod words;
 
 pub use checks::{check_camera, check_view, set_limit};
+pub use mesh::mesh_of;
 pub use numbers::{numbers_of, value_of};
 pub use preview::{PREVIEW_SECONDS, over_black, preview_camera, preview_settings};
 pub use trial::{Ending, Trial};

@@ -1,6 +1,7 @@
 //! Textures, meshes and points from arrays.
 
-use motes::{Data, DataType, Image, Vertex};
+use motes::{Data, DataType, Image};
+use motes_host::mesh_of;
 use pyo3::prelude::*;
 
 use crate::arrays::{from_array, rows, to_array, to_records};
@@ -21,28 +22,14 @@ impl Mesh {
         normals: Option<&Any>,
         uvs: Option<&Any>,
     ) -> Result<Self> {
-        let positions = rows::<f32, 3>("positions", positions, "float32")?;
-        let normals = normals.map_or(Ok(vec![[0.0; 3]; positions.len()]), |it| {
-            rows("normals", it, "float32")
-        })?;
-        let uvs = uvs.map_or(Ok(vec![[0.0; 2]; positions.len()]), |it| {
-            rows("uvs", it, "float32")
-        })?;
-        if [normals.len(), uvs.len()] != [positions.len(); 2] {
-            return Err(invalid(
-                "a mesh needs a normal and a uv for each position, or none",
-            ));
-        }
-        let vertices =
-            (positions.into_iter().zip(normals).zip(uvs)).map(|((position, normal), uv)| Vertex {
-                position,
-                normal,
-                uv,
-            });
-        Ok(Self(motes::Mesh::new(
-            vertices,
-            rows("triangles", triangles, "uint32")?,
-        )?))
+        let positions = rows("positions", positions, "float32")?;
+        let normals = normals
+            .map(|it| rows("normals", it, "float32"))
+            .transpose()?;
+        let uvs = uvs.map(|it| rows("uvs", it, "float32")).transpose()?;
+        let triangles = rows("triangles", triangles, "uint32")?;
+        let mesh = mesh_of(&positions, normals.as_deref(), uvs.as_deref(), &triangles);
+        Ok(Self(mesh.map_err(invalid)?))
     }
 
     fn __getnewargs__<'py>(

@@ -1,6 +1,7 @@
 //! Textures, meshes, points and the shapes of colliders.
 
-use motes::{ColliderShape, Data, Image, Mesh, Vertex};
+use motes::{ColliderShape, Data, Image};
+use motes_host::mesh_of;
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Result, invalid};
@@ -17,30 +18,11 @@ impl RawData {
 
     /// `normals` and `uvs` may be empty.
     pub fn mesh(positions: &[f32], indices: &[u32], normals: &[f32], uvs: &[f32]) -> Result<Self> {
-        let (positions, normals) = (
-            groups::<_, 3>("positions", positions)?,
-            groups("normals", normals)?,
-        );
-        let uvs = groups("uvs", uvs)?;
-        if ![normals.len(), uvs.len()]
-            .iter()
-            .all(|&count| count == 0 || count == positions.len())
-        {
-            return Err(invalid(
-                "a mesh needs a normal and a uv for each position, or none",
-            ));
-        }
-        let vertices = positions
-            .iter()
-            .enumerate()
-            .map(|(index, &position)| Vertex {
-                position,
-                normal: normals.get(index).copied().unwrap_or_default(),
-                uv: uvs.get(index).copied().unwrap_or_default(),
-            });
-        Ok(Self(
-            Mesh::new(vertices, groups("indices", indices)?.iter().copied())?.into(),
-        ))
+        let positions = groups("positions", positions)?;
+        let normals = Some(groups("normals", normals)?).filter(|all| !all.is_empty());
+        let uvs = Some(groups("uvs", uvs)?).filter(|all| !all.is_empty());
+        let mesh = mesh_of(positions, normals, uvs, groups("indices", indices)?);
+        Ok(Self(mesh.map_err(invalid)?.into()))
     }
 
     pub fn points(positions: &[f32]) -> Result<Self> {

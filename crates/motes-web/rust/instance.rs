@@ -6,7 +6,7 @@ use motes_host::{Word, numbers_of};
 use wasm_bindgen::prelude::*;
 
 use crate::data::RawData;
-use crate::failure::{Result, invalid};
+use crate::failure::{Failure, Result, invalid};
 use crate::plain::{counts, fixed, from_value, list, object, to_transform, to_value};
 use crate::world::RawWorld;
 
@@ -121,30 +121,31 @@ impl RawWorld {
         Ok(format!("{:016x}", self.get(id)?.hash()))
     }
 
-    pub fn settings(&self, id: u64) -> Result<JsValue> {
+    pub fn setting(&self, id: u64, name: &str) -> Result<JsValue> {
         let it = self.get(id)?;
-        Ok(object! {
-            "state": it.state().word(),
-            "age": it.age(),
-            "position": list(it.position()),
-            "asleep": it.is_asleep(),
-            "seed": it.seed(),
-            "speed": it.speed(),
-            "kept": it.is_kept(),
-            "visible": it.is_visible(),
-            "tint": list(it.tint()),
-            "layer": it.layer(),
-            "order": it.order(),
-            "priority": it.priority(),
-            "sleepRadius": it.sleep_radius(),
-            "detailRange": it.detail_range().map(list),
-            "drawScale": it.draw_scale(),
-            "drawOffset": list(it.draw_offset()),
-            "minDetail": it.min_detail(),
+        Ok(match name {
+            "state" => it.state().word().into(),
+            "age" => it.age().into(),
+            "position" => list(it.position()),
+            "asleep" => it.is_asleep().into(),
+            "seed" => it.seed().into(),
+            "speed" => it.speed().into(),
+            "kept" => it.is_kept().into(),
+            "visible" => it.is_visible().into(),
+            "tint" => list(it.tint()),
+            "layer" => it.layer().into(),
+            "order" => it.order().into(),
+            "priority" => it.priority().into(),
+            "sleepRadius" => it.sleep_radius().into(),
+            "detailRange" => it.detail_range().map(list).into(),
+            "drawScale" => it.draw_scale().into(),
+            "drawOffset" => list(it.draw_offset()),
+            "minDetail" => it.min_detail().into(),
+            _ => return Err(no_setting(name)),
         })
     }
 
-    /// Changes one of the [`settings`](Self::settings). No numbers stand for `undefined`.
+    /// Changes a [`setting`](Self::setting). No numbers stand for `undefined`.
     pub fn configure(&mut self, id: u64, name: &str, numbers: &[f64]) -> Result {
         let mut it = self.get_mut(id)?;
         let floats = Vec::from_iter(numbers.iter().map(|&number| number as f32));
@@ -166,9 +167,13 @@ impl RawWorld {
             "drawOffset" => it.set_draw_offset(fixed(name, &floats)?)?,
             "minDetail" => it.set_min_detail(float()?)?,
             _ => {
-                return Err(invalid(format!("an instance has no setting `{name}`")));
+                return Err(no_setting(name));
             }
         }
         Ok(())
     }
+}
+
+fn no_setting(name: &str) -> Failure {
+    invalid(format!("an instance has no setting `{name}`"))
 }

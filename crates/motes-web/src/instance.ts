@@ -59,7 +59,7 @@ export class Instance {
   static {
     for (const name of [...READ_ONLY, ...SETTINGS]) {
       function get(this: Instance) {
-        return this.world.raw.settings(this.id)[name];
+        return this.world.raw.setting(this.id, name);
       }
       function set(this: Instance, value: Value | undefined) {
         this.world.raw.configure(this.id, name, numbers(value));

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use motes::{Batch, Camera, Effect, Preset, Style, View, World};
+use motes_host::{Viewfinder, preview_settings};
 use motes_render::{Renderer, Settings};
 use motes_wgpu::Offscreen;
 
@@ -123,23 +124,13 @@ impl Shot<'_> {
 
 /// What the effect's `view` item asks for.
 fn as_previewed(effect: &Effect, effort: Effort) -> Result<(Camera, Settings)> {
-    let [width, height] = match effort {
+    let size = match effort {
         Effort::Smoke => [320, 180],
         _ => [1280, 720],
     };
-    let (view, aspect) = (effect.preview(), width as f32 / height as f32);
-    let mut settings = Settings::new(width, height);
-    settings.blend_space = effect.blend_space();
-    settings.bloom = view.bloom.unwrap_or(settings.bloom);
-    settings.background = view.background.unwrap_or(settings.background);
-    let target @ [x, y, z] = view.target.context("its view has no target")?;
-    let up = if effect.y_down() { -1.0 } else { 1.0 };
-    let (eye, fov) = (view.eye.unwrap_or([x, y, z + 10.0 * up]), view.fov);
-    let camera = match view.ortho {
-        Some(height) => Camera::orthographic(eye, target, height, aspect),
-        None => Camera::perspective(eye, target, fov.unwrap_or(50f32.to_radians()), aspect),
-    };
-    Ok((camera.with_up([0.0, up, 0.0]), settings))
+    let target = effect.preview().target.context("its view has no target")?;
+    let camera = Viewfinder::new(effect, size, None).untried(target);
+    Ok((camera, preview_settings(effect, size)))
 }
 
 /// A world with one instance, half-way to its end or through its first 3 seconds.

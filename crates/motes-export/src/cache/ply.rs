@@ -45,12 +45,7 @@ impl Ply {
         })
     }
 
-    /// Whether its name takes a frame's number. If not, each frame replaces the last.
-    pub fn is_sequence(&self) -> bool {
-        numbered(&self.path, 0).is_some()
-    }
-
-    /// Writes a frame, with a cloud for each emitter.
+    /// Writes a frame, with a cloud for each emitter. Unless the name takes a number, it replaces the last.
     pub fn push(&mut self, number: u32, clouds: &[Cloud]) -> Result<(), Error> {
         let (comments, count) = (
             &self.comments,

@@ -1,5 +1,6 @@
 //! Bakes particles for other tools.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -44,8 +45,8 @@ impl Bake {
         };
         self.length.check(request.most_frames(&scenario))?;
         scenario.spare_inputs(output)?;
-        let name = output.file_name().unwrap_or_default().to_string_lossy();
-        if matches!(cache, Cache::Usd) && !motes_export::is_among(&name, &name) {
+        let is_numbered = motes_export::is_numbered(output);
+        if matches!(cache, Cache::Usd) && is_numbered {
             return Err(usage(
                 "a .usda holds all the frames, so its name takes no number",
             ));
@@ -58,12 +59,14 @@ impl Bake {
             Cache::Usd => Writer::Usd(Usd::create(output, &names, request.fps, effect.y_down())?),
         };
         let (length, poster) = request.length(&scenario)?;
-        let holds_one = matches!(&writer, Writer::Ply(ply) if !ply.is_sequence());
+        let holds_one = matches!(cache, Cache::Ply) && !is_numbered;
         let frames = self.length.chosen(length, holds_one.then_some(poster))?;
 
         let mut simulation = scenario.start_waiting(gpu.as_ref(), false)?;
         let (progress, mut most) = (console::progress("baking", frames.end), 0);
         let (mut clouds, mut most_drawn) = (vec![Cloud::default(); names.len()], 0);
+        // A GPU gives only a bound on what it draws.
+        let compares_with_drawn = self.emitters.is_empty() && gpu.is_none();
         for number in 0..frames.end {
             interrupt::check()?;
             simulation.step(request.dt())?;
@@ -74,14 +77,12 @@ impl Bake {
                 }
             }
             if frames.contains(&number) {
-                let count = clouds.iter().map(|cloud| cloud.ids.len()).sum();
-                if count > most {
+                let count: usize = clouds.iter().map(|cloud| cloud.ids.len()).sum();
+                if count > most && compares_with_drawn {
                     let view = View::new(&Camera::screen(1.0, 1.0)).without_culling();
-                    (most, most_drawn) = (
-                        count,
-                        simulation.world.draw(view).map(|it| it.data.len()).sum(),
-                    );
+                    most_drawn = simulation.world.draw(view).map(|it| it.data.len()).sum();
                 }
+                most = most.max(count);
                 match &mut writer {
                     Writer::Ply(ply) => ply.push(number, &clouds)?,
                     Writer::Usd(usd) => usd.push(number, &clouds)?,
@@ -98,7 +99,7 @@ impl Bake {
             console::warning(
                 "the cache holds no particle; does it need another --seconds or --emitters?",
             );
-        } else if most_drawn > most && self.emitters.is_empty() && gpu.is_none() {
+        } else if most_drawn > most {
             console::warning(format_args!(
                 "a cache holds each particle once, with no copies, trails or further `draw` blocks: {most} of the {most_drawn} things that are drawn"
             ));
@@ -154,7 +155,7 @@ fn cloud(instance: &Instance<&World>, emitter: &str, last: &Cloud, dt: f32) -> R
     };
     // `velocity` is not the whole motion of what is carried, or placed by the effect's own code.
     let own_places: Vec<[f32; 3]> = instance.attribute(emitter, "position")?;
-    let before = HashMap::<_, _>::from_iter(last.ids.iter().zip(&last.positions));
+    let before = LazyCell::new(|| HashMap::<_, _>::from_iter(last.ids.iter().zip(&last.positions)));
     for (index, velocity) in cloud.velocities.iter_mut().enumerate() {
         let place = cloud.positions[index];
         if (place != own_places[index] || *velocity == [0.0; 3])
