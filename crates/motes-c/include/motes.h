@@ -130,16 +130,6 @@ typedef enum {
   MOTES_FACING_FREE,
 } MotesFacing;
 
-// Where an instance is in its life.
-typedef enum {
-  // Its timed births run.
-  MOTES_STATE_PLAYING,
-  // They do not, but it has particles or events left.
-  MOTES_STATE_STOPPED,
-  // Nothing is left.
-  MOTES_STATE_FINISHED,
-} MotesState;
-
 // The host's axes.
 enum MotesAxes
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -166,6 +156,16 @@ typedef enum MotesAxes MotesAxes;
 typedef uint32_t MotesAxes;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+// Where an instance is in its life.
+typedef enum {
+  // Its timed births run.
+  MOTES_STATE_PLAYING,
+  // They do not, but it has particles or events left.
+  MOTES_STATE_STOPPED,
+  // Nothing is left.
+  MOTES_STATE_FINISHED,
+} MotesState;
 
 // Running instances of any number of effects, on the CPU.
 typedef struct {
@@ -344,6 +344,13 @@ typedef struct {
   float frame;
 } MotesStripPoint;
 
+// An attribute that an effect sends to its material.
+typedef struct {
+  const char *name;
+  // How many floats it has: 1 to 4.
+  size_t floats;
+} MotesMaterialValue;
+
 // One draw call. Draw batches in order, with both sides of each triangle, and with depth writes off unless the
 // blend is opaque. Arrays that do not apply are null.
 typedef struct {
@@ -405,6 +412,9 @@ typedef struct {
   const float *values;
   size_t value_stride;
   uint64_t reserved;
+  // What those floats are, in order.
+  const MotesMaterialValue *material_values;
+  size_t material_value_count;
 } MotesBatch;
 
 // Hooks through which an effect reads its files, such as from a pack. They are called only while it is
@@ -434,6 +444,10 @@ typedef struct {
   // Whether the host loads the files that are drawn, by their names. By default Motes decodes them.
   bool host_textures;
   uint64_t reserved;
+  // MOTES_AXES_Y_UP or MOTES_AXES_Y_DOWN says which way y points in a .pex file. By default the file hints at it.
+  MotesAxes pex_axes;
+  // What messages call a text that is parsed. The files that it names are relative to this.
+  const char *name;
 } MotesEffectOptions;
 
 // A compiled effect. Any number of worlds may play it.
@@ -574,6 +588,7 @@ typedef struct {
   uint32_t particle_turns;
   uint64_t block_turns;
   uint64_t reserved;
+  uint64_t frame_operations;
 } MotesLimits;
 
 // A world as a whole.

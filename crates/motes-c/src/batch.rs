@@ -1,10 +1,11 @@
 //! A batch as C sees it.
 
 use std::ptr;
+use std::sync::Arc;
 
 use motes::{
-    Batch, BatchData, Blend, BlendSpace, Facing, Factor, Filter, Texture, Triangles, Wrap,
-    texture_image,
+    Batch, BatchData, Blend, BlendSpace, Facing, Factor, Filter, Material, Texture, Triangles,
+    Wrap, texture_image,
 };
 
 use crate::data::MotesMeshVertex;
@@ -94,6 +95,15 @@ pub struct MotesTexture {
     pub height: u32,
     /// With `host_textures`, the name of a file; and the rest is then zero. Otherwise it is null.
     pub name: Text,
+}
+
+/// An attribute that an effect sends to its material.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct MotesMaterialValue {
+    pub name: Text,
+    /// How many floats it has: 1 to 4.
+    pub floats: usize,
 }
 
 /// What a batch holds. Skip one of a kind that you do not know.
@@ -224,12 +234,37 @@ pub struct MotesBatch {
     pub values: *const f32,
     pub value_stride: usize,
     pub reserved: u64,
+    /// What those floats are, in order.
+    pub material_values: *const MotesMaterialValue,
+    pub material_value_count: usize,
 }
 
-growing!(MotesBatch);
+growing!(MotesBatch, ending in material_value_count: usize);
+
+/// What a batch points to of its material.
+#[derive(Default)]
+pub(crate) struct MaterialLists {
+    textures: Vec<MotesTexture>,
+    values: Vec<MotesMaterialValue>,
+}
+
+impl MaterialLists {
+    pub fn fill(&mut self, material: Option<&Material>, strings: &mut Strings) {
+        self.textures.clear();
+        self.values.clear();
+        let Some(material) = material else { return };
+        let textures = material.textures.iter();
+        (self.textures).extend(textures.map(|it| MotesTexture::new(it, strings)));
+        let value = |(name, floats): &(Arc<str>, usize)| MotesMaterialValue {
+            name: strings.keep(name),
+            floats: *floats,
+        };
+        self.values.extend(material.values.iter().map(value));
+    }
+}
 
 impl MotesTexture {
-    pub(crate) fn new(texture: &Texture, strings: &mut Strings) -> Self {
+    fn new(texture: &Texture, strings: &mut Strings) -> Self {
         let (image, name) = (
             texture_image(texture),
             if let Texture::Asset(name) = texture {
@@ -250,11 +285,11 @@ impl MotesTexture {
 }
 
 impl MotesBatch {
-    /// It points into all its arguments. `textures` are those of its material.
+    /// It points into all its arguments.
     pub(crate) fn new(
         batch: &Batch,
         triangles: &Triangles,
-        textures: &[MotesTexture],
+        lists: &MaterialLists,
         strings: &mut Strings,
     ) -> Option<Self> {
         let (mut sprites, mut shapes, mut mesh_shapes, mut points, mut lengths) =
@@ -331,8 +366,10 @@ impl MotesBatch {
             mesh_indices: first_of(mesh_indices),
             mesh_index_count: mesh_indices.len(),
             material: material.map_or(Text::NULL, |it| strings.keep(&it.name)),
-            material_textures: first_of(textures),
-            material_texture_count: textures.len(),
+            material_textures: first_of(&lists.textures),
+            material_texture_count: lists.textures.len(),
+            material_values: first_of(&lists.values),
+            material_value_count: lists.values.len(),
             values: first_of(batch.values),
             value_stride: material.map_or(0, |it| it.stride()),
         })

@@ -131,11 +131,9 @@ pub extern "C" fn motes_collider_teleport(
     to: MotesTransform,
 ) -> MotesStatus {
     let handle = ColliderHandle::from_bits(collider.id);
-    collider.world.change(|stage| {
-        let mut moved = stage.world.collider(handle)?;
-        moved.transform = to.into();
-        Ok(stage.world.set_collider(handle, moved)?)
-    })
+    collider
+        .world
+        .change(|stage| Ok(stage.world.teleport_collider(handle, to)?))
 }
 
 /// Takes it out of its world.

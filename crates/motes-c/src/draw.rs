@@ -2,7 +2,7 @@
 
 use motes::{Batches, Camera, Triangles, View};
 
-use crate::batch::{MotesBatch, MotesTexture};
+use crate::batch::{MaterialLists, MotesBatch};
 use crate::instance::MotesInstance;
 use crate::pointers::{Strings, give_sized, growing, not_null, read_sized};
 use crate::space::MotesCamera;
@@ -56,7 +56,7 @@ impl MotesView {
 #[derive(Default)]
 pub struct Drawn {
     batches: Vec<MotesBatch>,
-    rooms: Vec<(Triangles, Vec<MotesTexture>)>,
+    rooms: Vec<(Triangles, MaterialLists)>,
 }
 
 // SAFETY: its pointers are into its own world or itself, and only C follows them.
@@ -73,17 +73,15 @@ impl Drawn {
         for (index, batch) in batches.enumerate() {
             self.rooms
                 .resize_with(self.rooms.len().max(index + 1), Default::default);
-            let (triangles, textures) = &mut self.rooms[index];
+            let (triangles, lists) = &mut self.rooms[index];
             match view.triangles {
                 true => (triangles.fill(&batch, &camera, view.pixel_height))
                     .map_err(|cause| Failure(MotesStatus::Limit, cause.to_string()))?,
                 false => *triangles = Triangles::default(),
             }
-            let further = batch.style.material.iter().flat_map(|it| &it.textures);
-            textures.clear();
-            textures.extend(further.map(|it| MotesTexture::new(it, strings)));
+            lists.fill(batch.style.material.as_ref(), strings);
             self.batches
-                .extend(MotesBatch::new(&batch, triangles, textures, strings));
+                .extend(MotesBatch::new(&batch, triangles, lists, strings));
         }
         Ok(())
     }

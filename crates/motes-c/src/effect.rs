@@ -8,9 +8,10 @@ use std::sync::{LazyLock, Mutex};
 use motes::{Assets, Effect, Folder, Preset};
 
 use crate::assets::MotesAssets;
-use crate::pointers::{Strings, Text, c_string, give, growing, read_sized};
+use crate::pointers::{Strings, Text, c_string, give, growing, read_sized, variant};
 use crate::registry::Registry;
-use crate::status::{MotesStatus, Result, guard};
+use crate::status::{MotesStatus, Result, guard, invalid};
+use crate::world::MotesAxes;
 
 pub static EFFECTS: Registry<Compiled> = Registry::new("effect");
 
@@ -42,9 +43,13 @@ pub struct MotesEffectOptions {
     /// Whether the host loads the files that are drawn, by their names. By default Motes decodes them.
     pub host_textures: bool,
     pub reserved: u64,
+    /// MOTES_AXES_Y_UP or MOTES_AXES_Y_DOWN says which way y points in a .pex file. By default the file hints at it.
+    pub pex_axes: MaybeUninit<MotesAxes>,
+    /// What messages call a text that is parsed. The files that it names are relative to this.
+    pub name: Text,
 }
 
-growing!(MotesEffectOptions);
+growing!(MotesEffectOptions, ending in name: Text);
 
 impl MotesEffectOptions {
     /// Compiles `source`, or else the file `name`.
@@ -77,6 +82,12 @@ impl MotesEffectOptions {
         let builder = builder
             .interpolate(self.interpolate)
             .decode_textures(!self.host_textures);
+        let builder = match variant("pex_axes", self.pex_axes)? {
+            MotesAxes::AsTheEffect => builder,
+            MotesAxes::YUp => builder.pex_y_down(false),
+            MotesAxes::YDown => builder.pex_y_down(true),
+            _ => return Err(invalid("`pex_axes` must have y up or y down")),
+        };
         let effect = source.map_or_else(|| builder.load(), |source| builder.parse(source))?;
         Ok(MotesEffect {
             id: EFFECTS.add(Compiled {
@@ -112,7 +123,8 @@ pub unsafe extern "C" fn motes_effect_parse(
         // SAFETY: `options` is as long as its size says.
         let options = unsafe { read_sized("options", options) }?;
         give(out, || {
-            options.compile("effect.motes", Some(source.get("source")?))
+            let name = options.name.optional("name")?.unwrap_or("effect.motes");
+            options.compile(name, Some(source.get("source")?))
         })
     })
 }

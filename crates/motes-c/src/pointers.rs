@@ -105,15 +105,19 @@ pub fn variant<E: CheckedBitPattern>(what: &str, given: MaybeUninit<E>) -> Resul
 /// It starts with its size as a `usize`, and may be all zeros.
 pub unsafe trait Growing {}
 
-/// Marks structs as [`Growing`]. None may end in padding, or a later field could lie there, and not change its size.
+/// Marks structs as [`Growing`]. Each ends in `reserved` until it has grown. None may end in padding, or a later
+/// field could lie there, and not change its size.
 macro_rules! growing {
-    ($($name:ident),*) => {$(
-        // SAFETY: each starts with its size, and its zeros are numbers, nulls, falses and first variants.
+    ($name:ident, ending in $last:ident: $ty:ty) => {
+        // SAFETY: it starts with its size, and its zeros are numbers, nulls, falses and first variants.
         unsafe impl crate::pointers::Growing for $name {}
         const _: () = assert!(
-            std::mem::offset_of!($name, size) == 0 && std::mem::offset_of!($name, reserved) + size_of::<u64>() == size_of::<$name>()
+            std::mem::offset_of!($name, size) == 0 && std::mem::offset_of!($name, $last) + size_of::<$ty>() == size_of::<$name>()
         );
-    )*};
+    };
+    ($($name:ident),*) => {
+        $(crate::pointers::growing!($name, ending in reserved: u64);)*
+    };
 }
 pub(crate) use growing;
 

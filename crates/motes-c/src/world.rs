@@ -147,9 +147,11 @@ pub struct MotesLimits {
     pub particle_turns: u32,
     pub block_turns: u64,
     pub reserved: u64,
+    pub frame_operations: u64,
 }
 
-growing!(MotesWorldOptions, MotesWorldInfo, MotesLimits);
+growing!(MotesWorldOptions, MotesWorldInfo);
+growing!(MotesLimits, ending in frame_operations: u64);
 
 impl MotesWorldOptions {
     fn build(&self) -> Result<World> {
@@ -307,6 +309,7 @@ pub unsafe extern "C" fn motes_world_set_limits(
         change(&mut limits.exported_events, given.exported_events);
         change(&mut limits.particle_turns, given.particle_turns);
         change(&mut limits.block_turns, given.block_turns);
+        change(&mut limits.frame_operations, given.frame_operations);
         stage.world.set_limits(limits);
         Ok(())
     })

@@ -8,11 +8,9 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use motes::Assets;
+use motes_core::paths::{MAX_FILE_BYTES, explain_missing, is_within};
 
 use crate::failure::usage;
-
-/// The size of the largest file that is read.
-const MAX_MEBIBYTES: u64 = 256;
 
 /// If there are any, an effect or a script may name no file outside them.
 static ROOTS: OnceLock<Vec<PathBuf>> = OnceLock::new();
@@ -43,16 +41,37 @@ fn note(path: &Path) {
     ASKED_FOR.with_borrow_mut(|asked| asked.as_mut().map(|paths| paths.push(path.to_owned())));
 }
 
+fn is_in_a_root(path: &Path) -> bool {
+    (ROOTS.get().into_iter().flatten()).any(|root| is_within(path, root))
+}
+
+fn outside() -> io::Error {
+    io::Error::new(
+        io::ErrorKind::PermissionDenied,
+        "it is outside every --root",
+    )
+}
+
 /// Reads a file that the user named, which may be a pipe.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     note(path);
-    let limit = MAX_MEBIBYTES << 20;
-    let file = File::open(path)?;
+    // A stranger's folder may hold a link to one of the user's own files.
+    let spelled = Path::new(".").join(path);
+    let below = spelled
+        .ancestors()
+        .take_while(|it| it.file_name().is_some());
+    if below.filter_map(Path::parent).any(is_in_a_root) && !is_in_a_root(path) {
+        return Err(outside());
+    }
+    let file = File::open(path).map_err(|cause| explain_missing(cause, path))?;
     let mut bytes = Vec::new();
-    if file.metadata()?.len() > limit
-        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
+    if file.metadata()?.len() > MAX_FILE_BYTES
+        || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES
     {
-        let message = format!("it is larger than the limit of {MAX_MEBIBYTES} MiB");
+        let message = format!(
+            "it is larger than the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        );
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
     Ok(bytes)
@@ -60,17 +79,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Reads a file that an effect or a script named.
 pub fn read_named(path: &Path) -> io::Result<Vec<u8>> {
-    let roots = ROOTS.get().map_or(&[][..], Vec::as_slice);
-    // A file that is missing is judged by its nearest folder, so the answer does not tell whether it exists.
-    let is_inside = || {
-        let real = (Path::new(".").join(path).ancestors()).find_map(|it| it.canonicalize().ok());
-        real.is_some_and(|real| roots.iter().any(|root| real.starts_with(root)))
-    };
-    if !roots.is_empty() && !is_inside() {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "it is outside every --root",
-        ));
+    if ROOTS.get().is_some_and(|roots| !roots.is_empty()) && !is_in_a_root(path) {
+        return Err(outside());
     }
     read_ordinary(path)
 }
@@ -78,7 +88,7 @@ pub fn read_named(path: &Path) -> io::Result<Vec<u8>> {
 /// Reads a file that may be anything. A pipe or a device could keep us waiting, so is refused.
 pub fn read_ordinary(path: &Path) -> io::Result<Vec<u8>> {
     note(path);
-    if !fs::metadata(path)?.is_file() {
+    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
         return Err(io::Error::other("it is not an ordinary file"));
     }
     read(path)

@@ -202,9 +202,8 @@ impl Loader<'_> {
                 .report
                 .add(past_limit(MAX_TOTAL_BYTES, what, path.span)));
         }
-        let text = String::from_utf8(bytes)
-            .map_err(|error| fail(format!("it is not UTF-8 text ({error})")))?;
-        Ok(self.add(&name, &text))
+        let text = motes_syntax::text_of(&bytes).map_err(fail)?;
+        Ok(self.add(&name, text))
     }
 }
 

@@ -8,6 +8,13 @@ pub trait Jobs: Send + Sync {
 
     /// Calls `job` once with each of `0..count`, on any threads, and returns when all are done.
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync));
+
+    /// The least work worth waking a thread for, in lanes times instructions: some 50 µs. Tests
+    /// lower it, so that small effects are shared out too. No promise covers it.
+    #[doc(hidden)]
+    fn least_work(&self) -> usize {
+        1 << 20
+    }
 }
 
 /// Runs every job on the calling thread.

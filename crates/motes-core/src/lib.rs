@@ -11,8 +11,10 @@ mod data;
 mod device;
 mod image;
 mod jobs;
+pub mod light;
 mod mesh;
 mod meshes;
+pub mod paths;
 mod quad;
 mod reach;
 #[doc(hidden)]

@@ -6,14 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec2, Vec3};
 
 use crate::{
-    Batch, BatchData, Blend, BlendSpace, Camera, DataError, Meshes, Sprites, Strips, Style, srgb,
+    Batch, BatchData, Blend, BlendSpace, Camera, DataError, Meshes, Sprites, Strips, Style, light,
+    srgb,
 };
-
-/// The software renderer's default light: its way along the camera's right, up and back; what it gives a
-/// face that is turned to it; and what every face gets.
-const LIGHT_DIRECTION: Vec3 = Vec3::new(-0.4, 0.7, 0.6);
-const LIGHT: f32 = 0.8;
-const AMBIENT: f32 = 0.2;
 
 /// A corner of one of the [`Triangles`], in 40 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -148,7 +143,7 @@ impl Triangles {
         };
         let back = -Vec3::from(camera.forward);
         let to_light = Mat3::from_cols(camera.right.into(), camera.up.into(), back)
-            * LIGHT_DIRECTION.normalize();
+            * Vec3::from(light::DIRECTION).normalize();
         for (copy, shape) in meshes.instances.iter().zip(meshes.shapes) {
             let axes = Mat3::from_cols_array_2d(&shape.axes) * copy.size;
             // The axes are at right angles, so this is the inverse's transpose.
@@ -166,7 +161,11 @@ impl Triangles {
                 for (corner, place) in corners.into_iter().zip(places) {
                     let normal = (for_normals * Vec3::from(corner.normal)).normalize_or(seen);
                     let facing = normal.dot(to_light) * normal.dot(seen).signum();
-                    let color = shaded(copy.rgba(), AMBIENT + LIGHT * facing.max(0.0), style);
+                    let color = shaded(
+                        copy.rgba(),
+                        light::AMBIENT + light::DIRECT * facing.max(0.0),
+                        style,
+                    );
                     let uv = Vec2::from(corner.uv) * Vec2::from(shape.uv_scale)
                         + Vec2::from(shape.uv_offset);
                     self.vertices.push(TriangleVertex {

@@ -10,9 +10,6 @@ use crate::others::Clerk;
 use crate::outbox::Outbox;
 use crate::vm::Machine;
 
-/// The least work worth waking a thread for, in lanes times instructions: some 50 µs.
-const LEAST_WORK: usize = 1 << 20;
-
 /// Old pages cost more than young ones, so each thread takes several parts as it comes free.
 const PARTS_PER_THREAD: usize = 4;
 
@@ -27,7 +24,7 @@ pub struct Shares {
 impl Shares {
     /// `work` is the lanes times the instructions of all the blocks.
     pub fn new(blocks: usize, work: usize, jobs: &dyn Jobs) -> Self {
-        let workers = (work / LEAST_WORK).min(jobs.threads()).max(1);
+        let workers = (work / jobs.least_work()).min(jobs.threads()).max(1);
         let parts = if workers == 1 {
             1
         } else {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use motes::psi::{Options, Psi};
-use motes::{Assets, Collider, ColliderShape, Effect, Snapshot, load_mesh};
+use motes::{Assets, Collider, ColliderShape, Effect, Snapshot, load_mesh, load_points};
 use motes_import::particles::{Format, Request, import};
 use motes_script::{Prompter, Script};
 use twox_hash::XxHash64;
@@ -128,5 +128,16 @@ fn mesh(name: &str, bytes: &[u8]) {
         .unwrap()
         .set_data("hull", mesh)
         .unwrap();
+    world.update(0.1).unwrap();
+}
+
+/// A list that is read serves as data.
+pub fn points(bytes: &[u8]) {
+    let Ok(points) = load_points("input.json", &Pack(bytes)) else {
+        return;
+    };
+    let [_, mut world, _] = play::worlds();
+    let handle = world.spawn(&MEDLEY, [0.0; 3]).unwrap();
+    (world.get_mut(handle).unwrap().set_data("stops", points)).unwrap();
     world.update(0.1).unwrap();
 }

@@ -48,6 +48,7 @@ pub const TARGETS: &[Target] = &[
     Target { name: "gdx", run: files::gdx, is_text: true, samples: &[("motes-cli/tests/cli/fixtures", "p")] },
     Target { name: "obj", run: files::obj, is_text: true, samples: &[] },
     Target { name: "gltf", run: files::gltf, is_text: true, samples: &[] },
+    Target { name: "points", run: files::points, is_text: true, samples: &[] },
 ];
 
 impl Target {

@@ -57,7 +57,8 @@ pub fn set_limit(limits: &mut Limits, name: &str, value: f64) -> Result<(), Stri
         waiting_events,
         exported_events,
         particle_turns,
-        block_turns
+        block_turns,
+        frame_operations
     );
     Ok(())
 }

@@ -39,6 +39,7 @@ mod saved;
 pub mod schedule;
 mod survivors;
 pub mod time;
+mod workload;
 
 pub use builder::Builder;
 pub use data::{Data, DataParam, DataType, Role, Table};
@@ -60,3 +61,4 @@ pub use reference::ReferencePool;
 pub use rest::rests;
 pub use rows::{Header, Look, Pose, Rows, Viewpoint};
 pub use saved::{Saved, SavedParticles};
+pub use workload::Workload;

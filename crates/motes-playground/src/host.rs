@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use motes::psi::{Options, Psi};
 use motes::{Assets, Effect};
 use motes_editor::{Export, Failure, Files, Host, Job, PlainScene, Reading, Result, Source};
-use motes_import::particles::{Format, Request, import};
+use motes_import::particles::{Format, Request, files_of, import};
 
 #[derive(Default)]
 pub struct Shelf(Mutex<BTreeMap<String, Vec<u8>>>);
@@ -41,16 +41,13 @@ impl Shelf {
                 (imported.text, imported.warnings, Vec::new())
             }
             None => (
-                String::from_utf8(bytes).or(Err("it is not UTF-8 text"))?,
+                motes_syntax::text_of(&bytes)?.to_owned(),
                 Vec::new(),
                 Vec::new(),
             ),
         };
-        let attachments = textures
-            .into_iter()
-            .map(|it| (it.name.clone(), it.into_file()));
         Ok(Source {
-            attachments: Arc::new(attachments.collect()),
+            attachments: Arc::new(files_of(textures)),
             warnings,
             ..Source::plain(name, text)
         })

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use motes::{Batch, BatchData, Image, Style, Texture, Triangles, texture_image};
 use motes_host::{Word, kind_of};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::arrays::{to_array, to_records};
 use crate::convert::Any;
@@ -123,6 +123,7 @@ fn from_style<'py>(py: Python<'py>, style: &Style) -> PyResult<Any<'py>> {
         ))
     });
     let further = style.material.iter().flat_map(|it| &it.textures);
+    let values = style.material.iter().flat_map(|it| &it.values);
     make(
         "Style",
         keywords! { py;
@@ -142,6 +143,7 @@ fn from_style<'py>(py: Python<'py>, style: &Style) -> PyResult<Any<'py>> {
             lit = style.lit,
             material = style.material.as_ref().map(|it| &*it.name),
             material_textures = further.map(texture).collect::<PyResult<Vec<_>>>()?,
+            material_values = values.map(|(name, floats)| (&**name, floats)).into_py_dict(py)?,
         },
     )
 }

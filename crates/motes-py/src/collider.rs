@@ -95,10 +95,12 @@ impl Collider {
         rotation: Option<[f32; 4]>,
         scale: Option<[f32; 3]>,
     ) -> Result {
-        let mut world = self.world.get().lock(py)?;
-        let mut collider = world.collider(self.handle)?;
-        collider.transform = transform(position, rotation, scale);
-        Ok(world.set_collider(self.handle, collider)?)
+        let to = transform(position, rotation, scale);
+        Ok(self
+            .world
+            .get()
+            .lock(py)?
+            .teleport_collider(self.handle, to)?)
     }
 
     /// Takes it out of its world, if it is still there.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use motes::{Assets, Folder, Param, Preset};
+use motes_host::Word;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -47,12 +48,15 @@ impl Assets for Reader {
 pub struct Effect {
     pub effect: motes::Effect,
     recipe: Recipe,
+    /// Beside the recipe, since stored pickles have that as it is.
+    pex_y_down: Option<bool>,
 }
 
 impl Effect {
     fn compile(
         py: Python,
         (name, source, given, keep, interpolate): Recipe,
+        pex_y_down: Option<bool>,
         folder: Option<PathBuf>,
     ) -> Result<Self> {
         let reader = Reader {
@@ -65,7 +69,10 @@ impl Effect {
                 .name(&name)
                 .assets(&reader)
                 .keep(&keep);
-            let builder = builder.interpolate(interpolate).decode_textures(true);
+            let mut builder = builder.interpolate(interpolate).decode_textures(true);
+            if let Some(y_down) = pex_y_down {
+                builder = builder.pex_y_down(y_down);
+            }
             source
                 .as_ref()
                 .map_or_else(|| builder.load(), |source| builder.parse(source))
@@ -74,15 +81,17 @@ impl Effect {
         Ok(Self {
             effect,
             recipe: (name, source, read, keep, interpolate),
+            pex_y_down,
         })
     }
 }
 
 #[pymethods]
 impl Effect {
-    /// Compiles an effect's text. The files that it names come from `files`, or else from `folder`.
+    /// Compiles an effect's text. The files that it names come from `files`, or else from `folder`, and are
+    /// relative to its `name`.
     #[new]
-    #[pyo3(signature = (source, *, keep = Vec::new(), interpolate = false, files = Files::new(), folder = None))]
+    #[pyo3(signature = (source, *, keep = Vec::new(), interpolate = false, files = Files::new(), folder = None, name = "effect.motes"))]
     fn new(
         py: Python,
         source: String,
@@ -90,23 +99,19 @@ impl Effect {
         interpolate: bool,
         files: Files,
         folder: Option<PathBuf>,
+        name: &str,
     ) -> Result<Self> {
         Self::compile(
             py,
-            (
-                "effect.motes".into(),
-                Some(source),
-                files,
-                keep,
-                interpolate,
-            ),
+            (name.into(), Some(source), files, keep, interpolate),
+            None,
             folder,
         )
     }
 
     /// The same as `Effect(source)`, under the name that it has in the other languages.
     #[staticmethod]
-    #[pyo3(signature = (source, *, keep = Vec::new(), interpolate = false, files = Files::new(), folder = None))]
+    #[pyo3(signature = (source, *, keep = Vec::new(), interpolate = false, files = Files::new(), folder = None, name = "effect.motes"))]
     fn parse(
         py: Python,
         source: String,
@@ -114,20 +119,24 @@ impl Effect {
         interpolate: bool,
         files: Files,
         folder: Option<PathBuf>,
+        name: &str,
     ) -> Result<Self> {
-        Self::new(py, source, keep, interpolate, files, folder)
+        Self::new(py, source, keep, interpolate, files, folder, name)
     }
 
     /// Compiles a .motes, .psi, .plist, .pex or .p file. It reads no file outside the `folder` that `path` is
-    /// relative to, which by default is its own.
+    /// relative to, which by default is its own. Those in `files` are taken from there. `pex_y_down` says which way
+    /// y points in a .pex.
     #[staticmethod]
-    #[pyo3(signature = (path, *, keep = Vec::new(), interpolate = false, folder = None))]
+    #[pyo3(signature = (path, *, keep = Vec::new(), interpolate = false, folder = None, files = Files::new(), pex_y_down = None))]
     fn load(
         py: Python,
         path: PathBuf,
         keep: Vec<String>,
         interpolate: bool,
         folder: Option<PathBuf>,
+        files: Files,
+        pex_y_down: Option<bool>,
     ) -> Result<Self> {
         let (folder, name) = match (folder, path.parent(), path.file_name()) {
             (None, Some(parent), Some(name)) => (parent.to_owned(), name),
@@ -138,10 +147,11 @@ impl Effect {
             (
                 name.to_string_lossy().into(),
                 None,
-                Files::new(),
+                files,
                 keep,
                 interpolate,
             ),
+            pex_y_down,
             Some(folder),
         )
     }
@@ -155,16 +165,22 @@ impl Effect {
             py,
             (name, Some(source), Files::new(), keep, interpolate),
             None,
+            None,
         )
     }
 
     #[staticmethod]
-    fn _restore(py: Python, recipe: Recipe) -> Result<Self> {
-        Self::compile(py, recipe, None)
+    #[pyo3(signature = (recipe, pex_y_down = None))]
+    fn _restore(py: Python, recipe: Recipe, pex_y_down: Option<bool>) -> Result<Self> {
+        Self::compile(py, recipe, pex_y_down, None)
     }
 
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Any<'py>, (Recipe,))> {
-        Ok((this.getattr("_restore")?, (this.get().recipe.clone(),)))
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Any<'py>, (Recipe, Option<bool>))> {
+        let own = this.get();
+        Ok((
+            this.getattr("_restore")?,
+            (own.recipe.clone(), own.pex_y_down),
+        ))
     }
 
     /// That of its file.
@@ -183,6 +199,12 @@ impl Effect {
     #[getter]
     fn y_down(&self) -> bool {
         self.effect.y_down()
+    }
+
+    /// "linear" or "srgb": the space that its colours are in.
+    #[getter]
+    fn blend_space(&self) -> String {
+        self.effect.blend_space().word()
     }
 
     /// Its parameters, by name.

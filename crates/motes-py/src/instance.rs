@@ -71,6 +71,12 @@ impl Instance {
         self.world.get().detached(py, seek)
     }
 
+    /// Advances it alone by `dt` seconds.
+    fn update(&self, py: Python, dt: f32) -> Result {
+        let update = |world: &mut motes::World| Ok(world.get_mut(self.handle)?.update(dt)?);
+        self.world.get().detached(py, update)
+    }
+
     fn __getitem__<'py>(&self, py: Python<'py>, name: &str) -> Result<Any<'py>> {
         Ok(from_value(py, self.with(py, |it| it.get(name))??)?)
     }
@@ -251,6 +257,30 @@ impl Instance {
     #[getter]
     fn position(&self, py: Python) -> Result<Triple> {
         self.with(py, |it| it.position().into())
+    }
+
+    /// How it is turned, as a quaternion.
+    #[getter]
+    fn rotation(&self, py: Python) -> Result<(f32, f32, f32, f32)> {
+        self.with(py, |it| it.transform().rotation.into())
+    }
+
+    /// How it is scaled.
+    #[getter]
+    fn scale(&self, py: Python) -> Result<Triple> {
+        self.with(py, |it| it.transform().scale.into())
+    }
+
+    /// How often a limit has cut its work short.
+    #[getter]
+    fn overruns(&self, py: Python) -> Result<u64> {
+        self.with(py, |it| it.overruns())
+    }
+
+    /// The share of its births that distance and quality leave it.
+    #[getter]
+    fn detail(&self, py: Python) -> Result<f32> {
+        self.with(py, |it| it.detail())
     }
 
     /// Whether it sleeps out of view.

@@ -48,6 +48,15 @@ impl World {
     }
 }
 
+fn change_limits(world: &mut motes::World, changes: HashMap<String, f64>) -> Result {
+    let mut limits = world.limits();
+    for (name, value) in changes {
+        set_limit(&mut limits, &name, value).map_err(invalid)?;
+    }
+    world.set_limits(limits);
+    Ok(())
+}
+
 #[pymethods]
 impl World {
     /// With `axes`, positions, cameras and what is drawn are converted to those, and to `unit` of yours for each of
@@ -78,11 +87,7 @@ impl World {
                 )));
             }
         };
-        let mut changed = world.limits();
-        for (name, value) in limits {
-            set_limit(&mut changed, &name, value).map_err(invalid)?;
-        }
-        world.set_limits(changed);
+        change_limits(&mut world, limits)?;
         Ok(Self(world.into()))
     }
 
@@ -202,6 +207,28 @@ impl World {
     #[getter]
     fn overruns(&self, py: Python) -> Result<u64> {
         Ok(self.lock(py)?.overruns())
+    }
+
+    /// Changes the limits that are named, and leaves the others.
+    fn set_limits(&self, py: Python, limits: HashMap<String, f64>) -> Result {
+        change_limits(&mut *self.lock(py)?, limits)
+    }
+
+    /// The memory that it holds for particles and their events.
+    #[getter]
+    fn simulation_bytes(&self, py: Python) -> Result<usize> {
+        Ok(self.lock(py)?.simulation_bytes())
+    }
+
+    /// Every instance is drawn this far from where it is.
+    #[getter]
+    fn draw_offset(&self, py: Python) -> Result<(f32, f32, f32)> {
+        Ok(self.lock(py)?.draw_offset().into())
+    }
+
+    #[setter]
+    fn set_draw_offset(&self, py: Python, offset: Point) -> Result {
+        Ok(self.lock(py)?.set_draw_offset(offset.0)?)
     }
 
     /// The factor on the births of all instances, from 0 to 1.

@@ -286,3 +286,44 @@ def test_an_effect_reads_nothing_outside_its_folder(tmp_path: Path) -> None:
     assert effect.params["a"].default == 3
     with pytest.raises(motes.MotesError, match="outside"):
         motes.Effect.parse('use "../other.motes"', folder=tmp_path / "inner")
+
+
+def test_a_host_can_watch_and_limit_one_instance() -> None:
+    effect = motes.Effect("emitter p { spawn rate(100) { lifetime = 9 }; draw sprite }")
+    world = motes.World()
+    turned = world.spawn(effect, rotation=(0, 1, 0, 0), scale=(2, 3, 4))
+    still = world.spawn(effect)
+    assert (turned.rotation, turned.scale) == ((0, 1, 0, 0), (2, 3, 4))
+    world.set_limits({"instance_particles": 5})
+    turned.update(0.1)
+    assert (turned.counts().alive, turned.overruns, still.age, still.overruns) == (5, 1, 0, 0)
+    assert world.simulation_bytes > 0
+    world.quality = 0.5
+    assert still.detail == 0.5
+    world.draw_offset = (1, 0, 0)
+    assert world.draw(CAMERA)[0].instances["position"][0, 0] == world.draw_offset[0] == 1
+
+
+def test_options_of_loading_hold_through_a_pickle() -> None:
+    with pytest.raises(motes.CompileError, match=r"mod/a\.motes:1"):
+        motes.Effect.parse("?", name="mod/a.motes")
+    files = {"gravity.pex": (HERE / "gravity.pex").read_bytes()}
+    for y_down in [False, True]:
+        effect = motes.Effect.load("gravity.pex", files=files, pex_y_down=y_down)
+        assert pickle.loads(pickle.dumps(effect)).source == effect.source
+        opposite = motes.Effect.load("gravity.pex", files=files, pex_y_down=not y_down)
+        assert (opposite.source != effect.source, effect.blend_space) == (True, "srgb")
+
+
+def test_a_pickle_of_the_first_release_opens() -> None:
+    stored = (
+        b"c__builtin__\ngetattr\n(cmotes\nEffect\nV_restore\ntR((Va\nVemitter p {}\n(d(lI00\nttR."
+    )
+    assert list(pickle.loads(stored).emitters) == ["p"]
+
+
+def test_a_style_names_what_its_material_is_sent() -> None:
+    source = "emitter p { spawn burst(1); draw sprite(material: m, send: [velocity, age]) }"
+    world, _ = running(motes.Effect(source))
+    values = world.draw(CAMERA)[0].style.material_values
+    assert list(values.items()) == [("velocity", 3), ("age", 1)]

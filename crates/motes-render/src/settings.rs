@@ -1,4 +1,4 @@
-use motes_core::BlendSpace;
+use motes_core::{BlendSpace, light};
 
 use crate::error::{Error, require};
 
@@ -37,9 +37,9 @@ impl Settings {
             background: [0.0, 0.0, 0.0, 1.0],
             bloom: 0.3,
             blend_space: BlendSpace::Linear,
-            light_direction: [-0.4, 0.7, 0.6],
-            light: [0.8; 3],
-            ambient: [0.2; 3],
+            light_direction: light::DIRECTION,
+            light: [light::DIRECT; 3],
+            ambient: [light::AMBIENT; 3],
         }
     }
 

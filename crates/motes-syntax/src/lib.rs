@@ -27,7 +27,7 @@ pub use diagnostic::{Diagnostic, Fix, Severity, did_you_mean};
 pub use format::{INDENT, format, line_end};
 pub use parser::{RESERVED_WORDS, parse};
 pub use render::Style;
-pub use source::{FileId, Location, Sources, Span};
+pub use source::{FileId, Location, Sources, Span, text_of};
 pub use tokens::{Class, Token, tokens};
 pub use walk::Visit;
 

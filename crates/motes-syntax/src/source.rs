@@ -3,6 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+/// The text of an effect's file, or why it is none.
+pub fn text_of(bytes: &[u8]) -> Result<&str, String> {
+    str::from_utf8(bytes).map_err(|cause| {
+        let line = bytes[..cause.valid_up_to()]
+            .split(|&byte| byte == b'\n')
+            .count();
+        format!("it is not UTF-8 text, from line {line}; save it as UTF-8")
+    })
+}
+
 /// Identifies a file among [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);

@@ -35,3 +35,17 @@ fn hostile_input_is_refused_or_cut_short_within_3_gib() {
         succeeds(Command::new("sh").args(["-c", capped, limits, case]));
     }
 }
+
+/// Here too the cap only ends a hang.
+#[test]
+#[cfg(target_os = "linux")]
+fn the_limits_for_mods_admit_every_preset_and_end_every_hog() {
+    let settings = |text: &'static str| {
+        let lines = text.lines().map(str::trim);
+        Vec::from_iter(lines.filter(|line| line.starts_with("limits.")))
+    };
+    let shown = settings(include_str!("../../../docs/limits.md"));
+    assert_eq!(settings(include_str!("../src/bin/mods.rs")), shown);
+    let capped = r#"ulimit -t 600 && exec "$0""#;
+    succeeds(Command::new("sh").args(["-c", capped, env!("CARGO_BIN_EXE_mods")]));
+}

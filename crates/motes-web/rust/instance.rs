@@ -26,6 +26,10 @@ impl RawWorld {
         Ok((self.world.get_mut(Handle::from_bits(id))?).seek(seconds, dt)?)
     }
 
+    pub fn update_instance(&mut self, id: u64, dt: f32) -> Result {
+        Ok(self.get_mut(id)?.update(dt)?)
+    }
+
     pub fn start(&mut self, id: u64) -> Result {
         self.get_mut(id).map(|mut it| it.start())
     }
@@ -131,6 +135,10 @@ impl RawWorld {
             "state" => it.state().word().into(),
             "age" => it.age().into(),
             "position" => list(it.position()),
+            "rotation" => list(it.transform().rotation),
+            "scale" => list(it.transform().scale),
+            "overruns" => (it.overruns() as f64).into(),
+            "detail" => it.detail().into(),
             "asleep" => it.is_asleep().into(),
             "seed" => it.seed().into(),
             "speed" => it.speed().into(),

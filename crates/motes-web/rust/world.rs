@@ -106,6 +106,18 @@ impl RawWorld {
         self.world.overruns() as f64
     }
 
+    pub fn simulation_bytes(&self) -> usize {
+        self.world.simulation_bytes()
+    }
+
+    pub fn draw_offset(&self) -> JsValue {
+        list(self.world.draw_offset())
+    }
+
+    pub fn set_draw_offset(&mut self, x: f32, y: f32, z: f32) -> Result {
+        Ok(self.world.set_draw_offset([x, y, z])?)
+    }
+
     pub fn set_cameras(&mut self, numbers: &[f32]) -> Result {
         let cameras = numbers.chunks(CAMERA_NUMBERS).map(to_camera);
         Ok(self
@@ -141,12 +153,10 @@ impl RawWorld {
 
     pub fn move_collider(&mut self, id: u64, transform: &[f32], jumps: bool) -> Result {
         let (handle, transform) = (ColliderHandle::from_bits(id), to_transform(transform)?);
-        if !jumps {
-            return Ok(self.world.move_collider(handle, transform)?);
-        }
-        let mut collider = self.world.collider(handle)?;
-        collider.transform = transform;
-        Ok(self.world.set_collider(handle, collider)?)
+        Ok(match jumps {
+            true => self.world.teleport_collider(handle, transform),
+            false => self.world.move_collider(handle, transform),
+        }?)
     }
 
     pub fn remove_collider(&mut self, id: u64) {

@@ -80,7 +80,8 @@ export class Effect {
     const base = options.base ? absolute(`${options.base}`.replace(/\/?$/, "/")) : new URL(".", isInline ? absolute(".") : place);
     if (!isInline && !place.href.startsWith(base.href)) throw unloadable(place.href, `it is outside ${base}`);
     const name = isInline ? String(options.name ?? "effect.motes") : decodeURIComponent(place.pathname.slice(base.pathname.length));
-    if (isInline) await files.take(name, "bytes", place);
+    // Its name has lost any query, which may be a signature or a version.
+    if (isInline || (place.search && !options.files?.[name])) await files.take(name, "bytes", place);
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const effect = Effect.#compile(name, undefined, files, options);
       if (effect) return effect;

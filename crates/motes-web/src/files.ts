@@ -11,6 +11,7 @@ export type File = string | Uint8Array | Texture | Mesh;
 type Form = "bytes" | "texture" | "mesh";
 
 const MOST_BYTES = 256 << 20;
+const LONGEST_SIDE = 8192;
 
 /** @internal */
 export class Files {
@@ -75,16 +76,31 @@ async function download(name: string, form: Form, url: URL): Promise<File> {
   if (form === "mesh") throw new Error("the web has no reader of meshes; give it in `files`");
   const response = await request(url);
   if (!response.ok) throw new Error(`${url} gave the status ${response.status}`);
-  const blob = await response.blob();
-  if (blob.size > MOST_BYTES) throw new Error(`it is larger than the limit of ${MOST_BYTES} bytes`);
+  const blob = await limited(response);
   if (form === "texture") return decode(blob);
   const bytes = new Uint8Array(await blob.arrayBuffer());
   return /\.psi$/i.test(name) ? bytes : new TextDecoder("utf-8", { fatal: true }).decode(bytes);
 }
 
+/** Its body, of which no more is read than the limit. */
+function limited(response: Response): Promise<Blob> {
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, next) {
+      bytes += chunk.length;
+      if (bytes > MOST_BYTES) throw new Error(`it is larger than the limit of ${MOST_BYTES} bytes`);
+      next.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter), { headers: response.headers }).blob();
+}
+
 async function decode(blob: Blob): Promise<Texture> {
   if (!globalThis.createImageBitmap) throw new Error("only a browser decodes images; give it in `files`");
   const bitmap = await createImageBitmap(blob, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+  if (Math.max(bitmap.width, bitmap.height) > LONGEST_SIDE) {
+    throw new Error(`it has ${bitmap.width} × ${bitmap.height} texels, and the limit for a side is ${LONGEST_SIDE}`);
+  }
   const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d")!;
   context.drawImage(bitmap, 0, 0);
   return context.getImageData(0, 0, bitmap.width, bitmap.height);

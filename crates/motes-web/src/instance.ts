@@ -10,7 +10,7 @@ export interface Counts {
   dropped: number;
 }
 
-const READ_ONLY = ["state", "age", "position", "asleep"];
+const READ_ONLY = ["state", "age", "position", "rotation", "scale", "asleep", "detail", "overruns"];
 const SETTINGS = [
   ...["seed", "speed", "kept", "visible", "tint", "layer", "order", "priority"],
   ...["sleepRadius", "detailRange", "minDetail", "drawScale", "drawOffset"],
@@ -27,7 +27,14 @@ export class Instance {
   /** Seconds since its last start. */
   declare readonly age: number;
   declare readonly position: Vector;
+  /** A quaternion. */
+  declare readonly rotation: Vector;
+  declare readonly scale: Vector;
   declare readonly asleep: boolean;
+  /** The share of its births that distance and quality leave it. */
+  declare readonly detail: number;
+  /** How often a limit has cut its work short. */
+  declare readonly overruns: number;
   /** The seed of its random numbers, which by default differs for each instance. */
   declare seed: number;
   /** The factor on its time. At 0 it is paused, and still drawn. */
@@ -101,6 +108,11 @@ export class Instance {
   /** Copies it as it runs, with its particles. */
   duplicate(): Instance {
     return this.world.instance(this.world.raw.duplicate(this.id));
+  }
+
+  /** Advances it alone by `dt` seconds. */
+  update(dt: number): void {
+    this.world.raw.update_instance(this.id, dt);
   }
 
   /** Plays it afresh up to `seconds` after its start, in updates of `dt`, with its present seed, parameters and transform. */

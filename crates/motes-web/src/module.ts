@@ -3,9 +3,11 @@
 import start from "./wasm/motes_web.js";
 
 interface FileSystem {
-  readFile(url: URL): Promise<Uint8Array<ArrayBuffer>>;
-  realpath(url: URL): Promise<string>;
-  stat(url: URL): Promise<{ isFile(): boolean }>;
+  openAsBlob(url: URL): Promise<Blob>;
+  promises: {
+    realpath(url: URL): Promise<string>;
+    stat(url: URL): Promise<{ isFile(): boolean }>;
+  };
 }
 
 interface Node {
@@ -13,22 +15,22 @@ interface Node {
 }
 
 function fileSystem(url: URL): FileSystem | undefined {
-  return url.protocol === "file:" ? (globalThis as Node).process?.getBuiltinModule?.("node:fs/promises") : undefined;
+  return url.protocol === "file:" ? (globalThis as Node).process?.getBuiltinModule?.("node:fs") : undefined;
 }
 
 /** As `fetch`, which in Node cannot read a file. */
 export async function request(url: URL): Promise<Response> {
   const files = fileSystem(url);
   // A pipe would keep us waiting.
-  if (files && !(await files.stat(url)).isFile()) throw new Error("it is not a file");
-  return files ? new Response(await files.readFile(url)) : fetch(url);
+  if (files && !(await files.promises.stat(url)).isFile()) throw new Error("it is not a file");
+  return files ? new Response(await files.openAsBlob(url)) : fetch(url);
 }
 
 /** Whether `url` lies below the folder `base`, and in Node, whether it still does when links are followed. */
 export async function isInside(url: URL, base: URL): Promise<boolean> {
   const [files, seemsSo] = [fileSystem(url), url.href.startsWith(base.href)];
   if (!files || !seemsSo) return seemsSo;
-  const [real, root] = (await Promise.all([url, base].map((it) => files.realpath(it)))).map((it) => it.split(/[\\/]/));
+  const [real, root] = (await Promise.all([url, base].map((it) => files.promises.realpath(it)))).map((it) => it.split(/[\\/]/));
   return root.every((part, index) => part === "" || part === real[index]);
 }
 

@@ -27,7 +27,8 @@ export type Limit =
   | "waitingEvents"
   | "exportedEvents"
   | "particleTurns"
-  | "blockTurns";
+  | "blockTurns"
+  | "frameOperations";
 
 export interface SpawnOptions {
   seed?: number;
@@ -68,6 +69,11 @@ export class World {
 
   constructor({ axes, unit, limits = {} }: WorldOptions = {}) {
     this.#raw = new RawWorld(axes && `${axes}`, unit);
+    this.setLimits(limits);
+  }
+
+  /** Changes the limits that are named, and leaves the others. */
+  setLimits(limits: Partial<Record<Limit, number>>): void {
     for (const [name, value] of Object.entries(limits)) {
       this.raw.set_limit(name.replace(/[A-Z]/, (capital) => `_${capital.toLowerCase()}`), value);
     }
@@ -148,6 +154,20 @@ export class World {
   /** How often a limit has cut work short. */
   get overruns(): number {
     return this.raw.overruns();
+  }
+
+  /** The memory that it holds for particles and their events. */
+  get simulationBytes(): number {
+    return this.raw.simulation_bytes();
+  }
+
+  /** Every instance is drawn this far from where it is. */
+  get drawOffset(): Vector {
+    return this.raw.draw_offset();
+  }
+
+  set drawOffset(offset: Vector) {
+    this.raw.set_draw_offset(...xyz(offset));
   }
 
   /** The factor on the births of all instances, from 0 to 1. */

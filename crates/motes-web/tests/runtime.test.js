@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
@@ -161,4 +162,32 @@ test("a snapshot that was stored on a 64-bit machine is read, and written back a
   const [count, first] = [world.colliders.length, world.colliders[0]];
   first.remove();
   assert.equal(world.colliders.length, count - 1);
+});
+
+test("a host can watch and limit one instance", () => {
+  const [world, effect] = [new World(), Effect.parse("emitter p { spawn rate(100) { lifetime = 9 }; draw sprite }")];
+  const [turned, still] = [world.spawn(effect, { rotation: [0, 1, 0, 0], scale: [2, 3, 4] }), world.spawn(effect)];
+  assert.deepEqual([turned.rotation, turned.scale], [[0, 1, 0, 0], [2, 3, 4]]);
+  world.setLimits({ instanceParticles: 5 });
+  turned.update(0.1);
+  assert.deepEqual([turned.counts().alive, turned.overruns, still.age, still.overruns], [5, 1, 0, 0]);
+  assert.ok(world.simulationBytes > 0);
+  world.quality = 0.5;
+  assert.equal(still.detail, 0.5);
+  world.drawOffset = [1, 0, 0];
+  assert.deepEqual([world.drawOffset, world.draw(camera)[0].instances[0]], [[1, 0, 0], 1]);
+});
+
+test("a URL keeps its query, and a body with no end is refused", async (context) => {
+  const server = createServer((request, response) => {
+    if (request.url === "/a.motes?v=3") return response.end("emitter signed {}");
+    const pour = () => response.write(new Uint8Array(1 << 20));
+    response.on("drain", pour);
+    pour();
+  });
+  context.after(() => server.close().closeAllConnections());
+  await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
+  const url = `http://127.0.0.1:${server.address().port}/a.motes`;
+  assert.equal((await Effect.load(`${url}?v=3`)).emitters[0].name, "signed");
+  await assert.rejects(Effect.load(url), failure("load", "larger than the limit"));
 });

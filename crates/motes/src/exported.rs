@@ -91,6 +91,7 @@ impl Outbox {
                 let records = records.chunks_exact(export.record_words());
                 let room = limit.saturating_sub(self.entries.len());
                 member.overruns += records.len().saturating_sub(room) as u64;
+                group.reached.exported_events |= records.len() > room;
                 for record in records.take(room) {
                     self.entries.push(Entry {
                         effect: member.effect.clone(),

@@ -2,6 +2,8 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use motes_core::paths::{MAX_FILE_BYTES, explain_missing, is_within};
+
 use crate::Assets;
 
 /// The files in a folder and below it, as [`Assets`].
@@ -18,7 +20,7 @@ impl Folder {
     pub fn new(path: impl AsRef<Path>) -> Self {
         Self {
             root: Path::new(".").join(path),
-            max_file_bytes: 256 << 20,
+            max_file_bytes: MAX_FILE_BYTES,
         }
     }
 
@@ -30,22 +32,20 @@ impl Folder {
     }
 
     fn open(&self, name: &str) -> io::Result<File> {
-        let root = self.root.canonicalize()?;
-        let outside = || {
-            let message = format!("it is outside the folder {}", root.display());
-            io::Error::new(ErrorKind::PermissionDenied, message)
-        };
-        // Merely looking at such a name may reach the network.
-        if name.replace('\\', "/").starts_with("//") {
-            return Err(outside());
-        }
-        // A file that is missing is judged by its nearest folder, so the answer does not tell whether it exists.
+        let root = (self.root.canonicalize()).map_err(|cause| {
+            let folder = self.root.strip_prefix(".").unwrap_or(&self.root).display();
+            io::Error::new(
+                cause.kind(),
+                format!("cannot open the folder {folder}: {cause}"),
+            )
+        })?;
         let path = root.join(name);
-        let nearest = path.ancestors().find_map(|it| it.canonicalize().ok());
-        let path = match nearest.is_some_and(|it| it.starts_with(&root)) {
-            true => path.canonicalize()?,
-            false => return Err(outside()),
-        };
+        // Merely looking at a name that starts with two slashes may reach the network.
+        if name.replace('\\', "/").starts_with("//") || !is_within(&path, &root) {
+            let message = format!("it is outside the folder {}", root.display());
+            return Err(io::Error::new(ErrorKind::PermissionDenied, message));
+        }
+        let path = (path.canonicalize()).map_err(|cause| explain_missing(cause, &path))?;
         // Before opening it, since opening a pipe waits for a writer.
         let metadata = fs::metadata(&path)?;
         if !metadata.is_file() {

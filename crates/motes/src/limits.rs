@@ -1,6 +1,6 @@
 use std::iter::Sum;
 
-use motes_ir::Tally;
+use motes_ir::{Tally, Workload};
 
 /// How much work a world does for its effects, whatever they ask.
 ///
@@ -32,6 +32,40 @@ pub struct Limits {
     /// Loop turns in one block, shared equally by an emitter's particles in one instance.
     /// Default: 2³¹.
     pub block_turns: u64,
+    /// Operations in a sixtieth of a second of one instance and a draw of it, at worst. For each
+    /// effect it lowers `instance_particles`, `step_firings` and `block_turns` until they fit.
+    /// Default: `u64::MAX`, which is none, since a frame of a film may take minutes.
+    pub frame_operations: u64,
+}
+
+impl Limits {
+    /// The limits of an effect with this workload.
+    #[inline]
+    pub(crate) fn for_workload(mut self, workload: &Workload) -> Self {
+        let Some(share) = self.share(workload) else {
+            return self;
+        };
+        let most = |each: u64, limit: u64| share.checked_div(each).unwrap_or(limit).min(limit);
+        self.instance_particles = most(workload.particle, self.instance_particles as u64) as usize;
+        self.step_firings = most(workload.firing, self.step_firings.into()) as u32;
+        let turn = workload.turn + workload.firing_turn * u64::from(self.step_firings);
+        self.block_turns = most(turn, self.block_turns);
+        self
+    }
+
+    /// Whether `frame_operations` leaves an instance room for this many particles.
+    pub(crate) fn affords(self, workload: &Workload, particles: usize) -> bool {
+        let operations = workload.particle.saturating_mul(particles as u64);
+        self.share(workload).is_none_or(|share| operations <= share)
+    }
+
+    /// The operations in a step that particles, firings and loops may each take. The shares are
+    /// fixed, so that no result depends on the order of the work.
+    #[inline]
+    fn share(self, workload: &Workload) -> Option<u64> {
+        let steps = workload.steps.min(self.update_steps.into()).max(1);
+        (self.frame_operations < u64::MAX).then(|| self.frame_operations / (3 * steps))
+    }
 }
 
 impl Default for Limits {
@@ -47,6 +81,7 @@ impl Default for Limits {
             exported_events: 1 << 20,
             particle_turns: 60_000,
             block_turns: 1 << 31,
+            frame_operations: u64::MAX,
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::{Jobs, OneThread};
 #[derive(Clone, Debug)]
 pub struct Threads {
     count: usize,
+    least_work: usize,
     /// With the process that started it.
     pool: Arc<OnceLock<Option<(ThreadPool, u32)>>>,
 }
@@ -23,7 +24,17 @@ impl Threads {
     pub fn new(count: usize) -> Self {
         Self {
             count: count.clamp(1, rayon::max_num_threads()),
+            least_work: OneThread.least_work(),
             pool: Arc::default(),
+        }
+    }
+
+    /// The same, but it shares out even the least work. For tests: no promise covers it.
+    #[doc(hidden)]
+    pub fn eager(count: usize) -> Self {
+        Self {
+            least_work: 1,
+            ..Self::new(count)
         }
     }
 
@@ -54,6 +65,10 @@ impl Jobs for Threads {
         self.count
     }
 
+    fn least_work(&self) -> usize {
+        self.least_work
+    }
+
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         if count.min(self.count) > 1
             && let Some(pool) = self.pool()
@@ -62,5 +77,28 @@ impl Jobs for Threads {
         } else {
             OneThread.run(count, job);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Effect, World};
+
+    #[test]
+    fn only_eager_threads_start_for_a_few_particles() {
+        let effect =
+            Effect::parse("emitter p { spawn burst(9); update { gravity() }; draw point }")
+                .unwrap();
+        let start = |threads: Threads| {
+            let mut world = World::builder().jobs(threads.clone()).build();
+            world.spawn(&effect, [0.0; 3]).unwrap();
+            (0..2).for_each(|_| world.update(0.1).unwrap());
+            threads.pool.get().is_some()
+        };
+        assert_eq!(
+            [Threads::new(2), Threads::eager(2)].map(start),
+            [false, true]
+        );
     }
 }

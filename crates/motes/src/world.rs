@@ -3,7 +3,7 @@ use std::fmt;
 use glam::Vec3;
 use motes_data::{Key, Registry};
 
-use crate::driver::{Address, Driver, Member, Scope, Transfer, checked_camera};
+use crate::driver::{Address, Driver, Member, Scope, Transfer, require_finite_camera};
 use crate::error::{finite, not_negative, share};
 use crate::ledger::{Ledger, saturate};
 use crate::{
@@ -205,7 +205,7 @@ impl World {
     ///
     /// Their numbers must be finite, except for `near` and `far`.
     pub fn set_cameras(&mut self, cameras: &[Camera]) -> Result<()> {
-        cameras.iter().try_for_each(checked_camera)?;
+        cameras.iter().try_for_each(require_finite_camera)?;
         cameras.clone_into(&mut self.driver.environment.cameras);
         self.driver.environment.look_again();
         Ok(())
@@ -285,6 +285,13 @@ impl World {
     /// How often a [limit](Limits) has cut work short, in all the instances that it has ever had.
     pub fn overruns(&self) -> u64 {
         saturate(self.total().overruns)
+    }
+
+    /// The names of the limits that its overruns may have come from, for each effect in turn. For
+    /// the command: no promise covers it.
+    #[doc(hidden)]
+    pub fn suspected_limits(&self) -> impl Iterator<Item = &'static str> {
+        (self.driver.groups.iter()).flat_map(|(_, group)| group.suspected_limits())
     }
 
     /// The bytes that it holds for particles and their events, in use or spare. What is drawn is

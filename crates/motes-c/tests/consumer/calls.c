@@ -79,6 +79,12 @@ static void parameters(void) {
     OK(motes_world_update(world, 0.1f));
     OK(motes_world_info(world, &whole));
     EXPECT(whole.instances == 2 && whole.counts.alive == 25 && whole.counts.dropped == 5);
+    limits.world_particles = 1000;
+    limits.frame_operations = 1;
+    OK(motes_world_set_limits(world, &limits));
+    OK(motes_world_update(world, 0.1f));
+    OK(motes_world_info(world, &whole));
+    EXPECT(whole.counts.alive == 25);
 }
 
 // A TGA of two red texels.
@@ -96,6 +102,30 @@ static bool texture_size(void *user, const char *name, uint32_t *width, uint32_t
     *width = 4;
     *height = 1;
     return true;
+}
+
+static bool read_pex(void *user, const char *name, const void **bytes, size_t *length) {
+    *bytes = user;
+    *length = strlen(user);
+    return strstr(name, ".pex") != NULL;
+}
+
+static void options_of_loading(void) {
+    MotesEffectOptions options = MOTES_SIZED(MotesEffectOptions);
+    MotesEffect own[2];
+    MotesEffectInfo info[2] = {MOTES_SIZED(MotesEffectInfo), MOTES_SIZED(MotesEffectInfo)};
+    options.name = "mod/a.motes";
+    FAILS(motes_effect_parse("?", &options, own), COMPILE, "mod/a.motes:1");
+    options.assets = (MotesAssets){"<particleEmitterConfig><maxParticles value='9'/><angle value='30'/></particleEmitterConfig>", read_pex, NULL};
+    for (int i = 0; i < 2; i++) {
+        options.pex_axes = i ? MOTES_AXES_Y_UP : MOTES_AXES_Y_DOWN;
+        OK(motes_effect_load("a.pex", &options, &own[i]));
+        OK(motes_effect_info(own[i], &info[i]));
+    }
+    EXPECT(strcmp(info[0].source, info[1].source) != 0);
+    for (int i = 0; i < 2; i++) OK(motes_effect_release(own[i]));
+    options.pex_axes = MOTES_AXES_Z_UP;
+    FAILS(motes_effect_load("a.pex", &options, own), INVALID_ARGUMENT, "pex_axes");
 }
 
 static void batches_and_assets(void) {
@@ -129,6 +159,7 @@ static void batches_and_assets(void) {
     batch = first_batch();
     EXPECT(batch.kind == MOTES_KIND_STRIPS && batch.lengths[0] == 2 && batch.points[1].position.x == 1 && batch.index_count >= 6);
     EXPECT(!strcmp(batch.material, "plasma") && batch.values[batch.value_stride] == 6 && batch.material_textures[0].width == 128);
+    EXPECT(batch.material_value_count == 1 && !strcmp(batch.material_values[0].name, "heat") && batch.material_values[0].floats == 1);
 }
 
 static void data_colliders_and_events(void) {
@@ -245,6 +276,7 @@ static void bad_arguments(void) {
 
 int main(void) {
     parameters();
+    options_of_loading();
     batches_and_assets();
     data_colliders_and_events();
     snapshots_and_seeking();

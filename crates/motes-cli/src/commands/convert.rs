@@ -45,7 +45,7 @@ impl Convert {
             _ => files::require_motes_name(&self.output)?,
         }
         self.import.check_against(&[&self.file])?;
-        self.write(&self.read(&self.file)?, &self.output)
+        self.write(&self.read(&self.file)?, &self.output, &mut HashSet::new())
     }
 
     fn read(&self, file: &Path) -> Result<Source> {
@@ -54,13 +54,15 @@ impl Convert {
         Ok(source)
     }
 
-    fn write(&self, source: &Source, output: &Path) -> Result<()> {
+    /// It tells of each file once, though effects may share a texture.
+    fn write(&self, source: &Source, output: &Path, told: &mut HashSet<PathBuf>) -> Result<()> {
         // The effect comes last, so that it never exists without its textures.
         let mut outputs: Vec<_> = (source.attachments.iter())
             .map(|(name, bytes)| (output.with_file_name(name), bytes.as_slice()))
             .collect();
         outputs.push((output.to_owned(), source.text.as_bytes()));
         files::write_new(&outputs, self.force)?;
+        outputs.retain(|(path, _)| told.insert(path.clone()));
         console::results(|out| {
             (outputs.iter()).try_for_each(|(path, _)| writeln!(out, "wrote {}", path.display()))
         })
@@ -82,22 +84,24 @@ impl Convert {
         }
         self.import.check_against(&sources)?;
 
-        let (mut taken, mut failed) = (HashSet::new(), 0);
+        let (mut taken, mut told, mut failed) = (HashSet::new(), HashSet::new(), 0);
         for file in &sources {
             let converted = self.read(file).and_then(|source| {
                 let output = self.output_for(file, &mut taken);
                 let folder = output.parent().unwrap_or(&self.output);
                 fs::create_dir_all(folder)
                     .with_context(|| format!("cannot make {}", folder.display()))?;
-                self.write(&source, &output)
+                self.write(&source, &output, &mut told)
             });
             match converted {
                 Ok(()) => {}
                 Err(error) if matches!(error.downcast_ref(), Some(Failure::ClosedPipe)) => {}
+                // Other programs' files end in .plist and .p too.
                 Err(error)
-                    if error
-                        .downcast_ref()
-                        .is_some_and(particles::Error::is_other_kind) =>
+                    if !matches!(Kind::of(file), Kind::Particles(particles::Format::Pex))
+                        && error
+                            .downcast_ref()
+                            .is_some_and(particles::Error::is_other_kind) =>
                 {
                     console::warning(format_args!(
                         "skipped {}: {}",

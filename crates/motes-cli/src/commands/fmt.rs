@@ -56,11 +56,12 @@ impl Fmt {
     fn format(&self, file: &Path) -> Result<bool> {
         let name = file.display().to_string();
         let failure = || format!("cannot format {name}");
-        let text = String::from_utf8(files::read_ordinary(file).with_context(failure)?);
-        let text = text.context("it is not UTF-8 text").with_context(failure)?;
+        let bytes = files::read_ordinary(file).with_context(failure)?;
+        let text =
+            (motes_syntax::text_of(&bytes).map_err(anyhow::Error::msg)).with_context(failure)?;
         let (mut sources, mut diagnostics) = (Sources::new(), Vec::new());
-        let id = sources.add(&name, &text);
-        let tree = parse(id, &text, &mut diagnostics);
+        let id = sources.add(&name, text);
+        let tree = parse(id, text, &mut diagnostics);
         diagnostics.retain(Diagnostic::is_error);
         for error in &diagnostics {
             console::remark(format_args!("{}\n", error.render(&sources, Style::Ansi)));
@@ -68,7 +69,7 @@ impl Fmt {
         if !diagnostics.is_empty() {
             bail!("{}: it has errors, so it is left as it is", failure());
         }
-        let formatted = format(&text, &tree);
+        let formatted = format(text, &tree);
         if formatted != text && !self.check {
             motes_export::write_whole(file, formatted.as_bytes())?;
         }

@@ -5,7 +5,7 @@ mod options;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use motes::{Backend, Handle, Instance, Simd, Threads, World};
+use motes::{Backend, Handle, Instance, Limits, Simd, Threads, World};
 use motes_gpu::{Gpu, GpuSettings};
 use motes_script::{DataSetting, Prompter, Script, Setting};
 
@@ -25,6 +25,7 @@ pub struct Scenario {
     pub wants_gpu: bool,
     pub at: [f32; 3],
     jit: bool,
+    limits: Limits,
     seed: u32,
     settings: Vec<Setting>,
     data: Vec<DataSetting>,
@@ -72,7 +73,11 @@ impl Scenario {
     /// As [`start`](Self::start), on any back end.
     pub fn start_on(&self, backend: Backend, instances: u32) -> Result<Simulation<'_>> {
         let builder = World::builder().backend(backend).jobs(self.threads.clone());
-        let mut world = builder.simd(self.simd).jit(self.jit).build();
+        let mut world = builder
+            .simd(self.simd)
+            .jit(self.jit)
+            .limits(self.limits)
+            .build();
         let mut handles = Vec::new();
         for index in 0..instances {
             let handle = world.spawn(&self.loaded.effect, self.at)?;
@@ -128,8 +133,22 @@ impl Simulation<'_> {
         let overruns = self.world.overruns();
         if overruns > 0 {
             let times = console::counted(overruns, "time");
+            let mut names = Vec::from_iter(self.world.suspected_limits());
+            if self.world.limits().frame_operations < u64::MAX {
+                names.push("frame_operations");
+            }
+            let counts_queries =
+                names.contains(&"particle_turns") && self.instance().grids().len() > 0;
+            let queries = match counts_queries {
+                true => ". The neighbours in a query count as turns",
+                false => "",
+            };
+            let (effect, names) = (
+                self.instance().effect().name().to_owned(),
+                names.join("`, `"),
+            );
             console::warning(format_args!(
-                "a run-time limit cut work short {times}: there was too little memory, or there were too many particles, loop turns, neighbours in a query, firings, exported events, or steps in one update or prewarm"
+                "{effect}: a run-time limit cut work short {times}; see `{names}` in docs/limits.md, and --limit{queries}"
             ));
         }
     }

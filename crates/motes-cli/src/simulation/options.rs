@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum, value_parser};
-use motes::{Effect, Simd, Threads};
+use motes::{Effect, Limits, Simd, Threads};
 use motes_script::{DataFiles, DataSetting, Script, Setting};
 
 use super::Scenario;
@@ -43,6 +43,9 @@ pub struct HostOptions {
     /// JSON Lines that move, set, stop or start the effect, or place colliders, before given steps
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// Change a limit of docs/limits.md, such as instance_particles=20000; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = motes_script::assignment)]
+    limit: Vec<(String, String)>,
     /// What simulates the particles
     #[arg(long, default_value = "cpu")]
     backend: Device,
@@ -55,6 +58,18 @@ pub struct HostOptions {
     /// Whether to compile the effect to native code, where that can be
     #[arg(long, default_value = "auto")]
     jit: Jit,
+}
+
+impl HostOptions {
+    fn limits(&self) -> Result<Limits> {
+        let mut limits = Limits::default();
+        for (name, text) in &self.limit {
+            let value = (text.trim().parse()).map_err(|_| format!("`{text}` is not a number"));
+            (value.and_then(|value| motes_host::set_limit(&mut limits, name, value)))
+                .map_err(|cause| usage(format!("--limit: {cause}")))?;
+        }
+        Ok(limits)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -161,6 +176,7 @@ impl RunOptions {
             simd: host.simd,
             wants_gpu: self.wants_gpu(),
             jit: host.jit == Jit::Auto,
+            limits: host.limits()?,
             seed: host.seed,
             at: host.at,
             loaded,

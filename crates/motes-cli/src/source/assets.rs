@@ -86,13 +86,19 @@ impl Assets for Disk<'_> {
     fn texture_size(&self, name: &str) -> io::Result<Option<[u32; 2]>> {
         let mut textures = self.textures.borrow_mut();
         if !textures.contains_key(name) {
-            let texels: usize = textures.values().map(|image| image.rgba().len() / 4).sum();
-            if texels >= MAX_TEXELS {
-                let message = format!("the textures pass the limit of {MAX_TEXELS} texels in all");
-                return Err(io::Error::other(message));
-            }
+            check_texels(&textures)?;
             textures.insert(name.to_owned(), self.decode(name)?);
         }
+        check_texels(&textures)?;
         Ok(Some(textures[name].size()))
     }
+}
+
+fn check_texels(textures: &BTreeMap<String, Image>) -> io::Result<()> {
+    let texels: usize = textures.values().map(|image| image.rgba().len() / 4).sum();
+    if texels > MAX_TEXELS {
+        let message = format!("the textures pass the limit of {MAX_TEXELS} texels in all");
+        return Err(io::Error::other(message));
+    }
+    Ok(())
 }

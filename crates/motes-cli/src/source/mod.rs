@@ -157,5 +157,8 @@ fn read_text(path: &Path) -> Result<String> {
     if !path.exists() && Preset::named(&name).is_ok() {
         bail!("there is no such file; for the built-in effect, write `{PRESET_PREFIX}{name}`");
     }
-    String::from_utf8(files::read(path)?).context("it is not UTF-8 text")
+    let bytes = files::read(path)?;
+    Ok(motes_syntax::text_of(&bytes)
+        .map_err(anyhow::Error::msg)?
+        .to_owned())
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use motes::Assets;
-use motes_import::particles::{Format, Request, import};
+use motes_import::particles::{Format, Request, files_of, import};
 
 use super::Source;
 use crate::files;
@@ -44,15 +44,10 @@ impl PexOptions {
             assets: &Beside(folder),
             pex_y_down: self.y_axis.map(|way| way == Way::Down),
         })?;
-        let textures = converted.textures.into_iter();
         Ok(Source {
             name: path.display().to_string(),
             text: converted.text,
-            attachments: Arc::new(
-                textures
-                    .map(|it| (it.name.clone(), it.into_file()))
-                    .collect(),
-            ),
+            attachments: Arc::new(files_of(converted.textures)),
             warnings: converted.warnings,
         })
     }

@@ -123,3 +123,25 @@ fn a_huge_file_is_refused_unread() {
     file.set_len(257 << 20).unwrap();
     sandbox.fails("check huge.motes", 1, &["huge.motes", "limit of 256 MiB"]);
 }
+
+#[test]
+fn text_in_another_encoding_is_refused_with_its_line() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("a.motes", b"emitter p {}\r\n\r\n// caf\xe9");
+    sandbox.write("b.motes", r#"use "a.motes""#);
+    for command in ["check a.motes", "check b.motes", "fmt a.motes"] {
+        sandbox.fails(command, 1, &["a.motes", "from line 3; save it as UTF-8"]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_name_in_the_wrong_letter_case_gets_the_right_one() {
+    let sandbox = Sandbox::empty();
+    sandbox.write_image("dot.png", [2, 2], [255; 3]);
+    sandbox.write(
+        "a.motes",
+        r#"emitter p { draw sprite(texture: "DOT.PNG") }"#,
+    );
+    sandbox.fails("check a.motes", 1, &["but there is `dot.png`"]);
+}

@@ -206,13 +206,13 @@ fn a_bad_mesh_or_image_is_named_with_its_cause_wherever_it_is_given() {
         ("wide.png", "8193 × 1 texels"),
         ("empty.png", "not a PNG"),
         ("vast.png", "limit of 256 MiB"),
-        ("gone.png", "os error 2"),
+        ("gone.png", "no such file"),
         ("torn.obj", "line 4: a face names `v` number 4"),
         ("torn.gltf", "line 2"),
         ("empty.obj", "no triangles"),
         ("empty.glb", "not the JSON of glTF"),
         ("vast.obj", "limit of 256 MiB"),
-        ("gone.obj", "os error 2"),
+        ("gone.obj", "no such file"),
         ("folder.obj", "not an ordinary file"),
     ] {
         let (param, ty, drawing) = match name.ends_with(".png") {

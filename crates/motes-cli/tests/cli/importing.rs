@@ -211,3 +211,28 @@ fn real_files_convert_and_run_alike() {
     }
     assert!(count > 0);
 }
+
+#[test]
+fn a_folders_broken_pex_is_a_failure_and_a_shared_texture_is_told_of_once() {
+    let sandbox = Sandbox::empty();
+    std::fs::create_dir(sandbox.path("old")).unwrap();
+    sandbox.write_image("old/dot.png", [2, 2], [255; 3]);
+    let pex = r#"<particleEmitterConfig><maxParticles value="9"/><texture name="dot.png"/></particleEmitterConfig>"#;
+    for (name, text) in [("a", pex), ("b", pex), ("empty", "")] {
+        sandbox.write(&format!("old/{name}.pex"), text);
+    }
+    let outcome = sandbox.run("convert old -o new");
+    assert_eq!(
+        outcome.stdout.matches("dot.png").count(),
+        1,
+        "{}",
+        outcome.stdout
+    );
+    assert!(
+        outcome
+            .stderr
+            .contains("1 of 3 files could not be converted"),
+        "{}",
+        outcome.stderr
+    );
+}

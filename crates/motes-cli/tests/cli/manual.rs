@@ -44,3 +44,17 @@ fn every_option_is_in_the_manual() {
         }
     }
 }
+
+/// The README's first command is a bare `cargo run`, in a workspace of several programs.
+#[test]
+fn cargo_run_runs_the_command() {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    let output = (cargo
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .output())
+    .unwrap();
+    let workspace: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let packages = workspace["packages"].as_array().unwrap().iter();
+    let defaults = Vec::from_iter(packages.filter_map(|it| it["default_run"].as_str()));
+    assert_eq!(defaults, ["motes"]);
+}

@@ -35,3 +35,35 @@ fn no_kind_of_file_is_read_from_outside_the_roots() {
     sandbox.fails("check mod/a.motes --root mod", 1, &["outside every --root"]);
     sandbox.fails("check mod/a.motes --root nowhere", 2, &["--root nowhere"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn an_effect_that_is_itself_a_link_out_of_a_root_is_not_read() {
+    let sandbox = Sandbox::empty();
+    for folder in ["mod", "mine"] {
+        std::fs::create_dir(sandbox.path(folder)).unwrap();
+    }
+    sandbox.write("mine/a.motes", "emitter  p{}");
+    sandbox.write("mine/a.p", include_str!("fixtures/puffs.p"));
+    for (target, link) in [
+        ("../mine/a.motes", "a.motes"),
+        ("../mine/a.p", "a.p"),
+        ("../mine", "sub"),
+    ] {
+        std::os::unix::fs::symlink(target, sandbox.path("mod").join(link)).unwrap();
+    }
+    for command in [
+        "check mod/a.motes",
+        "check mod/sub/a.motes",
+        "fmt mod/a.motes",
+        "convert mod -o out",
+    ] {
+        sandbox.fails(
+            &format!("{command} --root mod"),
+            1,
+            &["outside every --root"],
+        );
+    }
+    assert_eq!(sandbox.read("mine/a.motes"), b"emitter  p{}");
+    sandbox.ok("check mine/a.motes mod/../mine/a.motes --root mod");
+}

@@ -167,3 +167,44 @@ fn overruns_are_counted_and_warned_of() {
     );
     assert!(outcome.stderr.contains("limit cut work short 1 time"));
 }
+
+#[test]
+fn an_overrun_names_the_effect_and_the_limit_which_an_option_can_change() {
+    let sandbox = Sandbox::empty();
+    for (text, limit) in [
+        ("emitter p { spawn burst(9) }", "instance_particles"),
+        (
+            "emitter p { spawn burst(1) { for i in 0..900 { size += random() } }; draw point }",
+            "particle_turns",
+        ),
+        ("emitter p { spawn burst(1, every: 0.001) }", "step_firings"),
+        (
+            "export p.birth { id }\nemitter p { spawn burst(9) }",
+            "exported_events",
+        ),
+        (
+            "effect { prewarm: 2 }\nemitter p { spawn rate(1) }",
+            "update_steps",
+        ),
+    ] {
+        sandbox.write("a.motes", text);
+        assert_eq!(sandbox.ok("sim a.motes --steps 1").stderr, "");
+        let warning = sandbox
+            .ok(&format!("sim a.motes --steps 1 --limit {limit}=3"))
+            .stderr;
+        assert!(
+            warning.contains("a.motes") && warning.contains(&format!("see `{limit}`")),
+            "{warning}"
+        );
+    }
+    sandbox.fails(
+        "sim a.motes --steps 1 --limit steps=3",
+        2,
+        &["no limit `steps`", "update_steps"],
+    );
+    sandbox.fails(
+        "sim a.motes --steps 1 --limit update_steps=few",
+        2,
+        &["`few` is not a number"],
+    );
+}

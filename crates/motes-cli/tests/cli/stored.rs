@@ -32,3 +32,15 @@ fn a_stored_effect_and_script_give_the_stored_report() {
     let stored = serde_json::from_str(stored!("report.json")).unwrap();
     assert!(keeps(&report, &stored), "{report}");
 }
+
+#[test]
+fn the_built_in_functions_are_those_of_the_record() {
+    let mut names = Vec::from_iter(motes_compile::manual::builtin_names());
+    names.sort_unstable();
+    names.dedup();
+    let recorded = Vec::from_iter(include_str!("../../../../api/built-ins.txt").lines());
+    assert_eq!(
+        names, recorded,
+        "add a new one to api/built-ins.txt, and remove none"
+    );
+}

@@ -278,8 +278,9 @@ impl<'a> Checker<'a> {
             let way: geometry::Vec3 = array::from_fn(|k| {
                 this.slot_of(grid.emitter, found, slot::POSITION + k, Type::Float) - search.point[k]
             });
-            let square = dot(&way, &way);
-            let least = builder.carry(open.id, builder.of(f32::INFINITY));
+            // The bits of a square order as it does, and need no infinity, which a GPU may not allow for.
+            let square = dot(&way, &way).bits();
+            let least = builder.carry(open.id, builder.of(i32::MAX));
             let best = builder.carry(open.id, builder.of(i32::MAX));
             let mut wins = square.lt(least) | (square.equals(least) & found.lt(best));
             if this.run.emitter == Some(grid.emitter) {

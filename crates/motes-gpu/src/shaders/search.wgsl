@@ -18,7 +18,8 @@ struct Search {
     // The candidates that are left in this one.
     candidates: vec2<u32>,
     point: vec3<f32>,
-    reach: f32,
+    // The bits of a squared distance, which order as it does. It may be infinite, which a device need not allow for.
+    reach: u32,
 }
 
 // Where the particles of the next row start and end.
@@ -47,7 +48,7 @@ fn start_search(grid_index: u32, request: array<u32, 11>) -> Search {
     search.high = min(Cell(request[4], request[5], request[6]) ^ Cell(0x80000000u), greatest);
     search.row = search.low;
     search.point = bitcast<vec3<f32>>(vec3(request[7], request[8], request[9]));
-    search.reach = bitcast<f32>(request[10]);
+    search.reach = request[10];
 
     let allowance = bitcast<i32>(request[0]);
     if all(search.low <= search.high) {
@@ -84,7 +85,7 @@ fn find_next(search: ptr<function, Search>) -> bool {
         }
         (*search).candidates.x += 1u;
         let way = bitcast<vec3<f32>>(load_three(at(kept, POSITION_COLUMN, place), kept.room)) - (*search).point;
-        if way.x * way.x + way.y * way.y + way.z * way.z <= (*search).reach {
+        if bitcast<u32>(way.x * way.x + way.y * way.y + way.z * way.z) <= (*search).reach {
             (*search).found = i32(load(at(kept, INDEX_COLUMN, place)));
             return true;
         }

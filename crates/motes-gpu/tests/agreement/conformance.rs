@@ -4,7 +4,7 @@
 use motes::{World, WorldBuilder};
 
 use crate::effects::{Floats, Others, random_effect};
-use crate::host::{Play, Seen, compile, seeds, turns};
+use crate::host::{Play, Seen, compile, seeds};
 
 /// Of a float's size, or of 1. A colour is a half float, whose last bit is worth half of this.
 const TOLERANCE: f32 = 2e-3;
@@ -13,11 +13,8 @@ const TOLERANCE: f32 = 2e-3;
 fn compare(gpu: WorldBuilder, seed: u64, others: Others, steps: usize) -> Vec<Seen> {
     let effect = compile(&random_effect(seed, 1, others, Floats::Steady));
     let play = Play {
-        seed,
-        steps,
-        particles: 1500,
-        turns: turns(seed),
         culls: false,
+        ..Play::new(seed, steps, 1500)
     };
     let expected = play.on(World::builder().reference_backend(), &effect);
     for (step, (got, expected)) in play.on(gpu, &effect).iter().zip(&expected).enumerate() {

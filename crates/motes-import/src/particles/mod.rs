@@ -9,6 +9,7 @@ mod settings;
 mod textures;
 
 use motes_core::Assets;
+use std::collections::BTreeMap;
 
 pub use error::Error;
 use textures::Finder;
@@ -64,6 +65,12 @@ pub struct Converted {
     pub textures: Vec<Texture>,
     /// Sentences for the user, on what was not carried over.
     pub warnings: Vec<String>,
+}
+
+/// The bytes to write under each texture's name.
+pub fn files_of(textures: Vec<Texture>) -> BTreeMap<String, Vec<u8>> {
+    let file = |texture: Texture| (texture.name.clone(), texture.into_file());
+    textures.into_iter().map(file).collect()
 }
 
 /// Makes an effect that moves and looks as the file does in its own player.

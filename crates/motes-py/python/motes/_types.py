@@ -1,7 +1,7 @@
 """The records and errors that the extension module makes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -82,6 +82,8 @@ class Style:
     lit: bool
     material: str | None
     material_textures: list[NDArray[np.uint8]]
+    material_values: dict[str, int] = field(default_factory=dict)
+    """The attributes in each row of a batch's `values`, in order, and the floats of each."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,5 @@
 //! How time and memory grow when a job is made ten times as large. Each figure should be near 10.
+//! It fails if memory grows by more than half as much again. Times are too noisy to fail on.
 
 use std::io;
 use std::path::Path;
@@ -8,6 +9,12 @@ use motes::{
     Assets, Camera, Collider, ColliderShape, Effect, OneThread, Snapshot, World, load_mesh,
 };
 use motes_script::Script;
+use serde_json::{Value, json};
+
+const PLIST: &str = include_str!("../../../motes-fuzz/cases/plist/gravity.plist");
+const PEX: &str = include_str!("../../../motes-fuzz/cases/pex/gravity.pex");
+const GDX: &str = include_str!("../../../motes-cli/tests/cli/fixtures/puffs.p");
+const GLTF: &str = include_str!("../../../motes-fuzz/cases/gltf/squares.gltf");
 
 /// Readies a job of some size, which is then measured.
 type Job = fn(usize) -> Box<dyn Fn()>;
@@ -26,6 +33,10 @@ const JOBS: &[(&str, usize, Job)] = &[
     ("colliders", 500, colliders),
     ("snapshot", 2000, snapshot),
     ("obj", 20_000, obj),
+    ("gltf", 10_000, gltf),
+    ("plist", 10_000, |n| importing("a.plist", PLIST.replacen("<dict>", &format!("<dict>{}", lines(n, "<key>k#</key><real>#</real>")), 1))),
+    ("pex", 10_000, |n| importing("a.pex", PEX.replacen('\n', &lines(n, r##"<k# value="#"/>"##), 1))),
+    ("gdx", 20, |n| importing("a.p", vec![GDX.trim(); n].join("\n\n"))),
     ("script", 10_000, script),
 ];
 
@@ -95,6 +106,22 @@ fn obj(faces: usize) -> Box<dyn Fn()> {
     Box::new(move || drop(ColliderShape::mesh(&load_mesh("a.obj", &file).unwrap()).unwrap()))
 }
 
+/// A scene of this many nodes, each with the sample's mesh.
+fn gltf(nodes: usize) -> Box<dyn Fn()> {
+    let mut root: Value = serde_json::from_str(GLTF).unwrap();
+    root["nodes"] = (0..nodes)
+        .map(|x| json!({"mesh": 0, "translation": [x, 0, 0]}))
+        .collect();
+    root["scenes"][0]["nodes"] = (0..nodes).collect();
+    let file = File(root.to_string());
+    Box::new(move || drop(load_mesh("a.gltf", &file).unwrap()))
+}
+
+fn importing(name: &'static str, text: String) -> Box<dyn Fn()> {
+    let file = File(text);
+    Box::new(move || drop(Effect::load(name, &file).unwrap()))
+}
+
 fn script(steps: usize) -> Box<dyn Fn()> {
     let line = r#"{"step": 1#, "move": [#, 0], "colliders": {"c#": {"shape": {"sphere": 1}}}}"#;
     let (file, effect) = (
@@ -126,5 +153,6 @@ fn main() {
         let [small, large] = [size, 10 * size].map(|size| measure(&job(size)));
         let [time, memory] = [0, 1].map(|kind| large[kind] / small[kind]);
         println!("{name:12}{size:10}{time:9.1}×{memory:9.1}×");
+        assert!(memory <= 15.0, "memory grows faster than the job");
     }
 }

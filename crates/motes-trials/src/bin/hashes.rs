@@ -17,7 +17,7 @@ type Way = (Simd, bool, usize);
 
 fn ways() -> Vec<Way> {
     let mut ways = Vec::from_iter(Simd::available().map(|simd| (simd, false, 1)));
-    let has_jit = cfg!(target_arch = "x86_64");
+    let has_jit = Simd::best().name() == "avx2";
     ways.extend(has_jit.then_some((Simd::best(), true, 1)));
     if cfg!(not(target_family = "wasm")) {
         ways.extend([(Simd::best(), false, 2), (Simd::best(), has_jit, 7)]);
@@ -29,7 +29,7 @@ fn builder((simd, jit, threads): Way) -> WorldBuilder {
     let builder = World::builder().simd(simd).jit(jit);
     match threads {
         #[cfg(not(target_family = "wasm"))]
-        2.. => builder.jobs(motes::Threads::new(threads)),
+        2.. => builder.jobs(motes::Threads::eager(threads)),
         _ => builder.jobs(OneThread),
     }
 }
@@ -40,6 +40,12 @@ fn played(effect: &Effect, way: Way) -> motes::Result<(World, Handle)> {
     world.get_mut(handle)?.set_kept(true);
     (0..30).try_for_each(|_| world.update(1.0 / 60.0))?;
     Ok((world, handle))
+}
+
+/// Whether there is code in memory that no file holds, where the system says.
+fn has_native_code() -> Option<bool> {
+    let maps = std::fs::read_to_string("/proc/self/maps").ok()?;
+    Some((maps.lines()).any(|line| line.contains(" r-xp ") && line.trim_end().ends_with(" 0")))
 }
 
 /// A digest of the software renderer's pixels.
@@ -70,6 +76,11 @@ fn main() -> motes::Result<ExitCode> {
                 HASHES,
                 world.get(handle)?.hash(),
                 &format!("(SIMD, JIT, threads) {way:?}"),
+            );
+            // A world that cannot have native code goes on without it, and so would prove nothing.
+            assert!(
+                !way.1 || has_native_code() != Some(false),
+                "no native code was made"
             );
             if index == 0 {
                 check(PICTURES, picture(&mut world), "its picture");

@@ -105,7 +105,7 @@ fn main() -> Result<()> {
         (Ok(effect), expected) => {
             let (hash, overruns) = play(Some(&effect))?;
             assert_eq!((hash, 0), play(None)?);
-            assert!(overruns > 0 || matches!(expected, Plays), "no overrun");
+            assert_eq!(overruns > 0, matches!(expected, Cut), "{overruns} overruns");
         }
     }
     Ok(())

@@ -146,6 +146,7 @@ fn main() -> Result<()> {
     let hours: usize = std::env::args()
         .nth(1)
         .map_or(24, |it| it.parse().expect("whole hours"));
+    assert!(hours >= 2, "growth takes two hours to show");
     let (mut game, mut heap, mut memory) = (None, 0, Vec::new());
     println!("hour  heap, kB  resident, kB  instances  reloads  births of the flood");
     for hour in 1..=hours {
@@ -169,7 +170,8 @@ fn main() -> Result<()> {
         memory.push(now);
     }
     // It wanders with whichever visitors are there, but a leak would raise even its least.
-    let (early, late) = memory.split_at(hours.div_ceil(2));
+    let quarter = hours.div_ceil(4);
+    let (early, late) = (&memory[..quarter], &memory[hours - quarter..]);
     for kind in 0..2 {
         let most = early.iter().map(|it| it[kind]).max().unwrap_or(0);
         let least = late.iter().map(|it| it[kind]).min().unwrap_or(0);

@@ -79,9 +79,14 @@ const FACING_FREE = 3u;
 @group(0) @binding(4) var scene_colors: texture_2d<f32>;
 @group(1) @binding(0) var the_sheet: texture_2d_array<f32>;
 
+// By the bits, since a driver may take a comparison with NaN to be true.
+fn motes_is_finite(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u;
+}
+
 fn unit_or(vector: vec3f, otherwise: vec3f) -> vec3f {
     let size = length(vector);
-    return select(otherwise, vector / size, size > 0.0 && size < 3e38);
+    return select(otherwise, vector / size, size > 0.0 && motes_is_finite(size));
 }
 
 // The way in which the camera looks at an offset from the eye, of any length.

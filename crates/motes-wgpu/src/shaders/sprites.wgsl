@@ -98,7 +98,7 @@ fn sprite_vertex(@builtin(vertex_index) index: u32, record: SpriteRecord, sent: 
     var true_thickness = 1e6;
     var dimming = 1.0;
     var margin = vec2f(1.0 / 256.0);
-    var is_drawn = length(center) + length(across) + length(down) < 3e38;
+    var is_drawn = motes_is_finite(length(center) + length(across) + length(down));
     if abs(across.w) + abs(down.w) < 2.0 * center.w {
         let place = center.xy / center.w;
         let to_pixels = the_view.size / (2.0 * center.w);

@@ -118,6 +118,17 @@ impl World {
         self.change_collider(handle, collider, false)
     }
 
+    /// Has a collider jump to a position or a [`Transform`], with nothing struck on the way.
+    pub fn teleport_collider(
+        &mut self,
+        handle: ColliderHandle,
+        to: impl Into<Transform>,
+    ) -> Result<()> {
+        let mut collider = self.collider(handle)?;
+        collider.transform = to.into();
+        self.change_collider(handle, collider, true)
+    }
+
     /// Puts `collider` in the place of another at once, with nothing struck on the way.
     pub fn set_collider(&mut self, handle: ColliderHandle, collider: Collider) -> Result<()> {
         self.collider(handle)?;

@@ -7,6 +7,7 @@ use motes_ir::{Context, Evaluator, Input, Kernel, KernelId, Node, Program};
 use super::cycle::{NEVER, Outlook, Window, ticks};
 use super::evaluate::evaluate;
 use super::firings::{Firings, Step, count};
+use super::overruns::Reached;
 
 /// The arguments of one firing.
 #[derive(Clone, Copy)]
@@ -76,6 +77,7 @@ pub(super) struct BurstKernel<'a> {
     pub context: &'a Context<'a>,
     pub evaluator: &'a mut Evaluator,
     pub overruns: &'a mut u64,
+    pub reached: &'a mut Reached,
 }
 
 impl BurstKernel<'_> {
@@ -171,6 +173,7 @@ impl Burst {
             }
             if turns.next().is_none() {
                 *kernel.overruns += 1;
+                kernel.reached.step_firings = true;
                 return self.outlook(true, &window);
             }
             self.settled = None;

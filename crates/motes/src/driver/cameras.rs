@@ -12,7 +12,7 @@ use crate::{Camera, Error, Result};
 pub(super) const NO_CAMERAS: &[u32] = &[0];
 
 /// Refuses a camera with a number that is not finite. `near` and `far` may be infinite.
-pub(crate) fn checked_camera(camera: &Camera) -> Result<()> {
+pub(crate) fn require_finite_camera(camera: &Camera) -> Result<()> {
     finite("a camera's position", camera.position)?;
     for axis in [camera.forward, camera.up, camera.right] {
         finite("a camera's direction", axis)?;

@@ -9,7 +9,7 @@ use glam::Vec4Swizzles;
 use motes_ir::{Drawing, KernelId};
 use slab::Slab;
 
-use super::cameras::{Cameras, checked_camera};
+use super::cameras::{Cameras, require_finite_camera};
 use super::culling::{Frustum, known_aspect};
 use super::order::{Entry, Sorter};
 use super::placement::Readiness;
@@ -92,7 +92,7 @@ impl Painter {
         self.shown.clear();
         self.entries.clear();
         self.pieces.clear();
-        if checked_camera(&view.camera).is_ok() {
+        if require_finite_camera(&view.camera).is_ok() {
             for (index, group) in groups.iter_mut() {
                 scope.awake(index, group, &mut self.slots);
                 if let Scope::All = scope {
@@ -170,7 +170,7 @@ impl Painter {
             }
         }
         if !self.stirred.is_empty() || !self.resting.is_empty() {
-            let context = environment.context(&[], &self.cameras.data);
+            let context = environment.context(&group.workload, &[], &self.cameras.data);
             group.run_rows(group.program.prepare_draw, &self.stirred, &context);
             group.run_rows(group.program.refresh_draw, &self.resting, &context);
             group.queues.iter_mut().for_each(Vec::clear);
@@ -240,7 +240,7 @@ impl Painter {
                         let style = data::style(&group.styles, &group.members[slot].given, drawing);
                         frustum.may_see_drawn(data, style, known_aspect(definition, style))
                     };
-                    let context = environment.context(queue, &self.cameras.data);
+                    let context = environment.context(&group.workload, queue, &self.cameras.data);
                     let (kernel, sight) =
                         (kernel(definition, plain), view.culls.then_some(&sight as _));
                     environment.metered(

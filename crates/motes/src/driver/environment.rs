@@ -3,7 +3,7 @@
 use glam::Vec3;
 use motes_data::collide::Scene;
 use motes_data::{Full, Tables};
-use motes_ir::{Budget, Context};
+use motes_ir::{Budget, Context, Workload};
 
 use super::sleep::Lookouts;
 use crate::units::Conversion;
@@ -78,7 +78,13 @@ impl Environment {
     }
 
     /// The context of a kernel that runs for `slots`, in a pool that has the world to itself.
-    pub(super) fn context<'a>(&'a self, slots: &'a [usize], cameras: &'a [u32]) -> Context<'a> {
+    pub(super) fn context<'a>(
+        &'a self,
+        workload: &Workload,
+        slots: &'a [usize],
+        cameras: &'a [u32],
+    ) -> Context<'a> {
+        let limits = self.limits.for_workload(workload);
         Context {
             slots,
             data: [cameras, self.colliders.words(), self.tables.words(), &[]],
@@ -90,10 +96,10 @@ impl Environment {
             ],
             repetition: 0,
             budget: Budget {
-                pool_particles: self.limits.world_particles,
-                instance_particles: self.limits.instance_particles,
-                particle_turns: self.limits.particle_turns,
-                block_turns: self.limits.block_turns,
+                pool_particles: limits.world_particles,
+                instance_particles: limits.instance_particles,
+                particle_turns: limits.particle_turns,
+                block_turns: limits.block_turns,
             },
             jobs: &*self.jobs,
         }

@@ -1,7 +1,7 @@
 //! Instances outside any group, as a snapshot holds them.
 
 use motes_data::{Full, Tables};
-use motes_ir::{Pose, Saved};
+use motes_ir::{Pose, Saved, Workload};
 
 use super::data::{Given, hold, let_go};
 use super::sleep::Slumber;
@@ -15,7 +15,7 @@ pub(crate) struct FrozenGroup {
     /// `None` stands for that of the world that it is restored to.
     pub backend: Option<Backend>,
     /// By slot. Their order decides whose births a limit refuses.
-    pub slots: Vec<Option<Frozen>>,
+    pub slots: Vec<Option<Box<Frozen>>>,
     /// The empty slots. The last is filled first.
     pub vacant: Vec<usize>,
 }
@@ -34,7 +34,7 @@ pub(crate) struct Frozen {
 
 impl FrozenGroup {
     pub fn instances(&self) -> impl Iterator<Item = &Frozen> + Clone {
-        self.slots.iter().flatten()
+        self.slots.iter().filter_map(Option::as_deref)
     }
 }
 
@@ -97,38 +97,56 @@ impl Driver {
 }
 
 fn check_room(frozen: &[FrozenGroup], limits: Limits) -> Result<()> {
-    let sum = |group: &FrozenGroup| {
+    let fits = |needed: u128, limit: u128, what: &str| match needed <= limit {
+        true => Ok(()),
+        false => Err(Error::new(
+            ErrorKind::Limit,
+            format!("the snapshot needs {needed} {what}, and the world's limit is {limit}"),
+        )),
+    };
+    let stored = |group: &FrozenGroup| {
         group
             .instances()
             .map(|it| it.stored() as u128)
             .sum::<u128>()
     };
-    let bytes = |it: &FrozenGroup| sum(it) * u128::from(it.effect.program().particle_bytes());
-    let largest = (frozen.iter().flat_map(FrozenGroup::instances)).map(Frozen::stored);
-    let needs = [
-        (
-            frozen.iter().map(sum).sum(),
-            limits.world_particles as u128,
-            "particles in the world",
-        ),
-        (
-            largest.max().unwrap_or(0) as u128,
-            limits.instance_particles as u128,
-            "particles in one instance",
-        ),
-        (
-            frozen.iter().map(bytes).max().unwrap_or(0),
-            limits.effect_bytes.into(),
-            "bytes for one effect",
-        ),
-    ];
-    match needs.into_iter().find(|(needed, limit, _)| needed > limit) {
-        Some((needed, limit, what)) => Err(Error::new(
-            ErrorKind::Limit,
-            format!("the snapshot needs {needed} {what}, and the world's limit is {limit}"),
-        )),
-        None => Ok(()),
+    let in_world = frozen.iter().map(stored).sum();
+    fits(
+        in_world,
+        limits.world_particles as u128,
+        "particles in the world",
+    )?;
+    for group in frozen {
+        let program = group.effect.program();
+        let own = limits.for_workload(&Workload::of(program));
+        for instance in group.instances() {
+            let (stored, waiting) = (
+                instance.stored() as u128,
+                instance.member.inbox.len() as u128,
+            );
+            fits(
+                stored,
+                own.instance_particles as u128,
+                "particles in one instance",
+            )?;
+            fits(
+                waiting,
+                own.waiting_events as u128,
+                "events waiting in one instance",
+            )?;
+        }
+        let bytes = stored(group) * u128::from(program.particle_bytes());
+        fits(bytes, own.effect_bytes.into(), "bytes for one effect")?;
+        // The place of an instance that is gone takes a few bytes in a file, and a whole row here.
+        let place = size_of::<Frozen>() + size_of_val(&*program.first_row);
+        let bytes = group.vacant.len() as u128 * place as u128;
+        fits(
+            bytes,
+            own.effect_bytes.into(),
+            "bytes for the places of one effect's past instances",
+        )?;
     }
+    Ok(())
 }
 
 impl Group {
@@ -137,7 +155,7 @@ impl Group {
             let Some(member) = self.members.get(slot) else {
                 return Some(None);
             };
-            Some(Some(Frozen {
+            Some(Some(Box::new(Frozen {
                 member: member.clone(),
                 pace: self.paces[slot],
                 row: self.rows.row(slot).to_vec(),
@@ -145,7 +163,7 @@ impl Group {
                 timers: self.timers.save(slot),
                 slumber: self.slumber(slot),
                 particles: self.pool.save(slot)?,
-            }))
+            })))
         };
         let slots = 0..self.members.len() + self.vacant.len();
         Some(FrozenGroup {

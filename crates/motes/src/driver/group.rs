@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use motes_data::Tables;
-use motes_ir::{Context, FALSE, KernelId, Pool, Program, Rows, TRUE};
+use motes_ir::{Context, FALSE, KernelId, Pool, Program, Rows, TRUE, Workload};
 use slab::Slab;
 
 use super::anatomy::Anatomy;
 use super::member::{Member, Pace};
+use super::overruns::Reached;
 use super::placement::Placement;
 use super::priority::Census;
 use super::sleep::Dormitory;
@@ -45,6 +46,8 @@ pub(crate) struct Group {
     pub(super) timers: Timers,
     /// [`Program::particle_bytes`], and at least 1.
     pub(super) particle_bytes: u64,
+    pub(super) workload: Workload,
+    pub reached: Reached,
     /// For each drawing, its style in the host's units.
     pub(super) styles: Vec<Style>,
     /// For each drawing, the slots of the last draw in their order.
@@ -82,6 +85,8 @@ impl Group {
             has_detail_range: false,
             timers: Timers::new(program),
             particle_bytes: program.particle_bytes().max(1),
+            workload: Workload::of(program),
+            reached: Reached::default(),
             styles: styles.map(|style| conversion.style(style)).collect(),
             queues: vec![Vec::new(); program.drawings.len()],
         }

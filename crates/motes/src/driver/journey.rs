@@ -80,6 +80,7 @@ impl Planner {
         );
         if ticks < asked {
             group.members[slot].overruns += 1;
+            group.reached.update_steps = true;
         }
         if self.interpolates {
             let path = &mut group.members[slot].path;

@@ -22,6 +22,7 @@ mod inbox;
 mod journey;
 mod member;
 mod order;
+mod overruns;
 mod path;
 mod placement;
 mod priority;
@@ -39,7 +40,7 @@ use motes_cpu::CpuPool;
 use slab::Slab;
 
 pub(crate) use burst::Burst;
-pub(crate) use cameras::checked_camera;
+pub(crate) use cameras::require_finite_camera;
 pub(crate) use cycle::Outlook;
 pub(crate) use data::Given;
 pub(crate) use detail::Thinner;

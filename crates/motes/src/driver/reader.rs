@@ -162,7 +162,11 @@ impl<'a> Reader<'a> {
     }
 
     fn context(&self) -> Context<'_> {
-        let mut context = (self.environment).context(slice::from_ref(&self.slot), NO_CAMERAS);
+        let mut context = (self.environment).context(
+            &self.group.workload,
+            slice::from_ref(&self.slot),
+            NO_CAMERAS,
+        );
         context.data[Buffer::Colliders as usize] = &self.colliders;
         if let Cow::Owned(_) = self.colliders {
             context.revisions[Buffer::Colliders as usize] = None;

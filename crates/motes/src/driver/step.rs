@@ -106,7 +106,8 @@ impl Stepper {
         let export_limit = is_present.then_some(limits.exported_events);
         group.pool.begin_update(&self.round.slots);
         while !self.round.slots.is_empty() {
-            let mut context = environment.context(&self.round.slots, &self.cameras.data);
+            let mut context =
+                environment.context(&group.workload, &self.round.slots, &self.cameras.data);
             context.budget.pool_particles = room.min(in_memory);
             group.prepare(&self.round, &context);
             group.step(&context, is_present, environment, &mut self.workspace);

@@ -223,6 +223,7 @@ impl Group {
             timers,
             bursts,
         } = &mut self.timers;
+        let most_firings = environment.limits.for_workload(&self.workload).step_firings;
         let may_thin = environment.quality < 1.0 || self.has_detail_range;
         for timed in &mut *generators {
             timed.pool_room = context.budget.pool_particles;
@@ -288,10 +289,17 @@ impl Group {
                             context,
                             evaluator,
                             overruns: &mut overruns,
+                            reached: &mut self.reached,
                         };
-                        let most = environment.limits.step_firings;
                         let thin = |count| timer.thinner.thin(count, detail);
-                        bursts.of_mut(slot)[place].fire(kernel, window, step, most, thin, firings)
+                        bursts.of_mut(slot)[place].fire(
+                            kernel,
+                            window,
+                            step,
+                            most_firings,
+                            thin,
+                            firings,
+                        )
                     }
                 };
                 match timer.outlook {

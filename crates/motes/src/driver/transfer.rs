@@ -54,10 +54,13 @@ impl Driver {
         self.environment.colliders.refresh();
         let transfers = moves.into_iter().map(|(from, to)| {
             let (old, new) = (self.groups.get2_mut(from.group, to.group)).expect("they differ");
-            let room = self.environment.limits.effect_bytes / new.particle_bytes;
+            let limits = self.environment.limits;
             old.wake(from.slot);
             old.pool.catch_up();
-            let fits = (new.pool.stored() + old.stored(from.slot)) as u64 <= room;
+            let stored = old.stored(from.slot);
+            let fits = (new.pool.stored() + stored) as u64
+                <= limits.effect_bytes / new.particle_bytes
+                && limits.affords(&new.workload, stored);
             match migration.as_ref().filter(|_| fits) {
                 Some(migration) => {
                     new.take_over(to.slot, old, from.slot, migration);
@@ -234,7 +237,7 @@ impl Group {
         (header.first, header.started) = (FALSE, FALSE);
         let (mut cameras, slots) = (Cameras::default(), [slot]);
         cameras.set(&environment.cameras, &self.conversion);
-        let context = environment.context(&slots, &cameras.data);
+        let context = environment.context(&self.workload, &slots, &cameras.data);
         self.run_rows(self.program.advance, &slots, &context);
 
         // No time has passed, so what lasts must not have moved on.

@@ -98,8 +98,7 @@ impl<'a> EffectBuilder<'a> {
             "plist" | "pex" | "p" => return self.import_2d(extension, &bytes, assets),
             _ => {}
         }
-        let source = str::from_utf8(&bytes)
-            .map_err(|cause| self.unreadable(format_args!("it is not UTF-8 text ({cause})")))?;
+        let source = motes_syntax::text_of(&bytes).map_err(|cause| self.unreadable(cause))?;
         self.parse(source)
     }
 

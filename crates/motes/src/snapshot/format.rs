@@ -205,7 +205,8 @@ pub struct Group {
     pub effect_name: String,
     pub effect_digest: u64,
     pub legend: Legend,
-    pub slots: Vec<Option<Instance>>,
+    /// Boxed, or an empty slot would take hundreds of times its one byte.
+    pub slots: Vec<Option<Box<Instance>>>,
     pub vacant: Vec<u32>,
 }
 

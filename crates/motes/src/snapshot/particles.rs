@@ -11,7 +11,7 @@ use motes_ir::{FALSE, Program, Saved, SavedParticles, TRUE, Tally};
 use super::format::{self, Fault, Words, require};
 use super::read::count;
 
-const MISFIT: &str = "an instance does not fit its effect";
+pub const MISFIT: &str = "an instance does not fit its effect";
 
 pub fn legend(program: &Program) -> format::Legend {
     let legend = &program.legend;

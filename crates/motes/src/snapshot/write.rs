@@ -132,7 +132,7 @@ fn group(group: &FrozenGroup, shelf: &mut Shelf<format::Data>) -> format::Group 
         effect_name: group.effect.name().to_owned(),
         effect_digest: program.legend.text.0,
         legend: particles::legend(program),
-        slots: (slots.map(|it| Some(instance(it.as_ref()?, program, shelf)))).collect(),
+        slots: (slots.map(|it| Some(Box::new(instance(it.as_ref()?, program, shelf))))).collect(),
         vacant: group.vacant.iter().map(|&slot| slot as u32).collect(),
     }
 }

@@ -23,11 +23,6 @@ pub fn compile(source: &str) -> Effect {
     effect.unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// Few turns cut loops short, and more let most sweeps and queries finish.
-pub fn turns(seed: u64) -> u32 {
-    if seed.is_multiple_of(3) { 9 } else { 90 }
-}
-
 /// What could be seen after each step.
 pub type Trace = Vec<Seen>;
 
@@ -77,6 +72,17 @@ pub struct Play {
 }
 
 impl Play {
+    pub fn new(seed: u64, steps: usize, particles: usize) -> Self {
+        Self {
+            seed,
+            steps,
+            particles,
+            // Few turns cut loops short, and more let most sweeps and queries finish.
+            turns: if seed.is_multiple_of(3) { 9 } else { 90 },
+            culls: true,
+        }
+    }
+
     pub fn on(&self, builder: WorldBuilder, effect: &Effect) -> Trace {
         self.interrupted(builder, effect, |_| ())
     }

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use motes::{Effect, Jobs, OneThread, Simd, Snapshot, World, WorldBuilder};
 
 use effects::{Floats, Others, random_effect};
-use host::{Play, Trace, compile, seeds, turns};
+use host::{Play, Trace, compile, seeds};
 
 #[track_caller]
 fn assert_same(got: &Trace, expected: &Trace, case: &str, effect: &Effect) {
@@ -36,19 +36,15 @@ fn levels() -> impl Iterator<Item = (Simd, bool)> {
 /// Holds each level to the reference on a random effect, and gives what was seen.
 fn compare_levels(seed: u64, others: Others, steps: usize) -> Trace {
     let effect = compile(&random_effect(seed, 1, others, Floats::Touchy));
-    let play = Play {
-        seed,
-        steps,
-        particles: 1500,
-        turns: turns(seed),
-        culls: true,
-    };
+    let play = Play::new(seed, steps, 1500);
     let expected = play.on(World::builder().reference_backend(), &effect);
     for (simd, jit) in levels() {
         let got = play.on(World::builder().simd(simd).jit(jit), &effect);
         let case = format!("seed {seed} on {simd:?}, JIT {jit}");
         assert_same(&got, &expected, &case, &effect);
     }
+    let got = play.on(World::builder().jobs(motes::Threads::eager(3)), &effect);
+    assert_same(&got, &expected, &format!("seed {seed} on threads"), &effect);
     expected
 }
 
@@ -71,13 +67,7 @@ fn going_back_or_moving_through_bytes_changes_nothing() {
     for seed in seeds(16) {
         let others = [Others::Unseen, Others::Seen][seed as usize % 2];
         let effect = compile(&random_effect(seed, 1, others, Floats::Touchy));
-        let play = Play {
-            seed,
-            steps: 24,
-            particles: 600,
-            turns: turns(seed),
-            culls: true,
-        };
+        let play = Play::new(seed, 24, 600);
         let go_back = |world: &mut World| {
             let snapshot = world.snapshot().unwrap();
             let first = world.handles().next().unwrap_or_default();
@@ -125,13 +115,7 @@ fn threads_change_no_bit() {
     let unseen = seeds(4).map(|seed| (seed, Others::Unseen));
     for (seed, others) in unseen.chain(seeds(2).map(|seed| (seed, Others::Seen))) {
         let effect = compile(&random_effect(seed, 100, others, Floats::Touchy));
-        let play = Play {
-            seed,
-            steps: 5,
-            particles: 100_000,
-            turns: turns(seed),
-            culls: true,
-        };
+        let play = Play::new(seed, 5, 100_000);
         let (jobs, alone) = (Scoped::default(), World::builder().jobs(OneThread));
         let most_jobs = jobs.0.clone();
         let got = play.on(World::builder().jobs(jobs), &effect);

@@ -89,6 +89,12 @@ fn a_move_takes_one_update_and_a_replacement_none() {
         run.world.set_collider(floor, collider).unwrap();
         assert_eq!((run.probe(), run.vectors("note")), (7, vec![Vec3::ZERO]));
 
+        run.world
+            .teleport_collider(floor, [0.0, -2.0, 0.0])
+            .unwrap();
+        assert_eq!((run.probe(), run.vectors("note")), (7, vec![Vec3::ZERO]));
+        assert_near(run.vectors("hit_position")[0], [0.0, -2.0, 0.0], 1e-4);
+
         // To an instance that is stepped alone, it has arrived.
         run.world.move_collider(floor, [0.0, 3.0, 0.0]).unwrap();
         run.get_mut().update(0.1).unwrap();

@@ -234,3 +234,57 @@ fn a_long_chain_of_sources_shares_one_budget() {
         assert!(run.world.overruns() > 0);
     }
 }
+
+/// The particles and the loop turns that an effect gets under a limit on operations.
+fn afforded(settings: &str, repeat: u32, change: Change) -> (usize, i32) {
+    let source = format!(
+        "effect {{ {settings} }}
+        param turns: int = 2000000000
+        emitter p {{
+            attr mark: int = 0
+            spawn burst(100000) {{}}
+            repeat {repeat} {{ stage count {{ mark = 0; for i in 0..turns {{ mark += 1 }} }} }}
+        }}"
+    );
+    let [first, second] = limited(&source, change).map(|mut run| {
+        let marks = run.steps(2).read::<i32>("p", "mark");
+        assert!(run.get().overruns() > 0);
+        (marks.len(), marks[0])
+    });
+    assert_eq!(first, second);
+    first
+}
+
+#[test]
+fn dearer_effects_get_fewer_particles_and_turns_from_the_same_operations() {
+    let limit: Change = |limits| limits.frame_operations = 3_000_000;
+    let (particles, turns) = afforded("", 10, limit);
+    assert!(particles > 1000 && turns > 0, "{particles} and {turns}");
+    // Each stage and each turn take at least one operation.
+    assert!(10 * particles * (1 + turns as usize) <= 3_000_000);
+
+    let (with_more_stages, _) = afforded("", 100, limit);
+    assert!((5..=10).contains(&(particles / with_more_stages)));
+    let (with_shorter_steps, _) = afforded("max_step: 1.0 / 230", 10, limit);
+    assert_eq!(with_shorter_steps, particles / 4);
+    let (with_more_room, _) = afforded("", 10, |limits| limits.frame_operations = 6_000_000);
+    assert_eq!(with_more_room / 2, particles);
+}
+
+#[test]
+fn a_limit_on_operations_holds_a_bursts_firings_and_the_loops_in_them() {
+    let source = "param turns: int = 2000000000
+        fn slow() -> int { var sum: int = 0; for i in 0..turns { sum += int(random() < 2) }; sum }
+        emitter p { capacity: 1; spawn burst(slow(), every: 1e-6) {} }";
+    for mut run in limited(source, |limits| {
+        (limits.frame_operations, limits.step_firings) = (30_000_000, 100)
+    }) {
+        // Each turn of each firing has asked for one birth.
+        let turns = run.steps(1).counts("p").dropped + run.born();
+        assert!((1000..100_000).contains(&turns), "{turns}");
+    }
+    let source = "emitter p { spawn burst(1, every: 1e-6) {} }";
+    for mut run in limited(source, |limits| limits.frame_operations = 300_000) {
+        assert!((100..1000).contains(&run.steps(1).born()), "{}", run.born());
+    }
+}

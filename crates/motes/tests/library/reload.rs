@@ -196,3 +196,22 @@ fn particles_that_would_pass_the_limit_on_memory_are_not_carried_over() {
         assert_eq!(world.counts().alive, 0);
     }
 }
+
+#[test]
+fn particles_that_would_pass_the_limit_on_operations_are_not_carried_over() {
+    let source = |repeat| {
+        format!(
+            "emitter p {{ spawn burst(1000); repeat {repeat} {{ stage s {{ size += age }} }}; draw point }}"
+        )
+    };
+    let [old, cheap, dear] = [1, 2, 1000].map(|repeat| Effect::parse(&source(repeat)).unwrap());
+    let mut limits = Limits::default();
+    limits.frame_operations = 3_000_000;
+    let mut world = motes::World::builder().limits(limits).build();
+    world.spawn(&old, [0.0; 3]).unwrap();
+    world.update(0.1).unwrap();
+    world.reload(&old, &cheap).unwrap();
+    assert_eq!(world.counts().alive, 1000);
+    world.reload(&cheap, &dear).unwrap();
+    assert_eq!(world.counts().alive, 0);
+}

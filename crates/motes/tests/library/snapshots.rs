@@ -228,6 +228,8 @@ fn a_world_that_cannot_take_it_stays_as_it_was() {
     };
     refuses(|it| it.world_particles = 10, "particles in the world");
     refuses(|it| it.instance_particles = 10, "particles in one instance");
+    refuses(|it| it.frame_operations = 9000, "particles in one instance");
+    refuses(|it| it.waiting_events = 0, "events waiting in one instance");
     refuses(|it| it.effect_bytes = 1000, "bytes for one effect");
     refuses(|it| it.data_bytes = 20, "data parameters and colliders");
     refuses(|it| it.data_bytes = 600, "data parameters and colliders");
@@ -338,4 +340,81 @@ fn statements_may_be_parted_otherwise_since_it_was_taken() {
     let reflowed = Effect::parse(&MEDLEY.replace("; ", "\n")).unwrap();
     assert_ne!(reflowed.source(), MEDLEY);
     Snapshot::from_bytes(STORED, [&reflowed]).unwrap();
+}
+
+#[test]
+fn the_places_of_past_instances_count_against_the_limit_on_memory() {
+    let (effect, mut world) = (effect(DOTS), World::new());
+    let handles = Vec::from_iter((0..2000).map(|_| world.spawn(&effect, [0.0; 3]).unwrap()));
+    handles[1..].iter().for_each(|&it| _ = world.kill(it));
+    let (snapshot, mut limits) = (world.snapshot().unwrap(), world.limits());
+    world.restore(&snapshot).unwrap();
+    limits.effect_bytes = 100_000;
+    world.set_limits(limits);
+    assert_fails(world.restore(&snapshot), ErrorKind::Limit, "past instances");
+}
+
+/// A snapshot of an instance whose emitter `core` has had this many births, and has no particles.
+fn after_births(effect: &Effect, born: u64) -> Snapshot {
+    const MARK: u64 = 23_457;
+    let varint = |number: u64| {
+        let groups = (number.ilog2() / 7 + 1) as usize;
+        Vec::from_iter(
+            (0..groups)
+                .map(|it| (number >> (7 * it)) as u8 & 0x7f | u8::from(it + 1 < groups) << 7),
+        )
+    };
+    let mut world = World::new();
+    let handle = world.spawn(effect, [0.0; 3]).unwrap();
+    world.get_mut(handle).unwrap().set_kept(true);
+    (world
+        .get_mut(handle)
+        .unwrap()
+        .send("go", &[("count", (MARK as i32).into())]))
+    .unwrap();
+    world.update(DT).unwrap();
+    world.get_mut(handle).unwrap().clear();
+    let (mut bytes, mark) = (world.snapshot().unwrap().to_bytes(), varint(MARK));
+    let at = bytes.windows(mark.len()).position(|it| it == mark).unwrap();
+    bytes.splice(at..at + mark.len(), varint(born));
+    Snapshot::from_bytes(&sealed(bytes), [effect]).unwrap()
+}
+
+#[test]
+fn flyweights_keep_their_parents_while_ids_wrap() {
+    let effect = effect(
+        "event go { count: int = 0 }
+        emitter core { spawn burst(source.count) on go { position.x = nth; lifetime = 1 + nth % 3 } }
+        emitter puff of core {
+            attr own = 0.0
+            attr seen = 0.0
+            spawn burst(2) on core.birth { own = parent.position.x; lifetime = 9 }
+            update { seen = parent.position.x }
+        }",
+    );
+    for wrap in [1 << 31, 1 << 32] {
+        let snapshot = after_births(&effect, wrap - 300);
+        for mut world in worlds() {
+            world.restore(&snapshot).unwrap();
+            let handle = world.handles().next().unwrap();
+            (world
+                .get_mut(handle)
+                .unwrap()
+                .send("go", &[("count", 600.into())]))
+            .unwrap();
+            world.update(1.5).unwrap();
+            let instance = world.get(handle).unwrap();
+            let ids = (0..600)
+                .filter(|nth| nth % 3 > 0)
+                .map(|nth| (wrap - 300 + nth) as i32);
+            assert_eq!(
+                instance.attribute::<i32>("core", "id").unwrap(),
+                Vec::from_iter(ids)
+            );
+            let places = Vec::from_iter((0..1200).map(|nth| (nth / 2) as f32));
+            for name in ["own", "seen"] {
+                assert_eq!(instance.attribute::<f32>("puff", name).unwrap(), places);
+            }
+        }
+    }
 }

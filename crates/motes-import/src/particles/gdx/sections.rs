@@ -148,7 +148,7 @@ pub fn split(text: &str) -> Result<Vec<Sections>, Error> {
         .split('\n')
         .flat_map(|line| line.trim_end().split('\r'));
     for (text, line) in lines.map(str::trim).zip(1..) {
-        if line > MOST_LINES {
+        if line > MOST_LINES && !text.is_empty() {
             return Err(Error::new(format!(
                 "it is past the limit of {MOST_LINES} lines"
             )));

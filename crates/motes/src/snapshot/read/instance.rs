@@ -7,12 +7,11 @@ use crate::driver::{Appearance, Burst, Frozen, Given, Inbox, Member, Outlook, Pa
 use crate::driver::{Policy, Slumber, Stream, Stride, Thinner, TimerState};
 use crate::error::{finite, not_negative, share};
 use crate::snapshot::format::{self, Fault, require};
-use crate::snapshot::particles::Glossary;
+use crate::snapshot::particles::{Glossary, MISFIT};
 use crate::units::Conversion;
 use crate::value::flag;
 use crate::{Data, Effect, Handle, Transform, Units, Value};
 
-const MISFIT: &str = "an instance does not fit its effect";
 const WRONG_TIME: &str = "a time is out of range";
 
 /// Reads the instances of one group.

@@ -87,7 +87,9 @@ fn group(
         data,
     };
     let slots = all(&group.slots, |it| {
-        it.as_ref().map(|it| reader.instance(it)).transpose()
+        it.as_ref()
+            .map(|it| reader.instance(it).map(Box::new))
+            .transpose()
     })?;
     let vacant = Vec::from_iter(group.vacant.iter().map(|&slot| slot as usize));
     let mut sorted = vacant.clone();

@@ -4,7 +4,7 @@ use bytemuck::{Pod, try_cast_slice};
 use motes_data::collide::{Geometry, Placement, Standing};
 
 use crate::collider::bounded;
-use crate::driver::checked_camera;
+use crate::driver::require_finite_camera;
 use crate::error::finite;
 use crate::snapshot::format::{self, Fault, Shape, Words, require};
 use crate::{Camera, Collider, ColliderShape, Data, Error, Image, Mesh};
@@ -18,7 +18,7 @@ pub fn camera(record: format::Camera) -> Result<Camera, Fault> {
         format::Projection::Fov(fov) => Projection::Perspective { fov },
         format::Projection::Height(height) => Projection::Orthographic { height },
     };
-    checked_camera(&camera)?;
+    require_finite_camera(&camera)?;
     Ok(camera)
 }
 
