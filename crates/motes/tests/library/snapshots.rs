@@ -382,7 +382,7 @@ fn after_births(effect: &Effect, born: u64) -> Snapshot {
 
 #[test]
 fn flyweights_keep_their_parents_while_ids_wrap() {
-    let effect = effect(
+    let effect = Effect::builder().keep(["id", "own", "seen"]).parse(
         "event go { count: int = 0 }
         emitter core { spawn burst(source.count) on go { position.x = nth; lifetime = 1 + nth % 3 } }
         emitter puff of core {
@@ -391,7 +391,7 @@ fn flyweights_keep_their_parents_while_ids_wrap() {
             spawn burst(2) on core.birth { own = parent.position.x; lifetime = 9 }
             update { seen = parent.position.x }
         }",
-    );
+    ).unwrap();
     for wrap in [1 << 31, 1 << 32] {
         let snapshot = after_births(&effect, wrap - 300);
         for mut world in worlds() {
