@@ -2,7 +2,7 @@
 
 use std::array;
 
-use motes_ir::{Expr, LoopId};
+use motes_ir::{Expr, Extent, LoopId};
 
 /// The place in a block where a query is written, and the loop turns that it may still take.
 pub struct Flow<'b> {
@@ -75,6 +75,7 @@ impl<'b> Flow<'b> {
     fn begin<const N: usize>(&mut self, enter: Expr<'b>, state: [Expr<'b>; N]) -> Open<'b, N> {
         let builder = enter.builder();
         let id = builder.begin_loop(self.scope, self.take_turn(enter));
+        builder.set_extent(id, Extent::Sweep);
         Open {
             id,
             left: builder.carry(id, self.left),

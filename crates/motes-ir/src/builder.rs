@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::fold::{Folded, fold};
 use crate::graph::Entry;
 use crate::{
-    Buffer, Carried, Expr, FALSE, Graph, Input, IntoExpr, Loop, LoopId, Node, Op, Query, Rate,
-    Request, Type, Value,
+    Buffer, Carried, Expr, Extent, FALSE, Graph, Input, IntoExpr, Loop, LoopId, Node, Op, Query,
+    Rate, Request, Type, Value,
 };
 
 /// Makes a [`Graph`], folding what is constant and sharing what is equal.
@@ -137,6 +137,7 @@ impl Builder {
                 parent,
                 node: enter.value(),
                 query: None,
+                extent: Extent::Chosen,
                 carried: Vec::new(),
                 body: Vec::new(),
             });
@@ -144,6 +145,11 @@ impl Builder {
         };
         self.carry(id, enter);
         id
+    }
+
+    /// Sets a loop's [`Extent`], which is [`Extent::Chosen`] at first.
+    pub fn set_extent(&self, id: LoopId, extent: Extent) {
+        self.graph.borrow_mut().loops[id.0 as usize].extent = extent;
     }
 
     /// Has a loop that has just been opened take its turns from a query of the grid at this index.

@@ -144,10 +144,24 @@ pub struct Loop {
     pub node: Value,
     /// If it has one, it also ends when that finds no more.
     pub query: Option<Query>,
+    /// What decides how many turns it takes.
+    pub extent: Extent,
     /// Its variables.
     pub carried: Vec<Carried>,
     /// The nodes that change with its turns, and not with those of an inner loop.
     pub body: Vec<Value>,
+}
+
+/// What decides how many turns a [`Loop`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// The effect, within the limit on turns.
+    Chosen,
+    /// The host's colliders, within that limit.
+    Sweep,
+    /// It is a binary search, or goes through the cameras. It has no loop inside it, and does not
+    /// count towards the limit.
+    Short,
 }
 
 #[derive(Clone, Copy, Debug)]

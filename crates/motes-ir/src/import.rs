@@ -89,6 +89,7 @@ impl Import<'_, '_> {
                 // One turn of a loop can be copied without the loop.
                 let parent = (definition.parent).and_then(|parent| Some(loops.get(&parent)?.0));
                 let copy = target.begin_loop(parent, copies.of(definition.carried[0].first));
+                target.set_extent(copy, definition.extent);
                 if let Some(query) = definition.query {
                     target.query(copy, query.grid, query.request.map(|word| copies.of(word)));
                 }

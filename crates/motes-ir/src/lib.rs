@@ -47,7 +47,7 @@ pub use drawing::*;
 pub use eval::{Answer, Evaluator};
 pub use expr::{Expr, IntoExpr};
 pub use figures::Figures;
-pub use graph::{Buffer, Buffers, Carried, Graph, Input, Loop, LoopId, Node, Rate, Value};
+pub use graph::{Buffer, Buffers, Carried, Extent, Graph, Input, Loop, LoopId, Node, Rate, Value};
 pub use inventory::{Inventory, Purpose};
 pub use joining::Joining;
 pub use kernel::{Emit, Kernel, Store};

@@ -32,39 +32,47 @@ pub struct Limits {
     /// Loop turns in one block, shared equally by an emitter's particles in one instance.
     /// Default: 2³¹.
     pub block_turns: u64,
-    /// Operations in a sixtieth of a second of one instance and a draw of it, at worst. For each
-    /// effect it lowers `instance_particles`, `step_firings` and `block_turns` until they fit.
+    /// Operations that one instance may ask for in a sixtieth of a second and a draw. For each effect
+    /// it lowers the limits on particles, steps, firings, waiting events and turns until they fit.
     /// Default: `u64::MAX`, which is none, since a frame of a film may take minutes.
     pub frame_operations: u64,
 }
 
 impl Limits {
     /// The limits of an effect with this workload.
+    ///
+    /// Particles and loops each have a third of the operations, and steps, firings and events each
+    /// a ninth. The shares are fixed, so that no result depends on the order of the work.
     #[inline]
     pub(crate) fn for_workload(mut self, workload: &Workload) -> Self {
-        let Some(share) = self.share(workload) else {
+        if self.frame_operations == u64::MAX {
             return self;
-        };
-        let most = |each: u64, limit: u64| share.checked_div(each).unwrap_or(limit).min(limit);
-        self.instance_particles = most(workload.particle, self.instance_particles as u64) as usize;
-        self.step_firings = most(workload.firing, self.step_firings.into()) as u32;
-        let turn = workload.turn + workload.firing_turn * u64::from(self.step_firings);
-        self.block_turns = most(turn, self.block_turns);
+        }
+        let most =
+            |share: u64, each: u64, limit: u64| share.checked_div(each).unwrap_or(limit).min(limit);
+        let ninth = self.frame_operations / 9;
+        self.update_steps = most(ninth, workload.step, self.update_steps.into()) as u32;
+        self.waiting_events = most(ninth, workload.event, self.waiting_events as u64) as usize;
+
+        let steps = workload.steps.min(self.update_steps.into()).max(1);
+        let third = self.frame_operations / 3 / steps;
+        self.step_firings = most(ninth / steps, workload.firing, self.step_firings.into()) as u32;
+        let particles = most(third, workload.particle, u64::MAX).saturating_sub(Workload::FEWEST);
+        self.instance_particles = particles.min(self.instance_particles as u64) as usize;
+        let evaluations = u64::from(self.step_firings) + 1;
+        let turn = workload
+            .turn
+            .saturating_add(workload.firing_turn.saturating_mul(evaluations));
+        self.block_turns = most(third, turn, self.block_turns);
+        self.particle_turns =
+            most(third / Workload::FEWEST, turn, self.particle_turns.into()) as u32;
         self
     }
 
     /// Whether `frame_operations` leaves an instance room for this many particles.
-    pub(crate) fn affords(self, workload: &Workload, particles: usize) -> bool {
-        let operations = workload.particle.saturating_mul(particles as u64);
-        self.share(workload).is_none_or(|share| operations <= share)
-    }
-
-    /// The operations in a step that particles, firings and loops may each take. The shares are
-    /// fixed, so that no result depends on the order of the work.
-    #[inline]
-    fn share(self, workload: &Workload) -> Option<u64> {
-        let steps = workload.steps.min(self.update_steps.into()).max(1);
-        (self.frame_operations < u64::MAX).then(|| self.frame_operations / (3 * steps))
+    pub(crate) fn affords(mut self, workload: &Workload, particles: usize) -> bool {
+        self.instance_particles = usize::MAX;
+        particles <= self.for_workload(workload).instance_particles
     }
 }
 

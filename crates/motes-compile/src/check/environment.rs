@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use motes_ir::time::FOREVER;
-use motes_ir::{Buffer, CAMERA_PLANES, Expr, Type, ValueType, header_word};
+use motes_ir::{Buffer, CAMERA_PLANES, Expr, Extent, Type, ValueType, header_word};
 use motes_syntax::ast::{Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 
@@ -162,6 +162,7 @@ impl<'a> Checker<'a> {
         let builder = self.builder;
         let end = builder.fetch(Type::Int, Buffer::Cameras, builder.of(0)) * CAMERA_WORDS + 1;
         let id = self.run.variables.begin_loop(end.gt(1));
+        builder.set_extent(id, Extent::Short);
         let (first, seen) = (
             builder.carry(id, builder.of(1)),
             builder.carry(id, builder.of(false)),

@@ -1,6 +1,6 @@
 //! Reading an emitter's particles: how many there are, and one by its index or its id.
 
-use motes_ir::{Buffer, Expr, Input, Type, ValueType};
+use motes_ir::{Buffer, Expr, Extent, Input, Type, ValueType};
 use motes_syntax::ast::{self, Argument, Name};
 use motes_syntax::{Diagnostic, Span};
 
@@ -119,6 +119,7 @@ impl<'a> Checker<'a> {
         is_before: impl Fn(Expr<'a>) -> Expr<'a>,
     ) -> Expr<'a> {
         let id = self.run.variables.begin_loop(low.lt(high));
+        self.builder.set_extent(id, Extent::Short);
         let [low, high] = [low, high].map(|first| self.builder.carry(id, first));
         let middle = (low + high).shr_logical(1);
         let rises = is_before(middle);

@@ -46,7 +46,7 @@ pub(crate) struct Group {
     pub(super) timers: Timers,
     /// [`Program::particle_bytes`], and at least 1.
     pub(super) particle_bytes: u64,
-    pub(super) workload: Workload,
+    pub workload: Workload,
     pub reached: Reached,
     /// For each drawing, its style in the host's units.
     pub(super) styles: Vec<Style>,

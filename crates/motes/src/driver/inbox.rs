@@ -107,6 +107,9 @@ impl Group {
                 continue;
             }
             let (header, detail) = (self.rows.header(slot), member.detail(environment));
+            // The events share the turns of a block, as particles do.
+            let mut context = *context;
+            context.budget.block_turns /= member.inbox.len() as u64;
             let mut thinners = std::mem::take(&mut member.inbox.thinners);
             member
                 .inbox
@@ -114,7 +117,7 @@ impl Group {
                     record[HostEvent::MOMENT] = header.clock.wrapping_sub(header.dt_ticks);
                     for &(generator, kernel) in &event.listeners {
                         let kernel = &self.program[kernel];
-                        evaluate(evaluator, kernel, row, record, context);
+                        evaluate(evaluator, kernel, row, record, &context);
                         member.overruns += u64::from(evaluator.holds(kernel.overrun));
                         record[0] = count(evaluator.word(kernel.stores[0].value));
                         if detail < 1.0 && self.anatomy.thinnable[generator] {

@@ -49,7 +49,8 @@ impl Planner {
     pub fn new(group: &Group, span: Span, environment: &Environment) -> Self {
         let settings = &group.program.settings;
         let longest = time::ticks(settings.max_step.min(LONGEST_STEP)).max(1);
-        let most_steps = u64::from(environment.limits.update_steps.max(1));
+        let limits = environment.limits.for_workload(&group.workload);
+        let most_steps = u64::from(limits.update_steps.max(1));
         Self {
             span,
             prewarm: time::ticks(settings.prewarm),

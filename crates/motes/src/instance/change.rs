@@ -120,7 +120,8 @@ impl<'w> Instance<&'w mut World> {
     /// The fields that are left out have their defaults. One that has the name of an attribute that
     /// the world [converts](crate::Units), or is called `normal`, is in the host's axes and units.
     pub fn send(&mut self, name: &str, fields: &[(&str, Value)]) -> Result<()> {
-        let (effect, limit) = (self.effect().clone(), self.world.limits().waiting_events);
+        let limits = self.world.limits().for_workload(&self.group().workload);
+        let (effect, limit) = (self.effect().clone(), limits.waiting_events);
         let (event, inward) = (effect.event(name)?, self.group().conversion.inverse());
         let accept = |&(name, value): &(&str, Value)| -> Result<_> {
             let field = event.field(name)?;

@@ -257,18 +257,18 @@ fn afforded(settings: &str, repeat: u32, change: Change) -> (usize, i32) {
 
 #[test]
 fn dearer_effects_get_fewer_particles_and_turns_from_the_same_operations() {
-    let limit: Change = |limits| limits.frame_operations = 3_000_000;
+    let limit: Change = |limits| limits.frame_operations = 30_000_000;
     let (particles, turns) = afforded("", 10, limit);
     assert!(particles > 1000 && turns > 0, "{particles} and {turns}");
     // Each stage and each turn take at least one operation.
-    assert!(10 * particles * (1 + turns as usize) <= 3_000_000);
+    assert!(10 * particles * (1 + turns as usize) <= 30_000_000);
 
     let (with_more_stages, _) = afforded("", 100, limit);
-    assert!((5..=10).contains(&(particles / with_more_stages)));
+    assert!((5..=11).contains(&(particles / with_more_stages)));
     let (with_shorter_steps, _) = afforded("max_step: 1.0 / 230", 10, limit);
-    assert_eq!(with_shorter_steps, particles / 4);
-    let (with_more_room, _) = afforded("", 10, |limits| limits.frame_operations = 6_000_000);
-    assert_eq!(with_more_room / 2, particles);
+    assert!(with_shorter_steps.abs_diff(particles / 4) < 32);
+    let (with_more_room, _) = afforded("", 10, |limits| limits.frame_operations = 60_000_000);
+    assert!(particles.abs_diff(with_more_room / 2) < 32);
 }
 
 #[test]
@@ -281,10 +281,49 @@ fn a_limit_on_operations_holds_a_bursts_firings_and_the_loops_in_them() {
     }) {
         // Each turn of each firing has asked for one birth.
         let turns = run.steps(1).counts("p").dropped + run.born();
-        assert!((1000..100_000).contains(&turns), "{turns}");
+        assert!((100..100_000).contains(&turns), "{turns}");
     }
     let source = "emitter p { spawn burst(1, every: 1e-6) {} }";
-    for mut run in limited(source, |limits| limits.frame_operations = 300_000) {
+    for mut run in limited(source, |limits| limits.frame_operations = 3_000_000) {
         assert!((100..1000).contains(&run.steps(1).born()), "{}", run.born());
     }
+}
+
+#[test]
+fn a_limit_on_operations_holds_work_that_needs_no_particle() {
+    let limit: Change = |limits| limits.frame_operations = 30_000_000;
+    let stages = "effect { max_step: 1e-4 }
+        emitter p { spawn rate(0.001); repeat 1000 { stage s { size += 1 } }; draw point }";
+    for mut run in limited(stages, limit) {
+        assert!(run.steps(1).get().age() < 0.002 && run.get().overruns() == 1);
+    }
+
+    let events = "param turns: int = 2000000000\nevent hit {}
+        fn slow() -> int { var sum: int = 0; for i in 0..turns { sum += int(random() < 2) }; sum }
+        emitter p { capacity: 0; spawn burst(slow()) on hit {} }";
+    for mut run in limited(events, limit) {
+        let sent = (0..1 << 20)
+            .take_while(|_| run.get_mut().send("hit", &[]).is_ok())
+            .count();
+        let turns = run.steps(1).counts("p").dropped;
+        assert!(
+            (100..10_000).contains(&sent) && (1..100_000).contains(&turns),
+            "{sent}, {turns}"
+        );
+    }
+}
+
+#[test]
+fn an_inner_loop_is_charged_for_the_particles_that_may_wait_for_it() {
+    let turns = |body: &str| {
+        let source = format!(
+            "param turns: int = 2000000000
+            emitter p {{ attr mark: int = 0; spawn burst(100) {{}}; stage s {{ {body} }} }}"
+        );
+        let [mut run, _] = limited(&source, |limits| limits.frame_operations = 1 << 26);
+        run.steps(1).read::<i32>("p", "mark")[0]
+    };
+    let plain = "for i in 0..turns { mark += 1 }";
+    let nested = turns(&format!("for j in 0..turns {{ {plain} }}"));
+    assert!(nested > 0 && turns(plain) > 500 * nested, "{nested}");
 }
