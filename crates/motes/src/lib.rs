@@ -53,7 +53,6 @@ mod exported;
 mod folder;
 mod grid;
 mod instance;
-mod ledger;
 mod limits;
 mod load;
 #[cfg(feature = "presets")]
@@ -63,6 +62,7 @@ mod snapshot;
 mod textures;
 #[cfg(feature = "threads")]
 mod threads;
+mod totals;
 mod transform;
 mod units;
 mod value;

@@ -5,7 +5,7 @@ use motes_data::{Key, Registry};
 
 use crate::driver::{Address, Driver, Member, Scope, Transfer, require_finite_camera};
 use crate::error::{finite, not_negative, share};
-use crate::ledger::{Ledger, saturate};
+use crate::totals::{Totals, saturate};
 use crate::{
     Backend, Batches, Camera, Counts, Effect, Error, ErrorKind, Exported, Instance, Limits, Result,
     Transform, Units, View, WorldBuilder,
@@ -38,7 +38,8 @@ pub struct World {
     pub(crate) addresses: Registry<Address>,
     /// How many instances it has had.
     pub(crate) spawned: u64,
-    pub(crate) ledger: Ledger,
+    /// What its counters hold beyond the sums over its present instances.
+    pub(crate) carried: Totals,
 }
 
 impl World {
@@ -57,7 +58,7 @@ impl World {
             driver,
             addresses: Registry::default(),
             spawned: 0,
-            ledger: Ledger::default(),
+            carried: Totals::default(),
         }
     }
 
@@ -92,7 +93,7 @@ impl World {
         }
         let original = &mut self.driver.groups[group];
         // What the copy inherits did not happen twice.
-        self.ledger.enter(-1, counts, original.overruns(slot));
+        self.carried.enter(-1, counts, original.overruns(slot));
         let tables = &mut self.driver.environment.tables;
         let key = self.addresses.insert_with_key(|key| Address {
             group,
@@ -129,7 +130,7 @@ impl World {
             return false;
         };
         let group = &mut self.driver.groups[group];
-        self.ledger
+        self.carried
             .enter(1, group.counts(slot), group.overruns(slot));
         group.remove(slot, &mut self.driver.environment.tables);
         true
@@ -272,19 +273,19 @@ impl World {
 
     /// Its particles, and the births of all the instances that it has ever had.
     pub fn counts(&self) -> Counts {
-        let ledger = self.total();
+        let totals = self.totals();
         Counts {
             alive: (self.addresses.values())
                 .map(|&Address { group, slot }| self.driver.groups[group].counts(slot).alive)
                 .sum(),
-            born: saturate(ledger.born),
-            dropped: saturate(ledger.dropped),
+            born: saturate(totals.born),
+            dropped: saturate(totals.dropped),
         }
     }
 
     /// How often a [limit](Limits) has cut work short, in all the instances that it has ever had.
     pub fn overruns(&self) -> u64 {
-        saturate(self.total().overruns)
+        saturate(self.totals().overruns)
     }
 
     /// The names of the limits that its overruns may have come from, for each effect in turn. For
@@ -320,17 +321,17 @@ impl World {
     pub(crate) fn record(&mut self, transfer: &Transfer) {
         self.addresses[transfer.handle.0] = transfer.to;
         let (group, slot) = (&self.driver.groups[transfer.to.group], transfer.to.slot);
-        self.ledger.enter(1, transfer.before.0, transfer.before.1);
-        (self.ledger).enter(-1, group.counts(slot), group.overruns(slot));
+        self.carried.enter(1, transfer.before.0, transfer.before.1);
+        (self.carried).enter(-1, group.counts(slot), group.overruns(slot));
     }
 
-    fn total(&self) -> Ledger {
-        let mut ledger = self.ledger;
+    fn totals(&self) -> Totals {
+        let mut totals = self.carried;
         for &Address { group, slot } in self.addresses.values() {
             let group = &self.driver.groups[group];
-            ledger.enter(1, group.counts(slot), group.overruns(slot));
+            totals.enter(1, group.counts(slot), group.overruns(slot));
         }
-        ledger
+        totals
     }
 
     fn address(&self, handle: Handle) -> Result<Address> {

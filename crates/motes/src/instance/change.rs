@@ -241,7 +241,7 @@ impl<'w> Instance<&'w mut World> {
         )?;
         self.group().pool.catch_up();
         let (counts, overruns) = (self.counts(), self.overruns());
-        self.world.ledger.enter(1, counts, overruns);
+        self.world.carried.enter(1, counts, overruns);
         self.world.driver.seek(self.address, &route);
         self.world.driver.check_pools()
     }

@@ -117,7 +117,7 @@ pub struct World {
     pub quality: f32,
     pub spawned: u64,
     /// Births, dropped births and overruns, less those of the present instances.
-    pub ledger: [i128; 3],
+    pub carried: [i128; 3],
     pub handles: Roll,
     /// What instances have been given, each once.
     pub data: Vec<Data>,

@@ -12,7 +12,7 @@ use motes_data::Registry;
 use motes_data::collide::Standing;
 
 use crate::driver::{Address, Environment, FrozenGroup};
-use crate::ledger::Ledger;
+use crate::totals::Totals;
 use crate::{Camera, Effect, Error, Result, Units, World};
 
 /// All that a [`World`] was at one moment, to [restore](World::restore) it to.
@@ -29,7 +29,7 @@ struct Moment {
     offset: [f32; 3],
     quality: f32,
     spawned: u64,
-    ledger: Ledger,
+    carried: Totals,
     handles: Registry<()>,
     groups: Vec<FrozenGroup>,
     colliders: Registry<Standing<[f32; 4]>>,
@@ -84,7 +84,7 @@ impl World {
             offset: environment.offset.into(),
             quality: environment.quality,
             spawned: self.spawned,
-            ledger: self.ledger,
+            carried: self.carried,
             handles: self.addresses.map(|_| ()),
             groups: self.driver.freeze()?,
             colliders: environment.colliders.save(),
@@ -117,7 +117,7 @@ impl World {
             |environment| moment.set_the_scene(environment),
             |handle, address| addresses[handle.0] = address,
         )?;
-        (self.addresses, self.spawned, self.ledger) = (addresses, moment.spawned, moment.ledger);
+        (self.addresses, self.spawned, self.carried) = (addresses, moment.spawned, moment.carried);
         Ok(())
     }
 }

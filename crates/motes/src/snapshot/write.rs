@@ -15,14 +15,14 @@ use crate::{Camera, Data, Mesh, Projection, Units};
 pub fn record(moment: &Moment) -> format::World {
     let (mut data, mut sheets) = (Shelf::default(), Shelf::default());
     let axes = |units: Units| AXES.iter().position(|&axes| axes == units.axes());
-    let (ledger, colliders) = (moment.ledger, moment.colliders.values());
+    let (carried, colliders) = (moment.carried, moment.colliders.values());
     format::World {
         units: (moment.units).map(|it| (axes(it).expect("all are listed") as u8, it.scale())),
         cameras: moment.cameras.iter().map(camera).collect(),
         offset: moment.offset,
         quality: moment.quality,
         spawned: moment.spawned,
-        ledger: [ledger.born, ledger.dropped, ledger.overruns],
+        carried: [carried.born, carried.dropped, carried.overruns],
         handles: roll(moment.handles.roll()),
         groups: (moment.groups.iter().map(|it| group(it, &mut data))).collect(),
         data: data.items,

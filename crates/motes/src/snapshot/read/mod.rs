@@ -12,7 +12,7 @@ use super::format::{self, AXES, Fault, require};
 use super::particles::{self, Glossary};
 use crate::driver::FrozenGroup;
 use crate::error::{finite, share};
-use crate::ledger::Ledger;
+use crate::totals::Totals;
 use crate::{Data, Effect, Units};
 
 /// No count or time gets this far, and sums of a few cannot overflow.
@@ -44,9 +44,12 @@ pub fn moment(world: format::World, effects: &[&Effect]) -> Result<Moment, Fault
 
     let sheets = all(world.sheets, scenery::sheet)?;
     let colliders = all(world.colliders, |it| scenery::collider(it, &sheets))?;
-    let [born, dropped, overruns] = world.ledger;
+    let [born, dropped, overruns] = world.carried;
     require(
-        world.ledger.iter().all(|sum| sum.unsigned_abs() < 1 << 100),
+        world
+            .carried
+            .iter()
+            .all(|sum| sum.unsigned_abs() < 1 << 100),
         "a count is out of range",
     )?;
     Ok(Moment {
@@ -55,7 +58,7 @@ pub fn moment(world: format::World, effects: &[&Effect]) -> Result<Moment, Fault
         offset: finite("an offset", world.offset)?,
         quality: share("a quality", world.quality)?,
         spawned: count(world.spawned)?,
-        ledger: Ledger {
+        carried: Totals {
             born,
             dropped,
             overruns,

@@ -1,16 +1,16 @@
-//! The counts that a world keeps for instances that are gone.
+//! The sums behind a world's counters, which outlast its instances.
 
 use crate::Counts;
 
-/// What a world's counters hold beyond the sums over its present instances.
+/// Signed, since a clone or a restored instance brings counts that this world did not make.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Ledger {
+pub(crate) struct Totals {
     pub born: i128,
     pub dropped: i128,
     pub overruns: i128,
 }
 
-impl Ledger {
+impl Totals {
     pub fn enter(&mut self, sign: i128, counts: Counts, overruns: u64) {
         self.born += sign * i128::from(counts.born);
         self.dropped += sign * i128::from(counts.dropped);
