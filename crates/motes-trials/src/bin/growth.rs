@@ -1,6 +1,9 @@
 //! How time and memory grow when a job is made ten times as large. Each figure should be near 10.
 //! It fails if memory grows by more than half as much again. Times are too noisy to fail on.
+//!
+//! `growth JOB SIZE` does one job once, for a profiler. Its work is all inside `profiled`.
 
+use std::hint::black_box;
 use std::io;
 use std::path::Path;
 use std::time::Instant;
@@ -144,7 +147,17 @@ fn measure(run: &dyn Fn()) -> [f64; 2] {
     [seconds, allocation_counter::measure(run).bytes_max as f64]
 }
 
+#[inline(never)]
+fn profiled(run: &dyn Fn()) {
+    run();
+    black_box(());
+}
+
 fn main() {
+    if let [name, size] = &Vec::from_iter(std::env::args().skip(1))[..] {
+        let (.., job) = JOBS.iter().find(|job| job.0 == name).expect("a job's name");
+        return profiled(&job(size.parse().expect("a size")));
+    }
     println!(
         "{:12}{:>10}{:>10}{:>10}",
         "ten times", "from", "time", "memory"
