@@ -10,7 +10,7 @@ use motes_simd::Simd;
 use super::code::{Code, Compute, Condition, FIRST_COLUMN, Instruction, LIVE, Place, Role, Target};
 use super::lifetimes::Lifetimes;
 use super::listing::{Computation, Flagged, Item, Listing, Operand, Variable, usual_input};
-use super::patterns::{COPY, FILL, Pattern};
+use super::patterns::{COPY, FILL, Pattern, PerLeaf};
 use super::routines::{Operands, SOME_FALSE, SOME_TRUE};
 
 pub fn allocate(listing: &Listing, columns: usize, role: Role, target: Target) -> Code {
@@ -221,7 +221,7 @@ impl Allocator<'_> {
     }
 
     fn compute(&mut self, computation: &Computation, position: usize) {
-        let mut inputs: Vec<_> = (computation.inputs.iter())
+        let mut inputs: PerLeaf<_> = (computation.inputs.iter())
             .map(|&input| self.place(input))
             .collect();
         let source = computation.usual_source().map(|source| self.slot(source));

@@ -3,13 +3,13 @@
 use motes_ir::{Graph, Kernel, Node, Op, Value};
 
 use super::formula::Shape;
-use super::patterns::{PATTERNS, Pattern};
+use super::patterns::{PATTERNS, Pattern, PerLeaf};
 
 /// A pattern, laid over a value and some of what it is computed from.
 pub struct Cover {
     pub pattern: &'static Pattern,
     /// The value at each leaf, and whether the pattern takes it as a scalar.
-    pub leaves: Vec<(Value, bool)>,
+    pub leaves: PerLeaf<(Value, bool)>,
 }
 
 /// The cover of each operation that is not inside another's. None hides a value that `is_watched`.
@@ -25,30 +25,28 @@ pub fn cover(
         graph.for_each_need(value, |need| uses[need.index()] += 1);
     }
 
+    let is_scalar = Vec::from_iter(graph.values().map(is_scalar));
+    let is_private = |value: Value| uses[value.index()] == 1 && !is_watched(value);
+    let is_private = Vec::from_iter(graph.values().map(is_private));
+
     let mut hidden = vec![false; graph.size()];
     let mut covers: Vec<_> = graph.values().map(|_| None).collect();
     for root in graph.values().rev() {
         let (Node::Op(op, _), false) = (graph.node(root), hidden[root.index()]) else {
             continue;
         };
-        // What does not change with a loop's turns must not be drawn into it.
-        let can_hide = |value: Value| {
-            uses[value.index()] == 1
-                && !is_watched(value)
-                && graph.scope(value) == graph.scope(root)
-        };
         let matcher = Matcher {
             graph,
             root,
             is_scalar: &is_scalar,
-            can_hide: &can_hide,
+            is_private: &is_private,
         };
         let (pattern, _) = (PATTERNS.iter())
             .filter(|pattern| matches!(pattern.shape, Shape::Op(top, _) if top == op))
             .filter_map(|pattern| Some((pattern, matcher.gain(pattern.shape, root)?)))
             .max_by_key(|&(_, gain)| gain)
             .expect("every operation has a pattern of lanes alone");
-        let mut leaves = Vec::new();
+        let mut leaves = PerLeaf::new();
         matcher.lay(pattern.shape, root, &mut leaves, &mut hidden);
         covers[root.index()] = Some(Cover { pattern, leaves });
     }
@@ -58,17 +56,26 @@ pub fn cover(
 struct Matcher<'a> {
     graph: &'a Graph,
     root: Value,
-    is_scalar: &'a dyn Fn(Value) -> bool,
-    can_hide: &'a dyn Fn(Value) -> bool,
+    is_scalar: &'a [bool],
+    /// Whether each value is seen by its one user alone.
+    is_private: &'a [bool],
 }
 
 impl Matcher<'_> {
+    /// Whether `value` may be an operation in the root's pattern.
+    fn can_cover(&self, value: Value) -> bool {
+        // What does not change with a loop's turns must not be drawn into it.
+        let is_in_scope = || self.graph.scope(value) == self.graph.scope(self.root);
+        value == self.root || (self.is_private[value.index()] && is_in_scope())
+    }
+
     /// How good a fit `shape` is for `value`, if it fits: 2 for each instruction that it saves, and
     /// -3 for each scalar that must be spread over lanes.
+    #[inline(always)]
     fn gain(&self, shape: Shape, value: Value) -> Option<i32> {
         match shape {
-            Shape::Scalar => (self.is_scalar)(value).then_some(0),
-            Shape::Lanes => Some(if (self.is_scalar)(value) { -3 } else { 0 }),
+            Shape::Scalar => self.is_scalar[value.index()].then_some(0),
+            Shape::Lanes => Some(if self.is_scalar[value.index()] { -3 } else { 0 }),
             Shape::Halves => {
                 let [low, high] = self.graph.range(value)?;
                 let fits = low.is_sign_positive() && high <= Op::GREATEST_HALF;
@@ -84,7 +91,7 @@ impl Matcher<'_> {
         else {
             return None;
         };
-        if op != wanted || (value != self.root && !(self.can_hide)(value)) {
+        if op != wanted || !self.can_cover(value) {
             return None;
         }
         let with_gain = |order: [Value; 3]| {
@@ -103,7 +110,7 @@ impl Matcher<'_> {
         &self,
         shape: Shape,
         value: Value,
-        leaves: &mut Vec<(Value, bool)>,
+        leaves: &mut PerLeaf<(Value, bool)>,
         hidden: &mut [bool],
     ) {
         if let (Shape::Op(_, shapes), Some((operands, _))) = (shape, self.operands(shape, value)) {

@@ -3,7 +3,7 @@
 use motes_ir::Input;
 use rustc_hash::FxHashMap;
 
-use super::patterns::{COPY, FILL, Pattern};
+use super::patterns::{COPY, FILL, Pattern, PerLeaf};
 
 /// A word for each lane. Those of a graph's values have the values' indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ impl Operand {
 #[derive(Debug)]
 pub struct Computation {
     pub pattern: &'static Pattern,
-    pub inputs: Vec<Operand>,
+    pub inputs: PerLeaf<Operand>,
     pub output: Option<Variable>,
     /// The flag that it sets.
     pub test: Option<u32>,
@@ -45,10 +45,14 @@ pub struct Computation {
 }
 
 impl Computation {
-    pub fn new(pattern: &'static Pattern, inputs: Vec<Operand>, output: Option<Variable>) -> Self {
+    pub fn new(
+        pattern: &'static Pattern,
+        inputs: impl IntoIterator<Item = Operand>,
+        output: Option<Variable>,
+    ) -> Self {
         Self {
             pattern,
-            inputs,
+            inputs: inputs.into_iter().collect(),
             output,
             test: None,
             rare_side: None,

@@ -4,6 +4,7 @@
 
 use motes_ir::Buffer;
 use motes_simd::Simd;
+use smallvec::SmallVec;
 
 use super::formula::*;
 use super::routines::{self, Call, Entry, MAX_INPUTS, Map};
@@ -16,6 +17,9 @@ pub struct Pattern {
     /// The same, also setting a flag. Trees that give a bool have one.
     pub testing_entry: Option<fn(Simd) -> Entry>,
 }
+
+/// Something for each leaf of a tree. Few have more than fit in place.
+pub type PerLeaf<T> = SmallVec<[T; 6]>;
 
 const fn leaves(shape: Shape) -> usize {
     let Shape::Op(_, operands) = shape else {

@@ -120,7 +120,7 @@ impl Selector<'_> {
     }
 
     fn assign(&mut self, to: Variable, from: Operand) {
-        self.push(Computation::new(from.mover(), vec![from], Some(to)));
+        self.push(Computation::new(from.mover(), [from], Some(to)));
     }
 
     fn push(&mut self, computation: Computation) {
@@ -145,7 +145,7 @@ impl Selector<'_> {
             } else {
                 &TEST_LANES
             };
-            let computation = Computation::new(pattern, vec![self.operand(value)], None);
+            let computation = Computation::new(pattern, [self.operand(value)], None);
             self.push_testing(computation, Variable(value.index()));
         }
     }
@@ -189,12 +189,12 @@ impl Selector<'_> {
 
     /// Each leaf says whether the pattern takes it as a scalar.
     fn compute(&mut self, value: Value, pattern: &'static Pattern, leaves: &[(Value, bool)]) {
+        let output = Some(self.variable(value));
         let inputs = leaves.iter().map(|&(leaf, as_scalar)| match as_scalar {
             true => self.operand(leaf),
             false => Operand::Lanes(self.lanes(leaf)),
         });
-        let mut computation =
-            Computation::new(pattern, inputs.collect(), Some(self.variable(value)));
+        let mut computation = Computation::new(pattern, inputs, output);
 
         if let Node::Op(Op::Select, [condition, ..]) = self.graph.node(value)
             && let Some(&[if_false, if_true]) = self.guarded.get(&condition)
@@ -213,7 +213,7 @@ impl Selector<'_> {
 
     /// Narrows a loop's mask to the lanes of `live` for which `condition` holds.
     fn narrow(&mut self, mask: Variable, condition: Variable) -> u32 {
-        let inputs = [self.live(), condition].map(Operand::Lanes).into();
+        let inputs = [self.live(), condition].map(Operand::Lanes);
         self.push_testing(Computation::new(&AND, inputs, Some(mask)), mask);
         self.listing.flag(mask)
     }
@@ -250,7 +250,7 @@ impl Selector<'_> {
         let mask = self.live();
         for (variable, &next) in definition.carried.iter().zip(&nexts).skip(1) {
             let current = self.variable(variable.current);
-            let inputs = [mask, next, current].map(Operand::Lanes).into();
+            let inputs = [mask, next, current].map(Operand::Lanes);
             self.push(Computation::new(&SELECT, inputs, Some(current)));
         }
         self.narrow(mask, nexts[0]);

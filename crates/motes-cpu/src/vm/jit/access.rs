@@ -2,10 +2,11 @@
 
 use crate::vm::code::{Compute, LIVE, Place};
 use crate::vm::formula::Shape;
+use crate::vm::patterns::PerLeaf;
 
 /// Where each leaf of an instruction is.
-pub fn inputs_of(compute: &Compute) -> Vec<Place> {
-    fn leaves(shape: Shape, places: &mut Vec<Place>, inputs: &[u32]) {
+pub fn inputs_of(compute: &Compute) -> PerLeaf<Place> {
+    fn leaves(shape: Shape, places: &mut PerLeaf<Place>, inputs: &[u32]) {
         match shape {
             Shape::Op(_, shapes) => shapes
                 .iter()
@@ -16,7 +17,7 @@ pub fn inputs_of(compute: &Compute) -> Vec<Place> {
             }
         }
     }
-    let mut places = Vec::new();
+    let mut places = PerLeaf::new();
     leaves(compute.pattern.shape, &mut places, &compute.operands.inputs);
     places
 }

@@ -6,6 +6,7 @@ use iced_x86::Code::*;
 use iced_x86::Register::{AL, EAX, RAX};
 use motes_ir::{Op, SPRITE_WORDS};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::access::{inputs_of, output_of};
 use super::assembly::Operand::{self, General, Memory, Ymm};
@@ -226,7 +227,7 @@ impl<'a> Kernel<'a> {
         to: Operand,
         scratch: u32,
     ) -> Operand {
-        let mut operands = |shapes: &[Shape]| -> Vec<_> {
+        let mut operands = |shapes: &[Shape]| -> SmallVec<[_; 3]> {
             let each = shapes.iter().zip(scratch..);
             each.map(|(&shape, own)| self.tree(shape, inputs, Ymm(own), own))
                 .collect()

@@ -4,10 +4,10 @@
 //! of steps that wait for each other is cut, and each piece runs over the whole page in turn.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use motes_ir::Op;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::{output_of, slot_of, slots_read};
 use super::assembly::{FIRST_SCRATCH, Operand};
@@ -38,7 +38,7 @@ impl Stage {
 /// There is at least one. The last also writes the sprites, from the slots in `sprite`.
 pub fn stages(code: &Code, sprite: &[u32]) -> Vec<Stage> {
     let records = code.emits.iter().flat_map(|(_, record)| record);
-    let mut live: BTreeSet<_> = records.copied().filter_map(slot_of).collect();
+    let mut live: FxHashSet<_> = records.copied().filter_map(slot_of).collect();
     live.extend(&code.outputs[sprite.len()..]);
 
     let mut read_at_end = sprite;
@@ -59,16 +59,15 @@ pub fn stages(code: &Code, sprite: &[u32]) -> Vec<Stage> {
 /// All of a code as one stage, whose lane inputs are put straight in their homes.
 pub fn whole(code: &Code) -> Stage {
     assert!(code.constant_slots.is_empty(), "nothing would load them");
-    let mut uses = BTreeMap::<_, i64>::new();
+    let mut uses = FxHashMap::<_, i64>::default();
     for (compute, often) in computes(code, 0..code.instructions.len()) {
         for slot in slots_read(compute).chain(output_of(compute)) {
             *uses.entry(slot).or_default() += often;
         }
     }
-    let mut registers: Vec<_> = (uses.range(code.first_own_slot() as u32..))
-        .map(|own| *own.0)
-        .collect();
-    registers.sort_by_key(|slot| Reverse(uses[slot]));
+    let is_own = |slot: &u32| *slot as usize >= code.first_own_slot();
+    let mut registers: Vec<_> = uses.keys().copied().filter(is_own).collect();
+    registers.sort_unstable_by_key(|slot| (Reverse(uses[slot]), *slot));
     registers.truncate(FIRST_SCRATCH as usize);
     Stage {
         instructions: 0..code.instructions.len(),
@@ -79,18 +78,24 @@ pub fn whole(code: &Code) -> Stage {
 }
 
 /// Takes `live` from the slots that are needed after the stage to those that are needed before it.
-fn stage(code: &Code, range: Range<usize>, read_at_end: &[u32], live: &mut BTreeSet<u32>) -> Stage {
+fn stage(
+    code: &Code,
+    range: Range<usize>,
+    read_at_end: &[u32],
+    live: &mut FxHashSet<u32>,
+) -> Stage {
     let needed_after = live.clone();
     live.extend(read_at_end);
-    let mut uses: BTreeMap<_, _> = read_at_end.iter().map(|&slot| (slot, ALWAYS)).collect();
-    let mut written = BTreeSet::new();
+    let mut uses: FxHashMap<_, _> = read_at_end.iter().map(|&slot| (slot, ALWAYS)).collect();
+    let mut written = FxHashSet::default();
     for (compute, often) in computes(code, range.clone()).into_iter().rev() {
         if let Some(output) = output_of(compute) {
             live.remove(&output);
             written.insert(output);
+            *uses.entry(output).or_default() += often;
         }
-        live.extend(slots_read(compute));
-        for slot in slots_read(compute).chain(output_of(compute)) {
+        for slot in slots_read(compute) {
+            live.insert(slot);
             *uses.entry(slot).or_default() += often;
         }
     }
@@ -148,7 +153,7 @@ pub fn computes(code: &Code, range: Range<usize>) -> Vec<(&Compute, i64)> {
 fn cuts(code: &Code) -> Vec<usize> {
     let mut cuts = vec![0];
     // When each slot that this stage has written is ready, in cycles.
-    let mut ready = BTreeMap::new();
+    let mut ready = FxHashMap::default();
     let mut jumped_to = 0;
     for (at, instruction) in code.instructions.iter().enumerate() {
         match instruction {
