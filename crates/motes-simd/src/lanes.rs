@@ -163,7 +163,7 @@ pub trait Lanes: Sealed + Copy + 'static {
     /// clamped to between 0 and 65504, and NaN and -0 give 0.
     #[inline(always)]
     fn pack_halves(low: Self, high: Self) -> Self {
-        to_half(low).or(to_half(high).shl_by(16))
+        (to_half(low).and(Self::splat(0xffff))).or(to_half(high).shl_by(16))
     }
 
     /// The word of `table` at each `i32` of `index`, or 0 where that is out of range.

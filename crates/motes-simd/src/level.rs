@@ -56,21 +56,19 @@ pub(crate) fn clamp_to_half<V: Lanes>(value: V) -> V {
     value.fmax(V::splat_f32(0.0)).fmin(V::splat_f32(65504.0))
 }
 
-/// The bits of the half float nearest to the clamped `value`, with ties to even.
+/// In the low 16 bits, the half float nearest to the clamped `value`, with ties to even. The rest may be anything.
 #[inline(always)]
 pub(crate) fn to_half<V: Lanes>(value: V) -> V {
     const DROPPED_BITS: u32 = 13;
-    const REBIAS: u32 = (127 - 15) << 23;
-    const LEAST_NORMAL: f32 = 1.0 / 16384.0;
+    const EXPONENT: u32 = 0xff << 23;
+    const LEAST_NORMAL: u32 = (127 - 14) << 23;
+    // It takes the least normal's exponent from the result's. It is even, and so moves no tie.
+    const REBIAS: u32 = (LEAST_NORMAL >> DROPPED_BITS).wrapping_neg() & 0xffff;
 
     let value = clamp_to_half(value);
-    let odd = value.shr_by(DROPPED_BITS).and(V::splat(1));
-    let rounded = value.isub(V::splat(REBIAS - 0xfff)).iadd(odd);
-    // The last bit of 0.5 is worth the least subnormal half, so adding 0.5 does the rounding.
-    let half = V::splat_f32(0.5);
-    V::select(
-        value.flt(V::splat_f32(LEAST_NORMAL)),
-        value.fadd(half).isub(half),
-        rounded.shr_by(DROPPED_BITS),
-    )
+    let exponent = value.and(V::splat(EXPONENT)).imax(V::splat(LEAST_NORMAL));
+    // The last bit of this float is worth the half's, so adding it does the rounding. That leaves the half's
+    // significand in the low bits, and its leading 1 carries into the exponent.
+    let rounder = exponent.iadd(V::splat((DROPPED_BITS << 23) + REBIAS));
+    value.fadd(rounder).iadd(exponent.shr_by(DROPPED_BITS))
 }
