@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use crate::level::{Sealed, clamp_to_half};
+use crate::level::Sealed;
 use crate::{Lanes, Routine, Task};
 
 pub(crate) fn detected() -> bool {
@@ -126,8 +126,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn pack_halves(low: Self, high: Self) -> Self {
-        let (low, high) = (clamp_to_half(low), clamp_to_half(high));
+    fn pack_clamped_halves(low: Self, high: Self) -> Self {
         // SAFETY: this type is only used on a CPU that has the level.
         Self(unsafe {
             let low = _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(floats(low.0));

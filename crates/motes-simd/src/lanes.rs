@@ -1,4 +1,4 @@
-use crate::level::{Sealed, each_lane, to_half};
+use crate::level::{Sealed, clamp_to_half, each_lane, to_half};
 
 /// The most lanes that any level has. Every [`Lanes::WIDTH`] divides it.
 pub const MAX_WIDTH: usize = 8;
@@ -163,6 +163,13 @@ pub trait Lanes: Sealed + Copy + 'static {
     /// clamped to between 0 and 65504, and NaN and -0 give 0.
     #[inline(always)]
     fn pack_halves(low: Self, high: Self) -> Self {
+        Self::pack_clamped_halves(clamp_to_half(low), clamp_to_half(high))
+    }
+
+    /// As [`pack_halves`](Self::pack_halves), for inputs that clamping would not change. Any other
+    /// gives bits that differ between levels.
+    #[inline(always)]
+    fn pack_clamped_halves(low: Self, high: Self) -> Self {
         (to_half(low).and(Self::splat(0xffff))).or(to_half(high).shl_by(16))
     }
 

@@ -56,7 +56,7 @@ pub(crate) fn clamp_to_half<V: Lanes>(value: V) -> V {
     value.fmax(V::splat_f32(0.0)).fmin(V::splat_f32(65504.0))
 }
 
-/// In the low 16 bits, the half float nearest to the clamped `value`, with ties to even. The rest may be anything.
+/// In the low 16 bits, the half float nearest to a clamped `value`, with ties to even. The rest may be anything.
 #[inline(always)]
 pub(crate) fn to_half<V: Lanes>(value: V) -> V {
     const DROPPED_BITS: u32 = 13;
@@ -65,7 +65,6 @@ pub(crate) fn to_half<V: Lanes>(value: V) -> V {
     // It takes the least normal's exponent from the result's. It is even, and so moves no tie.
     const REBIAS: u32 = (LEAST_NORMAL >> DROPPED_BITS).wrapping_neg() & 0xffff;
 
-    let value = clamp_to_half(value);
     let exponent = value.and(V::splat(EXPONENT)).imax(V::splat(LEAST_NORMAL));
     // The last bit of this float is worth the half's, so adding it does the rounding. That leaves the half's
     // significand in the low bits, and its leading 1 carries into the exponent.

@@ -184,7 +184,10 @@ operations! {
     ToInt(a: A) => a.to_int();
     Bits(a: A) => V::select(a.feq(a), a, V::splat(Op::NAN_BITS));
     FromBits(a: A) => a;
-    PackHalves(a: A, b: B) => V::pack_halves(a, b);
+    PackHalves(a: A, b: B) => match (A::SHAPE, B::SHAPE) {
+        (Shape::Halves, Shape::Halves) => V::pack_clamped_halves(a, b),
+        _ => V::pack_halves(a, b),
+    };
 }
 
 /// [`motes_ir::hash`] of each lane.
