@@ -235,7 +235,12 @@ impl<'a> Kernel<'a> {
         match shape {
             Shape::Op(Op::PackHalves, shapes @ [Shape::Halves, Shape::Halves]) => {
                 let operands = operands(shapes);
-                operations::pack_halves(self.assembly, [operands[0], operands[1]], to, scratch);
+                operations::pack_clamped_halves(
+                    self.assembly,
+                    [operands[0], operands[1]],
+                    to,
+                    scratch,
+                );
             }
             Shape::Op(op, shapes) => {
                 let operands = operands(shapes);

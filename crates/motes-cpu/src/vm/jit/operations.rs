@@ -170,7 +170,7 @@ fn binary(s: &mut Assembly, op: Op, a: Operand, b: Operand, to: Operand, scratch
                 s.emit(plain(Op::Max), &[own, value, zero]);
                 s.emit(plain(Op::Min), &[own, own, most]);
             }
-            pack_halves(s, own, to, scratch);
+            pack_clamped_halves(s, own, to, scratch);
         }
         _ => s.emit(plain(op), &[to, a, b]),
     }
@@ -218,7 +218,7 @@ fn divide_ints(s: &mut Assembly, op: Op, a: Operand, b: Operand, to: Operand, sc
 }
 
 /// [`Op::PackHalves`] of values that need no clamping.
-pub fn pack_halves(s: &mut Assembly, values: [Operand; 2], to: Operand, scratch: u32) {
+pub fn pack_clamped_halves(s: &mut Assembly, values: [Operand; 2], to: Operand, scratch: u32) {
     let [low, high, t] = registers(scratch);
     for (own, value) in [low, high].into_iter().zip(values) {
         let value = s.register(value, own);
