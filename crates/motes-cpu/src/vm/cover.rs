@@ -71,6 +71,7 @@ impl Matcher<'_> {
 
     /// How good a fit `shape` is for `value`, if it fits: 2 for each instruction that it saves, and
     /// -3 for each scalar that must be spread over lanes.
+    // Most shapes are leaves, which then cost `operands` no call.
     #[inline(always)]
     fn gain(&self, shape: Shape, value: Value) -> Option<i32> {
         match shape {

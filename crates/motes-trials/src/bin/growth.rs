@@ -150,6 +150,7 @@ fn measure(run: &dyn Fn()) -> [f64; 2] {
 #[inline(never)]
 fn profiled(run: &dyn Fn()) {
     run();
+    // A tail call would take this frame off the stack.
     black_box(());
 }
 
